@@ -1,0 +1,131 @@
+//! One run of a kernel over an index space.
+
+use std::ops::Range;
+
+/// What a stray access in a kernel does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Safety {
+    #[default]
+    Guard,
+    Strict,
+    Off,
+}
+
+/// The index space. Unused dimensions have size 1 and offset 0; `local` divides `global`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NdRange {
+    pub dimensions: u32,
+    pub offset: [usize; 3],
+    pub global: [usize; 3],
+    /// `None` leaves the choice to the compiler.
+    pub local: Option<[usize; 3]>,
+}
+
+/// Device memory that a kernel may touch. A null buffer has address and size 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemoryView {
+    pub address: usize,
+    pub size: usize,
+    /// Created with `CL_MEM_READ_ONLY`; only [`Safety::Strict`] acts on it.
+    pub read_only: bool,
+}
+
+/// Extents that an image lacks are 1. The layers of both kinds of array lie `slice_pitch` apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ImageLayout {
+    /// `CL_RGBA` and its kin.
+    pub channel_order: u32,
+    /// `CL_UNORM_INT8` and its kin.
+    pub channel_type: u32,
+    pub width: usize,
+    pub height: usize,
+    pub depth: usize,
+    pub array_size: usize,
+    pub row_pitch: usize,
+    pub slice_pitch: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Argument<'a> {
+    Value(&'a [u8]),
+    Buffer(MemoryView),
+    Local {
+        size: usize,
+    },
+    Image(MemoryView, ImageLayout),
+    /// The `CLK_*` bits of `opencl-c-base.h`, as a sampler's initialiser would give them.
+    Sampler(u32),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LaunchOptions<'a> {
+    pub safety: Safety,
+    /// Makes loops poll for [`Launch::interrupt`].
+    pub interruptible: bool,
+    /// An LLVM CPU name; `None` is the host.
+    pub cpu: Option<&'a str>,
+    /// Forces the number of SIMD lanes, a power of two up to 64.
+    pub lanes: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LaunchError {
+    /// Memory for the kernel's code or variables can't be had.
+    OutOfResources(String),
+    /// A fault of the compiler.
+    Internal(String),
+}
+
+/// What a finished launch has to say.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    /// The first fault, such as `blur, line 14: write to out[9], which has 9 elements, by work-item (9, 0, 0)`.
+    pub report: Option<String>,
+    /// The command must fail with `CL_OUT_OF_RESOURCES`. An interrupted launch fails without a report.
+    pub failed: bool,
+    /// The output of `printf`.
+    pub printed: Vec<u8>,
+}
+
+/// Checks that LLVM knows the CPU `name` and that the host can run its code.
+pub fn check_cpu(_name: &str) -> Result<(), String> {
+    todo!()
+}
+
+/// A kernel's machine code with its arguments bound. Any number of threads may run its units at once.
+pub struct Launch {}
+
+impl Launch {
+    /// Binds `arguments`, compiling first if this variant of the kernel is new.
+    ///
+    /// # Safety
+    /// Each [`MemoryView`] must stay readable and writable until the last [`Launch::run`] returns.
+    pub unsafe fn new(
+        _kernel: &super::Kernel,
+        _range: &NdRange,
+        _arguments: &[Argument],
+        _options: &LaunchOptions,
+    ) -> Result<Launch, LaunchError> {
+        todo!()
+    }
+
+    /// The number of independent pieces of work: work-groups, or vectors of work-items.
+    pub fn units(&self) -> u64 {
+        todo!()
+    }
+
+    /// Runs some of `0..units()` on this thread, whatever its stack size and floating-point mode.
+    pub fn run(&self, _units: Range<u64>) {
+        todo!()
+    }
+
+    /// Makes running and later calls of [`Launch::run`] return soon, and the launch fail.
+    pub fn interrupt(&self) {
+        todo!()
+    }
+
+    /// Takes the outcome, once every unit has run.
+    pub fn finish(&self) -> Outcome {
+        todo!()
+    }
+}

@@ -1,0 +1,14 @@
+//! OpenCL C to machine code.
+//!
+//! A build runs the front end and yields a [`Program`]. A kernel's machine code is made when a
+//! [`Launch`] first needs it.
+
+mod kernel;
+mod launch;
+mod program;
+mod signature;
+
+pub use kernel::Kernel;
+pub use launch::*;
+pub use program::*;
+pub use signature::*;
