@@ -2,4 +2,6 @@
 //!
 //! Each layer calls only the next: `jni`, `api`, `runtime`, `compiler`.
 
+pub mod api;
 pub mod compiler;
+pub mod settings;

@@ -1,0 +1,263 @@
+//! The settings: `JOCL_RS_<NAME>` variables, overridden by [`set`].
+//!
+//! `safety` and `timeout_ms` may change at any time. The rest are fixed by the first call of [`fixed`] or
+//! [`start`], which also starts logging.
+
+use crate::compiler::{self, Safety};
+use parking_lot::Mutex;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
+use std::sync::{LazyLock, OnceLock};
+use std::time::Duration;
+
+pub const NAMES: [&str; 8] = ["platforms", "safety", "timeout_ms", "device_type", "threads", "cpu", "cache_dir", "log"];
+
+const VARIABLE_PREFIX: &str = "JOCL_RS_";
+const MAX_THREADS: u32 = 4096;
+const PLATFORMS: [(&str, Platforms); 3] =
+    [("all", Platforms::All), ("builtin", Platforms::Builtin), ("system", Platforms::System)];
+const SAFETIES: [(&str, Safety); 3] = [("guard", Safety::Guard), ("strict", Safety::Strict), ("off", Safety::Off)];
+const DEVICE_TYPES: [(&str, DeviceType); 2] = [("cpu", DeviceType::Cpu), ("gpu", DeviceType::Gpu)];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Platforms {
+    All,
+    Builtin,
+    System,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeviceType {
+    Cpu,
+    Gpu,
+}
+
+/// The settings that can't change once the runtime has started.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fixed {
+    pub platforms: Platforms,
+    pub device_type: DeviceType,
+    pub threads: usize,
+    /// `None` is the host's.
+    pub cpu: Option<String>,
+    /// `None` keeps nothing on disk.
+    pub cache_dir: Option<PathBuf>,
+    pub log: String,
+}
+
+#[derive(Clone, Debug)]
+struct Settings {
+    fixed: Fixed,
+    safety: Safety,
+    /// 0 is no limit.
+    timeout_ms: u32,
+    /// Each bad variable's setting name and message, until [`set`] overrides it.
+    faults: Vec<(String, String)>,
+}
+
+static CURRENT: LazyLock<Mutex<Settings>> = LazyLock::new(|| {
+    let settings = Settings::from_variables(std::env::vars_os());
+    settings.publish();
+    Mutex::new(settings)
+});
+static FIXED: OnceLock<Fixed> = OnceLock::new();
+// Copies that an enqueue reads without a lock.
+static SAFETY_INDEX: AtomicU8 = AtomicU8::new(0);
+static TIMEOUT_MS: AtomicU32 = AtomicU32::new(0);
+
+/// Overrides a setting. On an error, which names the valid choices, nothing changes.
+pub fn set(name: &str, value: &str) -> Result<(), String> {
+    let mut current = CURRENT.lock();
+    let mut changed = current.clone();
+    changed.assign(name, value)?;
+    if FIXED.get().is_some_and(|fixed| *fixed != changed.fixed) {
+        return Err(format!("the setting {name} can't change once jocl-rs has started"));
+    }
+    changed.faults.retain(|(faulty, _)| faulty != name);
+    changed.publish();
+    *current = changed;
+    Ok(())
+}
+
+/// A setting's value, spelled as [`set`] takes it.
+pub fn get(name: &str) -> Result<String, String> {
+    CURRENT.lock().spell(name)
+}
+
+/// Fixes the settings, and fails if a variable that [`set`] did not override is mistyped.
+pub fn start() -> Result<&'static Fixed, String> {
+    let fixed = fixed();
+    let faults: Vec<String> = CURRENT.lock().faults.iter().map(|(_, message)| message.clone()).collect();
+    if faults.is_empty() { Ok(fixed) } else { Err(faults.join("; ")) }
+}
+
+pub fn fixed() -> &'static Fixed {
+    FIXED.get().unwrap_or_else(|| {
+        let current = CURRENT.lock();
+        FIXED.get_or_init(|| {
+            // A Rust program that links this crate may have a logger of its own, which then stays.
+            let _ = env_logger::Builder::new().parse_filters(&current.fixed.log).try_init();
+            current.fixed.clone()
+        })
+    })
+}
+
+pub fn safety() -> Safety {
+    LazyLock::force(&CURRENT);
+    SAFETIES[usize::from(SAFETY_INDEX.load(Relaxed))].1
+}
+
+pub fn timeout() -> Option<Duration> {
+    LazyLock::force(&CURRENT);
+    Some(Duration::from_millis(TIMEOUT_MS.load(Relaxed).into())).filter(|limit| !limit.is_zero())
+}
+
+impl Settings {
+    fn from_variables(variables: impl Iterator<Item = (OsString, OsString)>) -> Settings {
+        let fixed = Fixed {
+            platforms: Platforms::All,
+            device_type: DeviceType::Cpu,
+            // Follows both the affinity mask and the cgroup's quota.
+            threads: std::thread::available_parallelism().map_or(1, usize::from),
+            cpu: None,
+            cache_dir: default_cache_dir(),
+            log: "warn".into(),
+        };
+        let mut settings = Settings { fixed, safety: Safety::Guard, timeout_ms: 0, faults: Vec::new() };
+        for (variable, value) in variables {
+            let variable = variable.to_string_lossy();
+            let Some(name) = variable.strip_prefix(VARIABLE_PREFIX).map(str::to_ascii_lowercase) else { continue };
+            let assigned = match value.to_str() {
+                Some("") => Ok(()),
+                Some(value) => settings.assign(&name, value),
+                None => Err("the value is not UTF-8".into()),
+            };
+            if let Err(cause) = assigned {
+                settings.faults.push((name, format!("{variable}: {cause}")));
+            }
+        }
+        settings
+    }
+
+    fn assign(&mut self, name: &str, value: &str) -> Result<(), String> {
+        let invalid = |valid: String| format!("the setting {name} can't be {value:?}; valid values: {valid}");
+        match name {
+            "platforms" => self.fixed.platforms = choose(&PLATFORMS, value).map_err(invalid)?,
+            "safety" => self.safety = choose(&SAFETIES, value).map_err(invalid)?,
+            "timeout_ms" if value == "none" => self.timeout_ms = 0,
+            "timeout_ms" => {
+                self.timeout_ms = count(value, u32::MAX).map_err(|valid| invalid(format!("none, {valid}")))?
+            }
+            "device_type" => self.fixed.device_type = choose(&DEVICE_TYPES, value).map_err(invalid)?,
+            "threads" => self.fixed.threads = count(value, MAX_THREADS).map_err(invalid)? as usize,
+            "cpu" if value == "host" => self.fixed.cpu = None,
+            "cpu" => {
+                compiler::check_cpu(value).map_err(|cause| format!("the setting cpu can't be {value:?}: {cause}"))?;
+                self.fixed.cpu = Some(value.into());
+            }
+            "cache_dir" if value == "off" => self.fixed.cache_dir = None,
+            "cache_dir" => {
+                let path = std::path::absolute(value).map_err(|_| invalid("off, a directory's path".into()))?;
+                self.fixed.cache_dir = Some(path);
+            }
+            "log" if value.split(',').all(is_log_directive) => self.fixed.log = value.into(),
+            "log" => return Err(invalid("off, error, warn, info, debug, trace, <module>=<level>".into())),
+            _ => return Err(unknown(name)),
+        }
+        Ok(())
+    }
+
+    fn spell(&self, name: &str) -> Result<String, String> {
+        let fixed = &self.fixed;
+        Ok(match name {
+            "platforms" => PLATFORMS[position(&PLATFORMS, fixed.platforms)].0.into(),
+            "safety" => SAFETIES[position(&SAFETIES, self.safety)].0.into(),
+            "timeout_ms" if self.timeout_ms == 0 => "none".into(),
+            "timeout_ms" => self.timeout_ms.to_string(),
+            "device_type" => DEVICE_TYPES[position(&DEVICE_TYPES, fixed.device_type)].0.into(),
+            "threads" => fixed.threads.to_string(),
+            "cpu" => fixed.cpu.as_deref().unwrap_or("host").into(),
+            "cache_dir" => fixed.cache_dir.as_ref().map_or("off".into(), |path| path.display().to_string()),
+            "log" => fixed.log.clone(),
+            _ => return Err(unknown(name)),
+        })
+    }
+
+    fn publish(&self) {
+        SAFETY_INDEX.store(position(&SAFETIES, self.safety) as u8, Relaxed);
+        TIMEOUT_MS.store(self.timeout_ms, Relaxed);
+    }
+}
+
+fn unknown(name: &str) -> String {
+    format!("there is no setting {name:?}; valid names: {}", NAMES.join(", "))
+}
+
+/// The error lists the valid values.
+fn choose<T: Copy>(choices: &[(&str, T)], value: &str) -> Result<T, String> {
+    let chosen = choices.iter().find(|(word, _)| *word == value).map(|&(_, choice)| choice);
+    chosen.ok_or_else(|| choices.iter().map(|&(word, _)| word).collect::<Vec<_>>().join(", "))
+}
+
+fn position<T: PartialEq>(choices: &[(&str, T)], chosen: T) -> usize {
+    choices.iter().position(|(_, choice)| *choice == chosen).expect("every value has a word")
+}
+
+/// The error describes the valid values.
+fn count(value: &str, max: u32) -> Result<u32, String> {
+    value.parse().ok().filter(|count| (1..=max).contains(count)).ok_or_else(|| format!("1 to {max}"))
+}
+
+/// Stricter than `env_logger`, which would take a mistyped level for a module's name.
+fn is_log_directive(directive: &str) -> bool {
+    let level = directive.split_once('=').map_or(directive, |(_, level)| level);
+    level.trim().parse::<log::LevelFilter>().is_ok()
+}
+
+fn default_cache_dir() -> Option<PathBuf> {
+    let absolute = |variable| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    let base = absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")))?;
+    Some(base.join("jocl-rs"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn from(variables: &[(&str, &str)]) -> Settings {
+        Settings::from_variables(variables.iter().map(|&(name, value)| (name.into(), value.into())))
+    }
+
+    #[test]
+    fn values_read_back_as_they_were_given() {
+        let values = ["system", "strict", "250", "gpu", "3", "host", "/a b/é", "warn,jocl_rs::api=debug"];
+        let mut settings = from(&[]);
+        for (name, value) in NAMES.into_iter().zip(values) {
+            settings.assign(name, value).unwrap();
+            assert_eq!(settings.spell(name).unwrap(), value);
+        }
+    }
+
+    #[test]
+    fn mistakes_list_the_valid_choices() {
+        for (name, value, hint) in [
+            ("safety", "gaurd", "guard, strict, off"),
+            ("saftey", "guard", "platforms, safety, timeout_ms"),
+            ("threads", "0", "1 to 4096"),
+            ("timeout_ms", "1s", "none, 1 to"),
+            ("log", "verbose", "warn, info"),
+        ] {
+            let error = from(&[]).assign(name, value).unwrap_err();
+            assert!(error.contains(hint), "{error}");
+        }
+    }
+
+    #[test]
+    fn only_our_variables_count_and_an_empty_one_is_unset() {
+        let settings = from(&[("JOCL_RS_SAFETY", "off"), ("JOCL_RS_LOG", ""), ("JOCL_RS_THREAD", "2"), ("LOG", "x")]);
+        assert_eq!((settings.safety, settings.fixed.log.as_str()), (Safety::Off, "warn"));
+        let [(_, message)] = &settings.faults[..] else { panic!("{:?}", settings.faults) };
+        assert!(message.starts_with("JOCL_RS_THREAD: there is no setting"), "{message}");
+    }
+}
