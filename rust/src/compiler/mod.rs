@@ -7,8 +7,12 @@ mod kernel;
 mod launch;
 mod program;
 mod signature;
+mod thread;
 
 pub use kernel::Kernel;
 pub use launch::*;
 pub use program::*;
 pub use signature::*;
+
+// LLVM's archives call into these. Debian's own are not position-independent.
+use {libz_sys as _, zstd_sys as _};

@@ -1,0 +1,38 @@
+//! Links Clang, LLVM and libstdc++ statically, so that the library needs only glibc and libgcc_s at run time.
+
+use super::{Toolchain, run};
+use std::path::PathBuf;
+use std::process::Command;
+
+/// Each before those that it needs.
+const CLANG_LIBRARIES: &str = "CodeGen Frontend Driver Options Parse Serialization Sema APINotes Edit \
+    AnalysisLifetimeSafety Analysis ASTMatchers AST Support Lex Basic";
+
+/// The JIT for x86, the optimiser, and what Clang's libraries refer to.
+const LLVM_COMPONENTS: &str =
+    "x86 orcjit passes linker bitreader bitwriter irreader coverage lto frontenddriver frontendhlsl plugins";
+
+pub fn link_llvm(toolchain: &Toolchain) {
+    println!("cargo::rustc-link-search=native={}", toolchain.config(&["--libdir"]));
+    for name in CLANG_LIBRARIES.split_whitespace() {
+        link_archive(&format!("clang{name}"));
+    }
+    let query: Vec<_> = ["--link-static", "--libs"].into_iter().chain(LLVM_COMPONENTS.split_whitespace()).collect();
+    for flag in toolchain.config(&query).split_whitespace() {
+        link_archive(flag.trim_start_matches("-l"));
+    }
+
+    let libstdcxx = PathBuf::from(run(Command::new(toolchain.tool("clang++")).arg("-print-file-name=libstdc++.a")));
+    assert!(libstdcxx.is_absolute(), "libstdc++.a is missing: install g++");
+    println!("cargo::rustc-link-search=native={}", libstdcxx.with_file_name("").display());
+    link_archive("stdc++");
+
+    // Otherwise our own call of an exported name could bind to libOpenCL's, which calls us again.
+    println!("cargo::rustc-link-arg-cdylib=-Wl,-Bsymbolic");
+    println!("cargo::rustc-link-arg=-Wl,--gc-sections");
+}
+
+/// Without `-bundle`, rustc would copy the archive into the rlib at every build.
+fn link_archive(name: &str) {
+    println!("cargo::rustc-link-lib=static:-bundle={name}");
+}
