@@ -5,6 +5,7 @@
 
 mod kernel;
 mod launch;
+mod llvm;
 mod program;
 mod signature;
 mod thread;

@@ -1,0 +1,296 @@
+//! Makes instructions. Operations on constants fold, so a result need not be an instruction.
+
+use super::extras::*;
+use super::{AtomicOp, Block, Context, FloatPredicate, IntPredicate, Opcode, Type, Value, c_string};
+use llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL;
+use llvm_sys::core::*;
+use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
+use llvm_sys::prelude::*;
+use std::ffi::c_char;
+
+const UNNAMED: *const c_char = c"".as_ptr();
+
+pub struct Builder<'c> {
+    raw: LLVMBuilderRef,
+    context: &'c Context,
+}
+
+macro_rules! binary_operations {
+    ($($name:ident $opcode:ident),*) => {$(
+        pub fn $name(&self, left: Value, right: Value) -> Value {
+            self.binary(Opcode::$opcode, left, right)
+        }
+    )*};
+}
+
+macro_rules! comparisons {
+    ($($name:ident $predicate:ident),*) => {$(
+        pub fn $name(&self, left: Value, right: Value) -> Value {
+            self.compare(IntPredicate::$predicate, left, right)
+        }
+    )*};
+}
+
+impl<'c> Builder<'c> {
+    pub fn new(context: &'c Context) -> Builder<'c> {
+        Builder { raw: ffi!(LLVMCreateBuilderInContext(context.raw)), context }
+    }
+
+    pub fn at_end(&self, block: Block) -> &Self {
+        ffi!(LLVMPositionBuilderAtEnd(self.raw, block.0));
+        self
+    }
+
+    /// Builds in front of `instruction`, with its source line.
+    pub fn before(&self, instruction: Value) -> &Self {
+        ffi!(LLVMPositionBuilderBefore(self.raw, instruction.0));
+        ffi!(LLVMSetCurrentDebugLocation2(self.raw, LLVMInstructionGetDebugLoc(instruction.0)));
+        self
+    }
+
+    /// Builds behind `instruction`, or behind all phis if it is one.
+    pub fn after(&self, instruction: Value) -> &Self {
+        let next =
+            if instruction.is_a(Opcode::LLVMPHI) { instruction.block().first_statement() } else { instruction.next() };
+        match next {
+            Some(next) => self.before(next),
+            None => self.at_end(instruction.block()),
+        }
+    }
+
+    pub fn block(&self) -> Block {
+        Block(ffi!(LLVMGetInsertBlock(self.raw)))
+    }
+
+    pub fn new_block(&self, name: &str) -> Block {
+        self.block().function().append_block(name)
+    }
+
+    pub fn i32(&self, value: i64) -> Value {
+        self.context.int(32).int(value)
+    }
+
+    pub fn i64(&self, value: i64) -> Value {
+        self.context.int(64).int(value)
+    }
+
+    pub fn bool(&self, value: bool) -> Value {
+        self.context.int(1).int(value.into())
+    }
+
+    pub fn binary(&self, opcode: Opcode, left: Value, right: Value) -> Value {
+        Value(ffi!(LLVMBuildBinOp(self.raw, opcode, left.0, right.0, UNNAMED)))
+    }
+
+    binary_operations!(add LLVMAdd, sub LLVMSub, mul LLVMMul, udiv LLVMUDiv, urem LLVMURem, shl LLVMShl,
+        lshr LLVMLShr, and LLVMAnd, or LLVMOr, xor LLVMXor);
+
+    comparisons!(eq LLVMIntEQ, ne LLVMIntNE, ult LLVMIntULT, ule LLVMIntULE, slt LLVMIntSLT);
+
+    pub fn not(&self, value: Value) -> Value {
+        Value(ffi!(LLVMBuildNot(self.raw, value.0, UNNAMED)))
+    }
+
+    pub fn fneg(&self, value: Value) -> Value {
+        Value(ffi!(LLVMBuildFNeg(self.raw, value.0, UNNAMED)))
+    }
+
+    pub fn compare(&self, predicate: IntPredicate, left: Value, right: Value) -> Value {
+        Value(ffi!(LLVMBuildICmp(self.raw, predicate, left.0, right.0, UNNAMED)))
+    }
+
+    pub fn compare_floats(&self, predicate: FloatPredicate, left: Value, right: Value) -> Value {
+        Value(ffi!(LLVMBuildFCmp(self.raw, predicate, left.0, right.0, UNNAMED)))
+    }
+
+    pub fn select(&self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        Value(ffi!(LLVMBuildSelect(self.raw, condition.0, if_true.0, if_false.0, UNNAMED)))
+    }
+
+    pub fn freeze(&self, value: Value) -> Value {
+        Value(ffi!(LLVMBuildFreeze(self.raw, value.0, UNNAMED)))
+    }
+
+    pub fn cast(&self, opcode: Opcode, value: Value, to: Type) -> Value {
+        Value(ffi!(LLVMBuildCast(self.raw, opcode, value.0, to.0, UNNAMED)))
+    }
+
+    pub fn bitcast(&self, value: Value, to: Type) -> Value {
+        self.cast(Opcode::LLVMBitCast, value, to)
+    }
+
+    /// Extends or truncates an integer, or each element of a vector.
+    pub fn resize(&self, value: Value, bits: u32, signed: bool) -> Value {
+        Value(ffi!(LLVMBuildIntCast2(self.raw, value.0, value.ty().with_int_bits(bits).0, signed.into(), UNNAMED)))
+    }
+
+    pub fn extract(&self, vector: Value, index: Value) -> Value {
+        Value(ffi!(LLVMBuildExtractElement(self.raw, vector.0, index.0, UNNAMED)))
+    }
+
+    pub fn insert(&self, vector: Value, element: Value, index: Value) -> Value {
+        Value(ffi!(LLVMBuildInsertElement(self.raw, vector.0, element.0, index.0, UNNAMED)))
+    }
+
+    /// A member of a vector, array or struct.
+    pub fn member(&self, whole: Value, index: u64) -> Value {
+        if whole.ty().is_vector() {
+            return self.extract(whole, self.i32(index as i64));
+        }
+        Value(ffi!(LLVMBuildExtractValue(self.raw, whole.0, index as u32, UNNAMED)))
+    }
+
+    /// A vector, array or struct made of its members.
+    pub fn assemble(&self, ty: Type, members: impl IntoIterator<Item = Value>) -> Value {
+        (0..).zip(members).fold(ty.zero(), |whole, (index, member)| match ty.is_vector() {
+            true => self.insert(whole, member, self.i32(index)),
+            false => Value(ffi!(LLVMBuildInsertValue(self.raw, whole.0, member.0, index as u32, UNNAMED))),
+        })
+    }
+
+    /// Picks elements from `first` followed by `second`.
+    pub fn shuffle(&self, first: Value, second: Value, picks: impl IntoIterator<Item = u64>) -> Value {
+        let picks: Vec<Value> = picks.into_iter().map(|pick| self.i32(pick as i64)).collect();
+        Value(ffi!(LLVMBuildShuffleVector(self.raw, first.0, second.0, Value::constant_vector(&picks).0, UNNAMED)))
+    }
+
+    pub fn pick(&self, vector: Value, picks: impl IntoIterator<Item = u64>) -> Value {
+        self.shuffle(vector, vector.ty().poison(), picks)
+    }
+
+    pub fn splat(&self, scalar: Value, count: u64) -> Value {
+        self.pick(self.insert(scalar.ty().vector(count).poison(), scalar, self.i32(0)), (0..count).map(|_| 0))
+    }
+
+    /// A variable of the function, wherever the builder stands.
+    pub fn variable(&self, ty: Type) -> Value {
+        let entry = self.block().function().entry_block();
+        let at_entry = Builder::new(self.context);
+        match entry.first_statement() {
+            Some(first) => at_entry.before(first),
+            None => at_entry.at_end(entry),
+        };
+        Value(ffi!(LLVMBuildAlloca(at_entry.raw, ty.0, UNNAMED)))
+    }
+
+    /// Assumes no alignment.
+    pub fn load(&self, ty: Type, pointer: Value) -> Value {
+        let load = Value(ffi!(LLVMBuildLoad2(self.raw, ty.0, pointer.0, UNNAMED)));
+        load.set_alignment(1);
+        load
+    }
+
+    /// Assumes no alignment.
+    pub fn store(&self, value: Value, pointer: Value) -> Value {
+        let store = Value(ffi!(LLVMBuildStore(self.raw, value.0, pointer.0)));
+        store.set_alignment(1);
+        store
+    }
+
+    /// The content of a [`Builder::variable`].
+    pub fn read(&self, variable: Value) -> Value {
+        self.load(variable.allocated_type(), variable)
+    }
+
+    /// The address of element `index` in an array of `element`; wraps around. A narrow index is signed.
+    pub fn index(&self, element: Type, pointer: Value, mut index: Value) -> Value {
+        Value(ffi!(LLVMBuildGEP2(self.raw, element.0, pointer.0, &mut index.0, 1, UNNAMED)))
+    }
+
+    pub fn offset(&self, pointer: Value, bytes: Value) -> Value {
+        if bytes.is_zero() && !bytes.ty().is_vector() {
+            pointer
+        } else {
+            self.index(self.context.int(8), pointer, bytes)
+        }
+    }
+
+    pub fn offset_by(&self, pointer: Value, bytes: u64) -> Value {
+        self.offset(pointer, self.i64(bytes as i64))
+    }
+
+    /// The bytes that a `getelementptr` adds to its pointer.
+    pub fn gep_offset(&self, gep: Value) -> Value {
+        Value(ffi!(joclrs_build_gep_offset(self.raw, gep.0)))
+    }
+
+    /// A constant expression as an instruction.
+    pub fn constant_expression(&self, expression: Value) -> Value {
+        Value(ffi!(joclrs_build_constant_expression(self.raw, expression.0)))
+    }
+
+    /// Returns the old value.
+    pub fn atomic(&self, op: AtomicOp, pointer: Value, operand: Value) -> Value {
+        Value(ffi!(LLVMBuildAtomicRMW(self.raw, op, pointer.0, operand.0, SEQUENTIAL, 0)))
+    }
+
+    /// Returns the old value.
+    pub fn compare_and_swap(&self, pointer: Value, expected: Value, new: Value) -> Value {
+        let pair = ffi!(LLVMBuildAtomicCmpXchg(self.raw, pointer.0, expected.0, new.0, SEQUENTIAL, SEQUENTIAL, 0));
+        self.member(Value(pair), 0)
+    }
+
+    pub fn fence(&self) {
+        ffi!(LLVMBuildFence(self.raw, SEQUENTIAL, 0, UNNAMED));
+    }
+
+    pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
+        let (start, count) = (arguments.as_ptr().cast_mut().cast(), arguments.len() as u32);
+        Value(ffi!(LLVMBuildCall2(self.raw, function.value_type().0, function.0, start, count, UNNAMED)))
+    }
+
+    /// Calls the overload of an intrinsic that fits `result` and `arguments`.
+    pub fn intrinsic(&self, name: &str, result: Type, arguments: &[Value]) -> Value {
+        let (start, count) = (arguments.as_ptr().cast_mut().cast(), arguments.len() as u32);
+        let text = c_string(name);
+        Value::present(ffi!(joclrs_build_intrinsic(self.raw, text.as_ptr(), result.0, start, count)))
+            .unwrap_or_else(|| panic!("LLVM has no intrinsic {name}"))
+    }
+
+    /// Calls an intrinsic whose result has its first argument's type.
+    pub fn apply(&self, name: &str, arguments: &[Value]) -> Value {
+        self.intrinsic(name, arguments[0].ty(), arguments)
+    }
+
+    pub fn phi(&self, ty: Type, incoming: &[(Value, Block)]) -> Value {
+        let phi = Value(ffi!(LLVMBuildPhi(self.raw, ty.0, UNNAMED)));
+        for &(value, from) in incoming {
+            phi.add_incoming(value, from);
+        }
+        phi
+    }
+
+    pub fn jump(&self, target: Block) {
+        ffi!(LLVMBuildBr(self.raw, target.0));
+    }
+
+    pub fn branch(&self, condition: Value, if_true: Block, if_false: Block) -> Value {
+        Value(ffi!(LLVMBuildCondBr(self.raw, condition.0, if_true.0, if_false.0)))
+    }
+
+    pub fn switch(&self, value: Value, default: Block) -> Value {
+        Value(ffi!(LLVMBuildSwitch(self.raw, value.0, default.0, 0)))
+    }
+
+    pub fn ret(&self, value: Option<Value>) {
+        ffi!(value.map_or_else(|| LLVMBuildRetVoid(self.raw), |value| LLVMBuildRet(self.raw, value.0)));
+    }
+
+    /// Runs `body` for each index in `start..end`, which must not be empty, going by `step`.
+    pub fn counted_loop(&self, start: Value, end: Value, step: Value, body: impl FnOnce(Value)) {
+        let (before, head) = (self.block(), self.new_block("loop"));
+        self.jump(head);
+        let index = self.at_end(head).phi(start.ty(), &[(start, before)]);
+        body(index);
+        let (next, done) = (self.add(index, step), self.new_block("done"));
+        index.add_incoming(next, self.block());
+        self.branch(self.ult(next, end), head, done);
+        self.at_end(done);
+    }
+}
+
+impl Drop for Builder<'_> {
+    fn drop(&mut self) {
+        ffi!(LLVMDisposeBuilder(self.raw));
+    }
+}

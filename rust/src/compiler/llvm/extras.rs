@@ -1,0 +1,39 @@
+//! Declarations of `extras.cpp`.
+
+use llvm_sys::error::LLVMErrorRef;
+use llvm_sys::orc2::LLVMOrcJITDylibRef;
+use llvm_sys::orc2::lljit::LLVMOrcLLJITRef;
+use llvm_sys::prelude::*;
+use std::ffi::c_char;
+
+unsafe extern "C" {
+    pub fn joclrs_split_block(first: LLVMValueRef) -> LLVMBasicBlockRef;
+    pub fn joclrs_drop_assumptions(value: LLVMValueRef);
+    pub fn joclrs_by_value_type(parameter: LLVMValueRef) -> LLVMTypeRef;
+    pub fn joclrs_expand_constant_users(global: LLVMValueRef);
+    pub fn joclrs_build_constant_expression(builder: LLVMBuilderRef, expression: LLVMValueRef) -> LLVMValueRef;
+    pub fn joclrs_build_gep_offset(builder: LLVMBuilderRef, gep: LLVMValueRef) -> LLVMValueRef;
+    pub fn joclrs_strip_constant_offset(module: LLVMModuleRef, pointer: LLVMValueRef, offset: *mut i64)
+    -> LLVMValueRef;
+    pub fn joclrs_known_trailing_zeros(module: LLVMModuleRef, value: LLVMValueRef) -> u32;
+    pub fn joclrs_build_intrinsic(
+        builder: LLVMBuilderRef,
+        name: *const c_char,
+        result: LLVMTypeRef,
+        arguments: *mut LLVMValueRef,
+        count: u32,
+    ) -> LLVMValueRef;
+    pub fn joclrs_intrinsic_base_name(id: u32, length: *mut usize) -> *const c_char;
+    pub fn joclrs_set_branch_weights(branch: LLVMValueRef, taken: u32, not_taken: u32);
+    pub fn joclrs_set_memory_effects(function: LLVMValueRef, reads: bool, writes: bool, hidden: bool);
+    pub fn joclrs_set_result_range(call: LLVMValueRef, end: u64);
+    pub fn joclrs_cpu_features(name: *const c_char) -> *mut c_char;
+    pub fn joclrs_create_jit(result: *mut LLVMOrcLLJITRef) -> LLVMErrorRef;
+    pub fn joclrs_lookup(
+        jit: LLVMOrcLLJITRef,
+        library: LLVMOrcJITDylibRef,
+        name: *const c_char,
+        address: *mut u64,
+    ) -> LLVMErrorRef;
+    pub fn joclrs_remove_library(jit: LLVMOrcLLJITRef, library: LLVMOrcJITDylibRef) -> LLVMErrorRef;
+}
