@@ -4,4 +4,5 @@
 
 pub mod api;
 pub mod compiler;
+mod runtime;
 pub mod settings;

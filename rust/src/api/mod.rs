@@ -1,29 +1,37 @@
 //! OpenCL's C entry points and ICD table: handles, validation and error codes.
+//!
+//! Each entry point is a safe function over checked types. `entry` wraps it for C, and `table` lists them all.
 
-use opencl_sys::cl_icd::cl_icd_dispatch;
-use std::ffi::c_void;
+// The entry points take OpenCL's arguments.
+#![allow(clippy::too_many_arguments)]
 
-/// Every entry point of the built-in driver. Each slot that the host system has is filled.
-///
-/// Beyond OpenCL 1.2, `clSetContextDestructorCallback` works. Its callbacks run after the last call of the
-/// context's error handler.
-pub fn dispatch_table() -> &'static cl_icd_dispatch {
-    todo!()
-}
+mod arena;
+mod buffer_commands;
+mod context;
+mod device;
+mod device_info;
+mod entry;
+mod error;
+mod event;
+mod handle;
+mod image;
+mod image_commands;
+mod info;
+mod kernel;
+mod launch;
+mod memory;
+mod memory_commands;
+mod platform;
+mod pointer;
+mod program;
+mod program_build;
+mod queue;
+mod sampler;
+mod submission;
+mod table;
 
-/// Whether `handle` points into the built-in driver's arena. It may still be stale, which each entry point checks.
-pub fn owns(_handle: *const c_void) -> bool {
-    todo!()
-}
-
-/// Sends the output of kernels' `printf` to `sink`, not to standard output.
-///
-/// It is called before the kernel's event completes, on the thread that ran the command.
-pub fn set_printf_sink(_sink: fn(&[u8])) {
-    todo!()
-}
-
-/// The report of the failed kernel, if one caused the error that this thread's last blocking call returned.
-pub fn take_failure_report() -> Option<String> {
-    todo!()
-}
+pub use crate::runtime::{Storage, set_printf_sink};
+pub use arena::owns;
+pub use error::take_failure_report;
+pub use memory::storage_of;
+pub use table::dispatch_table;

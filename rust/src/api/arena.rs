@@ -1,0 +1,112 @@
+//! The memory that handles point to.
+//!
+//! One reservation, never unmapped, has a lane of slots for each kind of object. A slot starts with the dispatch
+//! pointer that the ICD loader follows, and keeps it for ever. A handle is checked by its address alone: its lane
+//! gives its kind. A freed slot is reused first-in-first-out, and only after [`QUARANTINE`] more of its kind were
+//! freed, so a stale handle names nothing for a long time.
+
+use super::dispatch_table;
+use opencl_sys::cl_icd::cl_icd_dispatch;
+use parking_lot::Mutex;
+use std::collections::VecDeque;
+use std::ffi::c_void;
+use std::marker::PhantomData;
+use std::ptr;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+const QUARANTINE: usize = 1 << 18;
+const SLOT_BYTES: usize = 32;
+/// The reservation is made usable in steps of this size.
+const COMMIT_BYTES: usize = 64 << 10;
+/// The slots of each lane. Applications that never release their events or buffers need the most.
+const CAPACITIES: [usize; 9] = [1 << 24, 1 << 22, 1 << 20, 1 << 20, 1 << 19, 1 << 19, 1 << 19, 1 << 19, 1 << 11];
+const RESERVED_BYTES: usize = lane_offset(CAPACITIES.len());
+
+/// The reservation's address, or `None` if the system refused it.
+static BASE: OnceLock<Option<usize>> = OnceLock::new();
+
+const fn lane_offset(lane: usize) -> usize {
+    if lane == 0 { 0 } else { lane_offset(lane - 1) + CAPACITIES[lane - 1] * SLOT_BYTES }
+}
+
+fn base() -> Option<usize> {
+    *BASE.get()?
+}
+
+fn reserve() -> Option<usize> {
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
+    // SAFETY: a new anonymous mapping touches no existing memory.
+    let base = unsafe { libc::mmap(ptr::null_mut(), RESERVED_BYTES, libc::PROT_NONE, flags, -1, 0) };
+    (base != libc::MAP_FAILED).then_some(base as usize)
+}
+
+/// Whether `handle` points into the built-in driver's arena. It may still be stale, which each entry point checks.
+#[inline]
+pub fn owns(handle: *const c_void) -> bool {
+    base().is_some_and(|base| (handle as usize).wrapping_sub(base) < RESERVED_BYTES)
+}
+
+#[repr(C, align(32))]
+struct Slot<T> {
+    dispatch: &'static cl_icd_dispatch,
+    value: T,
+}
+
+/// The slots for one kind of object, each holding a `T`.
+pub struct Lane<T> {
+    offset: usize,
+    capacity: usize,
+    /// The slots below this are initialised. Written only under the lock of `freed`.
+    used: AtomicUsize,
+    freed: Mutex<VecDeque<u32>>,
+    values: PhantomData<T>,
+}
+
+impl<T: Default + Sync> Lane<T> {
+    /// # Safety
+    /// No other lane may have this `index`.
+    pub const unsafe fn new(index: usize) -> Lane<T> {
+        assert!(size_of::<Slot<T>>() == SLOT_BYTES);
+        let used = AtomicUsize::new(0);
+        let freed = Mutex::new(VecDeque::new());
+        Lane { offset: lane_offset(index), capacity: CAPACITIES[index], used, freed, values: PhantomData }
+    }
+
+    /// The value in the slot at `address`, if that is one of this lane's.
+    #[inline]
+    pub fn get(&self, address: usize) -> Option<&T> {
+        let offset = address.wrapping_sub(base()? + self.offset);
+        let is_slot = offset.is_multiple_of(SLOT_BYTES) && offset / SLOT_BYTES < self.used.load(Acquire);
+        // SAFETY: the slot was initialised before `used` passed it, and is never moved, rewritten or unmapped.
+        is_slot.then(|| unsafe { &(*(address as *const Slot<T>)).value })
+    }
+
+    /// The address of a slot that nobody has. It holds the default value, or what its last owner left.
+    pub fn claim(&self) -> Option<usize> {
+        let start = (*BASE.get_or_init(reserve))? + self.offset;
+        let mut freed = self.freed.lock();
+        let used = self.used.load(Relaxed);
+        if freed.len() > QUARANTINE || used == self.capacity {
+            return freed.pop_front().map(|index| start + index as usize * SLOT_BYTES);
+        }
+        let address = start + used * SLOT_BYTES;
+        // SAFETY: the slot and the step that it begins lie in this lane, and nothing refers to them yet.
+        unsafe {
+            let begins_step = (used * SLOT_BYTES).is_multiple_of(COMMIT_BYTES);
+            if begins_step && libc::mprotect(address as *mut _, COMMIT_BYTES, libc::PROT_READ | libc::PROT_WRITE) != 0 {
+                return None;
+            }
+            ptr::write(address as *mut Slot<T>, Slot { dispatch: dispatch_table(), value: T::default() });
+        }
+        self.used.store(used + 1, Release);
+        Some(address)
+    }
+
+    /// Gives back a slot from [`Lane::claim`].
+    pub fn free(&self, address: usize) {
+        let start = base().expect("a slot was claimed") + self.offset;
+        self.freed.lock().push_back(((address - start) / SLOT_BYTES) as u32);
+    }
+}

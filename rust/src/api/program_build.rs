@@ -1,0 +1,149 @@
+//! Building, compiling and linking programs.
+//!
+//! All three finish before they return. Once the compiler has run, with whatever result, the callback is called
+//! exactly once, on the calling thread.
+
+use super::context::{ObjectCallback, ensure_callback_for_data};
+use super::error::{Result, ensure, error};
+use super::handle::Handle;
+use super::pointer::{Bytes, In, UserData};
+use super::program::{devices_in, select_devices};
+use crate::compiler::{self, Header, ProgramKind};
+use crate::runtime::{BuildRefusal, Context, Device, Program};
+use opencl_sys::*;
+use std::ffi::c_char;
+use std::sync::Arc;
+
+/// A step's error codes for bad options and for a failure.
+struct Codes(cl_int, cl_int);
+
+pub fn build(
+    program: Arc<Program>,
+    count: cl_uint,
+    devices: In<cl_device_id>,
+    options: Bytes,
+    callback: ObjectCallback,
+    data: UserData,
+) -> Result {
+    ensure_callback_for_data(callback.is_some(), data)?;
+    let devices = select_devices(count, devices, &program.devices)?;
+    let options = options.text().unwrap_or_default();
+    let outcome = match (&program.source, &program.binaries) {
+        (Some(source), _) => program.build(&devices, options, || compiler::Program::build(source, options)),
+        (_, Some(binaries)) => {
+            for_each_device(devices, |device| program.build(&[device], options, || binaries[device].rebuild(options)))
+        }
+        (None, None) => return Err(error(CL_INVALID_OPERATION, "a linked program can't be built again")),
+    };
+    conclude(&program, outcome, Codes(CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE), callback, data)
+}
+
+pub fn compile(
+    program: Arc<Program>,
+    count: cl_uint,
+    devices: In<cl_device_id>,
+    options: Bytes,
+    header_count: cl_uint,
+    headers: In<cl_program>,
+    names: In<*const c_char>,
+    callback: ObjectCallback,
+    data: UserData,
+) -> Result {
+    ensure_callback_for_data(callback.is_some(), data)?;
+    let devices = select_devices(count, devices, &program.devices)?;
+    let options = options.text().unwrap_or_default();
+    ensure(names.agrees_with(header_count), CL_INVALID_VALUE, "the headers' names and their number disagree")?;
+    let header_programs = headers.objects::<Program>(header_count)?;
+    let names: Vec<Bytes> = (0..header_programs.len()).map(|index| names.follow(index)).collect();
+    let headers = header_programs.iter().zip(&names).map(|(header, name)| {
+        Ok(Header {
+            name: name.text().ok_or(error(CL_INVALID_VALUE, "a header's name is null"))?,
+            source: source_of(header)?,
+        })
+    });
+    let (headers, source) = (headers.collect::<Result<Vec<_>>>()?, source_of(&program)?);
+    let outcome = program.build(&devices, options, || compiler::Program::compile(source, options, &headers));
+    conclude(&program, outcome, Codes(CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE), callback, data)
+}
+
+pub fn link(
+    context: Arc<Context>,
+    count: cl_uint,
+    devices: In<cl_device_id>,
+    options: Bytes,
+    input_count: cl_uint,
+    inputs: In<cl_program>,
+    callback: ObjectCallback,
+    data: UserData,
+) -> Result<(Arc<Program>, Result)> {
+    ensure_callback_for_data(callback.is_some(), data)?;
+    let devices = devices_in(&context, count, devices)?;
+    let options = options.text().unwrap_or_default();
+    ensure(input_count > 0, CL_INVALID_VALUE, "there is nothing to link")?;
+    let inputs = inputs.objects::<Program>(input_count)?;
+    let objects = devices.iter().map(|device| objects_for(device, &inputs)).collect::<Result<Vec<_>>>()?;
+    ensure(
+        objects.iter().any(|objects| !objects.is_empty()),
+        CL_INVALID_OPERATION,
+        "no input is an object or library",
+    )?;
+
+    let program = Program::new(context, devices, None, None);
+    let outcome = for_each_device((0..objects.len()).filter(|&device| !objects[device].is_empty()), |device| {
+        let objects: Vec<&compiler::Program> = objects[device].iter().map(Arc::as_ref).collect();
+        program.build(&[device], options, || compiler::Program::link(&objects, options))
+    });
+    let outcome =
+        conclude(&program, outcome, Codes(CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE), callback, data);
+    match outcome {
+        Err(refusal) if refusal.code != CL_LINK_PROGRAM_FAILURE => Err(refusal),
+        outcome => Ok((program, outcome)),
+    }
+}
+
+fn source_of(program: &Program) -> Result<&[u8]> {
+    program.source.as_deref().ok_or(error(CL_INVALID_OPERATION, "the program has no source"))
+}
+
+/// What each input has to link for `device`. Either all have something or none has.
+fn objects_for(device: &Arc<Device>, inputs: &[Arc<Program>]) -> Result<Vec<Arc<compiler::Program>>> {
+    let binaries =
+        inputs.iter().filter_map(|input| input.builds().swap_remove(device.position_in(&input.devices)?).binary);
+    let objects: Vec<_> = binaries.filter(|binary| binary.kind() != ProgramKind::Executable).collect();
+    ensure(
+        objects.is_empty() || objects.len() == inputs.len(),
+        CL_INVALID_OPERATION,
+        "an input is not an object or library",
+    )?;
+    Ok(objects)
+}
+
+type Outcome = std::result::Result<(), BuildRefusal>;
+
+/// Goes on after a failure, so that each device has its log.
+fn for_each_device(devices: impl IntoIterator<Item = usize>, build: impl Fn(usize) -> Outcome) -> Outcome {
+    devices.into_iter().map(build).reduce(Outcome::and).unwrap_or(Ok(()))
+}
+
+fn conclude(
+    program: &Arc<Program>,
+    outcome: Outcome,
+    codes: Codes,
+    callback: ObjectCallback,
+    data: UserData,
+) -> Result {
+    let result = match outcome {
+        Ok(()) => Ok(()),
+        Err(BuildRefusal::InUse) => {
+            return Err(error(CL_INVALID_OPERATION, "the program has kernels, or is being built"));
+        }
+        Err(BuildRefusal::InvalidOptions) => Err(error(codes.0, "an option is invalid; see the build log")),
+        Err(BuildRefusal::Failed) => Err(error(codes.1, "see the build log")),
+    };
+    if let Some(callback) = callback {
+        let handle = Handle::lend(program)?;
+        // SAFETY: the application's callback, with the arguments that OpenCL gives it.
+        unsafe { callback(handle.raw(), data.get()) };
+    }
+    result
+}

@@ -1,0 +1,78 @@
+//! Command queues, markers and barriers.
+
+use super::device_info::QUEUE_PROPERTIES;
+use super::error::{Result, ensure};
+use super::event;
+use super::handle::Handle;
+use super::info::{Info, UNKNOWN_QUERY};
+use super::pointer::{In, Out};
+use super::submission::Submission;
+use crate::runtime::{Context, Device, Queue, Work};
+use opencl_sys::*;
+use std::sync::Arc;
+
+pub fn create(
+    context: Arc<Context>,
+    device: Arc<Device>,
+    properties: cl_command_queue_properties,
+) -> Result<Arc<Queue>> {
+    ensure(device.position_in(&context.devices).is_some(), CL_INVALID_DEVICE, "the device is not in the context")?;
+    ensure_known(properties)?;
+    Ok(Queue::new(context, device, properties))
+}
+
+pub fn set_property(
+    queue: Arc<Queue>,
+    properties: cl_command_queue_properties,
+    on: bool,
+    previous: Out<u64>,
+) -> Result {
+    ensure_known(properties)?;
+    previous.set(queue.switch_properties(properties, on));
+    Ok(())
+}
+
+fn ensure_known(properties: cl_command_queue_properties) -> Result {
+    ensure(properties & !QUEUE_PROPERTIES == 0, CL_INVALID_VALUE, "unknown queue property")
+}
+
+pub fn info(queue: Handle<Queue>, name: cl_command_queue_info) -> Result<Info> {
+    queue.inspect(|queue, references| match name {
+        CL_QUEUE_CONTEXT => Info::handle(&queue.context),
+        CL_QUEUE_DEVICE => Info::handle(&queue.device),
+        CL_QUEUE_REFERENCE_COUNT => Ok(references.into()),
+        CL_QUEUE_PROPERTIES => Ok(queue.properties().into()),
+        _ => Err(UNKNOWN_QUERY),
+    })
+}
+
+pub fn flush(queue: Arc<Queue>) -> Result {
+    queue.flush();
+    Ok(())
+}
+
+pub fn finish(queue: Arc<Queue>) -> Result {
+    Ok(queue.finish()?)
+}
+
+pub fn marker(queue: Arc<Queue>, submission: Submission) -> Result {
+    submission.synchronizing(false).submit(&queue, CL_COMMAND_MARKER, Work::Hold(Vec::new()))
+}
+
+pub fn barrier(queue: Arc<Queue>, submission: Submission) -> Result {
+    submission.synchronizing(true).submit(&queue, CL_COMMAND_BARRIER, Work::Hold(Vec::new()))
+}
+
+pub fn marker_1_1(queue: Arc<Queue>, event: Out<cl_event>) -> Result {
+    ensure(!event.is_null(), CL_INVALID_VALUE, "a marker needs an event")?;
+    marker(queue, Submission::new(0, In::NULL, event))
+}
+
+pub fn barrier_1_1(queue: Arc<Queue>) -> Result {
+    barrier(queue, Submission::new(0, In::NULL, Out::NULL))
+}
+
+pub fn wait_for_events_1_1(queue: Arc<Queue>, count: cl_uint, events: In<cl_event>) -> Result {
+    event::read_list(count, events)?;
+    barrier(queue, Submission::new(count, events, Out::NULL))
+}

@@ -1,0 +1,104 @@
+//! An enqueued kernel: the arguments and settings of the moment of its enqueue, and the call into its code.
+
+use super::kernel::{ArgumentValue, Code};
+use super::{Memory, Queue, watchdog};
+use crate::compiler::{Argument, Launch, LaunchError, LaunchOptions, MemoryView, NdRange, Safety};
+use crate::settings;
+use parking_lot::RwLock;
+use smallvec::SmallVec;
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+static PRINTF_SINK: RwLock<fn(&[u8])> = RwLock::new(print_to_stdout);
+
+/// Sends the output of kernels' `printf` to `sink`, not to standard output.
+///
+/// It is called before the kernel's event completes, on the thread that ran the command.
+pub fn set_printf_sink(sink: fn(&[u8])) {
+    *PRINTF_SINK.write() = sink;
+}
+
+fn print_to_stdout(text: &[u8]) {
+    let mut stdout = std::io::stdout().lock();
+    // As with C's printf, a closed output is no reason to fail.
+    let _ = stdout.write_all(text).and_then(|()| stdout.flush());
+}
+
+pub struct Dispatch {
+    code: Arc<Code>,
+    range: NdRange,
+    arguments: Vec<ArgumentValue<Arc<Memory>>>,
+    safety: Safety,
+    timeout: Option<Duration>,
+}
+
+impl Dispatch {
+    pub(super) fn new(code: Arc<Code>, range: NdRange, arguments: Vec<ArgumentValue<Arc<Memory>>>) -> Dispatch {
+        Dispatch { code, range, arguments, safety: settings::safety(), timeout: settings::timeout() }
+    }
+
+    /// Bytes of local memory that one work-group needs.
+    pub fn local_bytes(&self) -> u64 {
+        self.code.local_bytes(&self.arguments)
+    }
+
+    /// The error is the report of why the command failed.
+    pub(super) fn run(&self, queue: &Queue) -> Result<(), String> {
+        let name = &self.code.kernel.signature().name;
+        let launch = Arc::new(self.prepare().map_err(|error| match error {
+            LaunchError::OutOfResources(cause) => format!("{name}: out of resources: {cause}"),
+            LaunchError::Internal(cause) => format!("{name}: internal compiler error: {cause}"),
+        })?);
+        let shared = launch.clone();
+        let run = || self.code.pace.run(launch.units(), queue.device.compute_units, move |units| shared.run(units));
+        let exceeded = match self.timeout {
+            Some(limit) => watchdog::supervise(&launch, limit, run).then_some(limit),
+            None => {
+                run();
+                None
+            }
+        };
+        let outcome = launch.finish();
+        if !outcome.printed.is_empty() {
+            let sink = *PRINTF_SINK.read();
+            sink(&outcome.printed);
+        }
+        if outcome.failed {
+            let timed_out =
+                exceeded.map(|limit| format!("{name}: stopped after {} ms (timeout_ms)", limit.as_millis()));
+            let causes: Vec<String> = timed_out.into_iter().chain(outcome.report).collect();
+            return Err(if causes.is_empty() { format!("{name}: failed") } else { causes.join("; ") });
+        }
+        if let Some(report) = outcome.report.filter(|_| !self.code.has_reported.swap(true, Relaxed)) {
+            queue.report(&report);
+        }
+        Ok(())
+    }
+
+    fn prepare(&self) -> Result<Launch, LaunchError> {
+        let arguments: SmallVec<[Argument; 8]> = self.arguments.iter().map(for_compiler).collect();
+        let options = LaunchOptions {
+            safety: self.safety,
+            interruptible: self.timeout.is_some(),
+            cpu: settings::fixed().cpu.as_deref(),
+            ..LaunchOptions::default()
+        };
+        // SAFETY: `self` holds the memory objects alive, and `run` returns only when every unit has run.
+        unsafe { Launch::new(&self.code.kernel, &self.range, &arguments, &options) }
+    }
+}
+
+fn for_compiler(argument: &ArgumentValue<Arc<Memory>>) -> Argument<'_> {
+    match argument {
+        ArgumentValue::Bytes(bytes) => Argument::Value(bytes),
+        ArgumentValue::NullBuffer => Argument::Buffer(MemoryView { address: 0, size: 0, read_only: false }),
+        ArgumentValue::Memory(memory) => match &memory.image {
+            Some(image) => Argument::Image(memory.view(), image.layout()),
+            None => Argument::Buffer(memory.view()),
+        },
+        &ArgumentValue::Local { size } => Argument::Local { size },
+        &ArgumentValue::Sampler(bits) => Argument::Sampler(bits),
+    }
+}

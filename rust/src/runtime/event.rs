@@ -1,0 +1,299 @@
+//! Events. A command is its event: a node in the graph of what waits for what.
+//!
+//! A status only falls, from `CL_QUEUED` to `CL_COMPLETE` or an error. A command lets go of its memory objects
+//! before it completes, so a release that follows a wait is the last one. A queue's lock may be held while an
+//! event's is taken, never the reverse.
+
+use super::{Context, Identity, Queue, Work, callbacks, pool};
+use opencl_sys::*;
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use smallvec::SmallVec;
+use std::mem;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicI32, AtomicU64, AtomicUsize};
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+#[derive(Clone)]
+pub struct Failure {
+    pub code: cl_int,
+    /// What went wrong in the kernel that caused this.
+    pub report: Option<Arc<str>>,
+}
+
+/// The moments that profiling records.
+#[derive(Clone, Copy)]
+pub enum Stage {
+    Queued,
+    Submitted,
+    Started,
+    Ended,
+}
+
+enum Origin {
+    User(Arc<Context>),
+    Command(Arc<Queue>),
+}
+
+pub struct Event {
+    pub identity: Identity,
+    pub command_type: cl_command_type,
+    origin: Origin,
+    /// The position in its queue.
+    sequence: AtomicU64,
+    status: AtomicI32,
+    /// The unfinished events that this one waits for, plus one until it is enqueued.
+    blockers: AtomicUsize,
+    state: Mutex<State>,
+    finished: Condvar,
+}
+
+type Callback = Box<dyn FnOnce(&Arc<Event>, cl_int) + Send>;
+
+#[derive(Default)]
+struct State {
+    work: Option<Work>,
+    /// Set before the command's turn if an event in its wait list failed.
+    failure: Option<Failure>,
+    dependents: SmallVec<[Dependent; 1]>,
+    /// Each with the status that triggers it.
+    callbacks: Vec<(cl_int, Callback)>,
+    /// Nanoseconds by [`Stage`], if the command is profiled.
+    times: Option<[u64; 4]>,
+}
+
+struct Dependent {
+    command: Arc<Event>,
+    /// True for a wait list. A queue's own order passes no failure on, so the queue stays usable.
+    shares_failure: bool,
+}
+
+impl Event {
+    pub fn user(context: Arc<Context>) -> Arc<Event> {
+        Self::new(Origin::User(context), CL_COMMAND_USER, CL_SUBMITTED, State::default())
+    }
+
+    /// A command that is not yet enqueued.
+    pub fn command(queue: Arc<Queue>, command_type: cl_command_type, work: Work) -> Arc<Event> {
+        let times = (queue.properties() & CL_QUEUE_PROFILING_ENABLE != 0).then(|| [now(); 4]);
+        Self::new(
+            Origin::Command(queue),
+            command_type,
+            CL_QUEUED,
+            State { work: Some(work), times, ..State::default() },
+        )
+    }
+
+    fn new(origin: Origin, command_type: cl_command_type, status: cl_int, state: State) -> Arc<Event> {
+        Arc::new(Event {
+            identity: Identity::default(),
+            command_type,
+            origin,
+            sequence: AtomicU64::new(0),
+            status: status.into(),
+            blockers: AtomicUsize::new(1),
+            state: Mutex::new(state),
+            finished: Condvar::new(),
+        })
+    }
+
+    pub fn queue(&self) -> Option<&Arc<Queue>> {
+        match &self.origin {
+            Origin::User(_) => None,
+            Origin::Command(queue) => Some(queue),
+        }
+    }
+
+    pub fn context(&self) -> &Arc<Context> {
+        match &self.origin {
+            Origin::User(context) => context,
+            Origin::Command(queue) => &queue.context,
+        }
+    }
+
+    pub fn status(&self) -> cl_int {
+        self.status.load(Acquire)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.status() <= CL_COMPLETE
+    }
+
+    /// `None` unless the command was profiled and is complete.
+    pub fn time(&self, stage: Stage) -> Option<u64> {
+        self.state.lock().times.filter(|_| self.status() == CL_COMPLETE).map(|times| times[stage as usize])
+    }
+
+    /// Calls back once, with `trigger` when the status reaches it, or with the error that ends the event.
+    pub fn on_status(self: &Arc<Self>, trigger: cl_int, callback: impl FnOnce(&Arc<Event>, cl_int) + Send + 'static) {
+        let mut state = self.state.lock();
+        let status = self.status();
+        if status > trigger {
+            return state.callbacks.push((trigger, Box::new(callback)));
+        }
+        drop(state);
+        callback(self, if status < CL_COMPLETE { status } else { trigger });
+    }
+
+    /// Ends a user event with `CL_COMPLETE` or an error. Says whether it was still open.
+    pub fn resolve(self: &Arc<Self>, status: cl_int) -> bool {
+        let was_open = self.blockers.swap(0, AcqRel) == 1;
+        if was_open {
+            self.finish((status != CL_COMPLETE).then_some(Failure { code: status, report: None }), |_| false);
+            pool::hurry();
+        }
+        was_open
+    }
+
+    /// Blocks until the event is finished. Fails if it did, or if a kernel on its queue did and nobody was told yet.
+    pub fn wait(&self) -> Result<(), Failure> {
+        self.work_until_finished();
+        let on_queue = self.queue().map_or(Ok(()), |queue| queue.check());
+        if self.status() == CL_COMPLETE {
+            return on_queue;
+        }
+        let own_report = self.state.lock().failure.as_ref().and_then(|failure| failure.report.clone());
+        let report = own_report.or_else(|| on_queue.err()?.report);
+        Err(Failure { code: CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, report })
+    }
+
+    /// Runs the queue's commands up to this one where it can, and leaves the rest to the workers.
+    pub(super) fn work_until_finished(&self) {
+        let is_needed = |command: &Event| !self.is_finished() && command.sequence() <= self.sequence();
+        while !self.is_finished() {
+            if let Some(command) = self.queue().and_then(|queue| queue.take_for_caller(is_needed)) {
+                callbacks::deferring(|| command.run_with_successors(is_needed));
+            } else {
+                pool::hurry();
+                pool::wait_until(&self.state, &self.finished, || self.is_finished());
+            }
+        }
+    }
+
+    fn sequence(&self) -> u64 {
+        self.sequence.load(Relaxed)
+    }
+
+    pub(super) fn set_sequence(&self, sequence: u64) {
+        self.sequence.store(sequence, Relaxed);
+    }
+
+    /// Makes this command, which is being enqueued, wait for `earlier`.
+    pub(super) fn wait_for(self: &Arc<Self>, earlier: &Event, shares_failure: bool) {
+        let mut state = earlier.state.lock();
+        if !earlier.is_finished() {
+            self.blockers.fetch_add(1, Relaxed);
+            state.dependents.push(Dependent { command: self.clone(), shares_failure });
+        } else if let Some(failure) = state.failure.as_ref().filter(|_| shares_failure) {
+            self.doom(failure);
+        }
+    }
+
+    fn doom(&self, cause: &Failure) {
+        let failure = Failure { code: CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, report: cause.report.clone() };
+        self.state.lock().failure.get_or_insert(failure);
+    }
+
+    /// Removes one blocker. Says whether that made the command ready.
+    pub(super) fn unblock(self: &Arc<Self>) -> bool {
+        let is_ready = self.blockers.fetch_sub(1, AcqRel) == 1;
+        if is_ready {
+            self.advance(self.state.lock(), CL_SUBMITTED, Stage::Submitted);
+        }
+        is_ready
+    }
+
+    /// Runs this ready command, and then those of its queue that become ready, while `wants` them.
+    pub(super) fn run_with_successors(self: Arc<Self>, wants: impl Fn(&Event) -> bool) {
+        let mut next = Some(self);
+        while let Some(command) = next {
+            let failure = command.execute().err();
+            next = command.finish(failure, &wants);
+        }
+    }
+
+    fn execute(self: &Arc<Self>) -> Result<(), Failure> {
+        let queue = self.queue().expect("only commands become ready");
+        let mut state = self.state.lock();
+        let work = state.work.take().expect("a command runs once");
+        if let Some(failure) = state.failure.clone() {
+            drop(state);
+            return Err(failure);
+        }
+        self.advance(state, CL_RUNNING, Stage::Started);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work.run(queue)))
+            .unwrap_or_else(|payload| Err(format!("internal error: {}", super::panic_message(&*payload))));
+        outcome.map_err(|report| queue.fail(&report))
+    }
+
+    /// Ends the event and unblocks its dependents. Returns the first of its own queue that the caller `wants` to run.
+    fn finish(self: &Arc<Self>, failure: Option<Failure>, wants: impl Fn(&Event) -> bool) -> Option<Arc<Event>> {
+        let mut state = self.state.lock();
+        let dependents = mem::take(&mut state.dependents);
+        state.failure.clone_from(&failure);
+        let status = failure.as_ref().map_or(CL_COMPLETE, |failure| failure.code);
+        let due = self.set_status(state, status, Stage::Ended);
+        self.finished.notify_all();
+        if let Some(queue) = self.queue() {
+            queue.retire(self);
+            // Ahead of the dependents' callbacks.
+            self.call_back(due, status);
+            return self.release(dependents, failure, wants);
+        }
+        // A user event's callbacks run on this thread, and may wait for its dependents.
+        self.release(dependents, failure, wants);
+        self.call_back(due, status);
+        None
+    }
+
+    fn release(
+        &self,
+        dependents: impl IntoIterator<Item = Dependent>,
+        failure: Option<Failure>,
+        wants: impl Fn(&Event) -> bool,
+    ) -> Option<Arc<Event>> {
+        let mut successor = None;
+        for Dependent { command, shares_failure } in dependents {
+            if let Some(failure) = failure.as_ref().filter(|_| shares_failure) {
+                command.doom(failure);
+            }
+            if callbacks::deferring(|| command.unblock()) {
+                let queue = command.queue().expect("only commands wait");
+                if successor.is_none() && self.queue().is_some_and(|own| Arc::ptr_eq(own, queue)) && wants(&command) {
+                    successor = Some(command);
+                } else {
+                    queue.make_ready(command.clone());
+                }
+            }
+        }
+        successor
+    }
+
+    fn advance(self: &Arc<Self>, state: MutexGuard<State>, status: cl_int, stage: Stage) {
+        let due = self.set_status(state, status, stage);
+        self.call_back(due, status);
+    }
+
+    /// Returns the callbacks that are now due.
+    fn set_status(&self, mut state: MutexGuard<State>, status: cl_int, stage: Stage) -> Vec<(cl_int, Callback)> {
+        if let Some(times) = &mut state.times {
+            times[stage as usize] = now();
+        }
+        self.status.store(status, Release);
+        state.callbacks.extract_if(.., |(trigger, _)| status <= *trigger).collect()
+    }
+
+    fn call_back(self: &Arc<Self>, due: Vec<(cl_int, Callback)>, status: cl_int) {
+        for (trigger, callback) in due {
+            let event = self.clone();
+            callbacks::call(move || callback(&event, if status < CL_COMPLETE { status } else { trigger }));
+        }
+    }
+}
+
+/// The device's clock, in nanoseconds. Never 0, which applications take for a missing value.
+fn now() -> u64 {
+    static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+    EPOCH.elapsed().as_nanos() as u64 + 1
+}

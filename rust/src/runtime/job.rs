@@ -1,0 +1,159 @@
+//! One command's units of work, shared between threads.
+//!
+//! Each thread takes a seat, which comes with a contiguous part of the units. It claims shrinking chunks of its
+//! own part and then of the others', so threads rarely touch the same counter, and a seat that stays empty costs
+//! nothing. The owner has seat 0, and returns only when every unit has run.
+
+use super::pool;
+use parking_lot::{Condvar, Mutex};
+use std::any::Any;
+use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::time::{Duration, Instant};
+
+/// Work shorter than this is over before another thread can help.
+const WORTH_SHARING: Duration = Duration::from_micros(8);
+/// A chunk this long hides the cost of claiming it.
+const SHORTEST_CHUNK: Duration = Duration::from_micros(2);
+
+/// What one unit of a kernel cost at its last launch, in picoseconds. 0 is unknown.
+#[derive(Default)]
+pub struct Pace(AtomicU64);
+
+impl Pace {
+    /// Runs `0..units`, alone if that was quick last time and starts quickly now.
+    pub fn run(&self, units: u64, threads: usize, body: impl Fn(Range<u64>) + Send + Sync + 'static) {
+        if units <= 1 || threads == 1 {
+            return body(0..units);
+        }
+        let pace = self.0.load(Relaxed);
+        let busy = if pace == 0 || pace.saturating_mul(units) > picoseconds(WORTH_SHARING) {
+            // The cap keeps the threads balanced when the arguments have made the units dearer.
+            let grain = picoseconds(SHORTEST_CHUNK).checked_div(pace).unwrap_or(1).min(units / (8 * threads as u64));
+            share(units, threads, grain.max(1), body)
+        } else {
+            let (start, sample) = (Instant::now(), units.div_ceil(8));
+            body(0..sample);
+            let sampled = start.elapsed();
+            if sampled > WORTH_SHARING / 2 {
+                sampled + share(units - sample, threads, 1, move |rest| body(rest.start + sample..rest.end + sample))
+            } else {
+                body(sample..units);
+                start.elapsed()
+            }
+        };
+        self.0.store((picoseconds(busy) / units).max(1), Relaxed);
+    }
+}
+
+fn picoseconds(time: Duration) -> u64 {
+    (time.as_nanos() as u64).saturating_mul(1000)
+}
+
+/// Runs `0..units` on up to `threads` threads, in chunks of at least `grain`. Returns the sum of their busy times.
+pub fn share(units: u64, threads: usize, grain: u64, body: impl Fn(Range<u64>) + Send + Sync + 'static) -> Duration {
+    let seats = units.min(threads as u64);
+    let border = |seat: u64| (u128::from(units) * u128::from(seat) / u128::from(seats)) as u64;
+    let job = Arc::new(Job {
+        body: Box::new(body),
+        grain,
+        parts: (0..seats).map(|seat| Part { next: border(seat).into(), end: border(seat + 1) }).collect(),
+        next_seat: AtomicUsize::new(1),
+        unfinished: units.into(),
+        busy_nanoseconds: AtomicU64::new(0),
+        panic: Mutex::new(None),
+        finished: Condvar::new(),
+    });
+    pool::post(&job);
+    job.work(0);
+    pool::withdraw(&job);
+    pool::wait_until(&job.panic, &job.finished, || job.unfinished.load(SeqCst) == 0);
+    if let Some(payload) = job.panic.lock().take() {
+        panic::resume_unwind(payload);
+    }
+    Duration::from_nanos(job.busy_nanoseconds.load(Relaxed))
+}
+
+pub struct Job {
+    body: Box<dyn Fn(Range<u64>) + Send + Sync>,
+    grain: u64,
+    parts: Box<[Part]>,
+    next_seat: AtomicUsize,
+    unfinished: AtomicU64,
+    busy_nanoseconds: AtomicU64,
+    /// A panic of any thread, for the owner to raise. Also the lock of `finished`.
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+    finished: Condvar,
+}
+
+/// Aligned to the pair of cache lines that x86 fetches together.
+#[repr(align(128))]
+struct Part {
+    next: AtomicU64,
+    end: u64,
+}
+
+impl Job {
+    pub fn free_seats(&self) -> usize {
+        self.parts.len().saturating_sub(self.next_seat.load(SeqCst))
+    }
+
+    pub fn take_seat(&self) -> Option<usize> {
+        (self.free_seats() > 0).then(|| self.next_seat.fetch_add(1, SeqCst)).filter(|&seat| seat < self.parts.len())
+    }
+
+    /// Runs chunks until all are claimed.
+    pub fn work(&self, seat: usize) {
+        let (start, mut done) = (Instant::now(), 0);
+        let (before, from_own) = self.parts.split_at(seat);
+        for part in from_own.iter().chain(before) {
+            while let Some(chunk) = part.claim(self.grain) {
+                done += chunk.end - chunk.start;
+                if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| (self.body)(chunk))) {
+                    *self.panic.lock() = Some(payload);
+                }
+            }
+        }
+        self.next_seat.store(self.parts.len(), SeqCst);
+        self.busy_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+        if self.unfinished.fetch_sub(done, SeqCst) == done && seat != 0 {
+            drop(self.panic.lock());
+            self.finished.notify_one();
+        }
+    }
+}
+
+impl Part {
+    fn claim(&self, grain: u64) -> Option<Range<u64>> {
+        let end_from = |start: u64| start + ((self.end - start) / 4).max(grain).min(self.end - start);
+        let start =
+            self.next.fetch_update(Relaxed, Relaxed, |start| (start < self.end).then(|| end_from(start))).ok()?;
+        Some(start..end_from(start))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_unit_runs_once_whatever_the_pace() {
+        for (units, threads, pace) in [(1, 4, 0), (2, 8, 1), (1000, 3, 0), (1000, 3, 1), (4099, 64, 50_000)] {
+            let runs: Arc<[AtomicUsize]> = (0..units).map(|_| AtomicUsize::new(0)).collect();
+            let counters = runs.clone();
+            Pace(AtomicU64::new(pace)).run(units, threads, move |chunk| {
+                chunk.for_each(|unit| _ = counters[unit as usize].fetch_add(1, Relaxed));
+            });
+            assert!(runs.iter().all(|count| count.load(Relaxed) == 1), "{units} units on {threads} threads");
+        }
+    }
+
+    #[test]
+    fn a_panic_in_any_chunk_reaches_the_owner() {
+        let payload = panic::catch_unwind(|| share(100, 4, 1, |chunk| assert!(!chunk.contains(&99), "last unit")));
+        assert_eq!(crate::runtime::panic_message(&*payload.unwrap_err()), "last unit");
+    }
+}

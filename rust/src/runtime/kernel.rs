@@ -1,0 +1,130 @@
+//! Kernel objects and their arguments.
+//!
+//! Setting an argument doesn't keep a memory object alive, as OpenCL demands; enqueueing does.
+
+use super::job::Pace;
+use super::{Context, Device, Dispatch, Identity, Memory, Program};
+use crate::compiler::{self, KernelSignature, NdRange};
+use opencl_sys::{CL_ADDRESS_NONE, CL_FILTER_LINEAR, cl_addressing_mode, cl_filter_mode};
+use parking_lot::Mutex;
+use smallvec::SmallVec;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Weak};
+
+/// A kernel of one build, with what its launches have shown. All kernel objects made from it share this.
+pub(super) struct Code {
+    pub kernel: Arc<compiler::Kernel>,
+    pub pace: Pace,
+    /// The guard reports only a kernel's first stray access.
+    pub has_reported: AtomicBool,
+}
+
+impl Code {
+    pub fn new(kernel: Arc<compiler::Kernel>) -> Arc<Code> {
+        Arc::new(Code { kernel, pace: Pace::default(), has_reported: AtomicBool::new(false) })
+    }
+
+    pub fn local_bytes<'a, M: 'a>(&self, arguments: impl IntoIterator<Item = &'a ArgumentValue<M>>) -> u64 {
+        arguments.into_iter().fold(self.kernel.signature().local_bytes, |total, argument| match argument {
+            ArgumentValue::Local { size } => total.saturating_add(*size as u64),
+            _ => total,
+        })
+    }
+}
+
+/// `M` is a weak or a strong reference to a memory object.
+pub enum ArgumentValue<M = Weak<Memory>> {
+    Bytes(SmallVec<[u8; 16]>),
+    Memory(M),
+    NullBuffer,
+    Local { size: usize },
+    Sampler(u32),
+}
+
+/// Why a kernel can't be enqueued.
+pub enum UnboundArgument {
+    NotSet,
+    Released,
+}
+
+pub struct Kernel {
+    pub identity: Identity,
+    pub program: Arc<Program>,
+    /// For each of the program's devices. At least one has code, and all have the same parameters.
+    code: Vec<Option<Arc<Code>>>,
+    arguments: Mutex<Vec<Option<ArgumentValue>>>,
+}
+
+impl Kernel {
+    pub(super) fn new(program: Arc<Program>, code: Vec<Option<Arc<Code>>>) -> Arc<Kernel> {
+        let mut kernel = Kernel { identity: Identity::default(), program, code, arguments: Mutex::default() };
+        let count = kernel.signature().parameters.len();
+        kernel.arguments.get_mut().resize_with(count, || None);
+        Arc::new(kernel)
+    }
+
+    pub fn signature(&self) -> &KernelSignature {
+        self.any_code().kernel.signature()
+    }
+
+    pub fn is_built_for(&self, device: &Arc<Device>) -> bool {
+        self.code_for(device).is_some()
+    }
+
+    pub fn set_argument(&self, index: usize, value: ArgumentValue) {
+        self.arguments.lock()[index] = Some(value);
+    }
+
+    /// Bytes of local memory that one work-group needs, with the arguments set so far.
+    pub fn local_bytes(&self) -> u64 {
+        self.any_code().local_bytes(self.arguments.lock().iter().flatten())
+    }
+
+    /// Captures the arguments for a launch on `device`, for which the kernel is built.
+    pub fn dispatch(&self, device: &Arc<Device>, range: NdRange) -> Result<Dispatch, UnboundArgument> {
+        // Declared first, so that on an error it is dropped after the lock.
+        let mut captured = Vec::with_capacity(self.signature().parameters.len());
+        for argument in self.arguments.lock().iter() {
+            captured.push(match argument.as_ref().ok_or(UnboundArgument::NotSet)? {
+                ArgumentValue::Bytes(bytes) => ArgumentValue::Bytes(SmallVec::from_slice(bytes)),
+                ArgumentValue::Memory(memory) => {
+                    ArgumentValue::Memory(memory.upgrade().ok_or(UnboundArgument::Released)?)
+                }
+                ArgumentValue::NullBuffer => ArgumentValue::NullBuffer,
+                &ArgumentValue::Local { size } => ArgumentValue::Local { size },
+                &ArgumentValue::Sampler(bits) => ArgumentValue::Sampler(bits),
+            });
+        }
+        Ok(Dispatch::new(self.code_for(device).expect("the kernel is built for the device").clone(), range, captured))
+    }
+
+    fn any_code(&self) -> &Code {
+        self.code.iter().flatten().next().expect("a kernel is built for some device")
+    }
+
+    fn code_for(&self, device: &Arc<Device>) -> Option<&Arc<Code>> {
+        self.code[device.position_in(&self.program.devices)?].as_ref()
+    }
+}
+
+impl Drop for Kernel {
+    fn drop(&mut self) {
+        self.program.detach_kernel();
+    }
+}
+
+pub struct Sampler {
+    pub identity: Identity,
+    pub context: Arc<Context>,
+    pub normalized: bool,
+    pub addressing: cl_addressing_mode,
+    pub filter: cl_filter_mode,
+}
+
+impl Sampler {
+    /// The `CLK_*` bits, whose addressing modes are the API's in the same order, doubled.
+    pub fn bits(&self) -> u32 {
+        let filter = if self.filter == CL_FILTER_LINEAR { 0x20 } else { 0x10 };
+        u32::from(self.normalized) | ((self.addressing - CL_ADDRESS_NONE) << 1) | filter
+    }
+}

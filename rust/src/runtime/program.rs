@@ -1,0 +1,140 @@
+//! Program objects, with one build for each of their devices.
+//!
+//! The compiler runs with no lock held. A program that has kernel objects is never rebuilt.
+
+use super::kernel::Code;
+use super::{Context, Device, Identity, Kernel};
+use crate::compiler::{self, BuildError, Built};
+use opencl_sys::*;
+use parking_lot::Mutex;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Build {
+    pub status: cl_build_status,
+    pub options: Vec<u8>,
+    pub log: Arc<str>,
+    /// The last build's result, or what the program was created from.
+    pub binary: Option<Arc<compiler::Program>>,
+    /// Empty until an executable is built, even if the program was created from one.
+    kernels: Vec<Arc<Code>>,
+}
+
+impl Build {
+    pub fn is_executable(&self) -> bool {
+        let kind = self.binary.as_ref().map(|binary| binary.kind());
+        self.status == CL_BUILD_SUCCESS && kind == Some(compiler::ProgramKind::Executable)
+    }
+
+    pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
+        self.kernels.iter().map(|code| code.kernel.signature().name.as_str())
+    }
+}
+
+pub enum BuildRefusal {
+    /// Kernel objects exist, or another build is running.
+    InUse,
+    InvalidOptions,
+    Failed,
+}
+
+pub struct Program {
+    pub identity: Identity,
+    pub context: Arc<Context>,
+    pub devices: Vec<Arc<Device>>,
+    pub source: Option<Vec<u8>>,
+    /// The binaries that it was created from, by device.
+    pub binaries: Option<Vec<Arc<compiler::Program>>>,
+    state: Mutex<State>,
+}
+
+struct State {
+    builds: Vec<Build>,
+    kernel_objects: usize,
+}
+
+impl Program {
+    /// With neither source nor binaries, the program awaits a link.
+    pub fn new(
+        context: Arc<Context>,
+        devices: Vec<Arc<Device>>,
+        source: Option<Vec<u8>>,
+        binaries: Option<Vec<Arc<compiler::Program>>>,
+    ) -> Arc<Program> {
+        let unbuilt = |device: usize| Build {
+            status: CL_BUILD_NONE,
+            options: Vec::new(),
+            log: "".into(),
+            binary: binaries.as_ref().map(|binaries| binaries[device].clone()),
+            kernels: Vec::new(),
+        };
+        let state = Mutex::new(State { builds: (0..devices.len()).map(unbuilt).collect(), kernel_objects: 0 });
+        Arc::new(Program { identity: Identity::default(), context, devices, source, binaries, state })
+    }
+
+    /// The builds as they are now, by device.
+    pub fn builds(&self) -> Vec<Build> {
+        self.state.lock().builds.clone()
+    }
+
+    /// Makes `compile`'s result the build for `devices`, which are indices into [`Program::devices`].
+    pub fn build(
+        &self,
+        devices: &[usize],
+        options: &[u8],
+        compile: impl FnOnce() -> Result<Built, BuildError>,
+    ) -> Result<(), BuildRefusal> {
+        let mut state = self.state.lock();
+        if state.kernel_objects > 0 || devices.iter().any(|&device| state.builds[device].status == CL_BUILD_IN_PROGRESS)
+        {
+            return Err(BuildRefusal::InUse);
+        }
+        devices.iter().for_each(|&device| state.builds[device].status = CL_BUILD_IN_PROGRESS);
+        drop(state);
+
+        let compiled = panic::catch_unwind(AssertUnwindSafe(compile)).unwrap_or_else(|payload| {
+            Err(BuildError::Failed { log: format!("internal compiler error: {}", super::panic_message(&*payload)) })
+        });
+        let (binary, log, result) = match compiled {
+            Ok(Built { program, log }) => (Some(Arc::new(program)), log, Ok(())),
+            Err(BuildError::InvalidOptions { log }) => (None, log, Err(BuildRefusal::InvalidOptions)),
+            Err(BuildError::Failed { log }) => (None, log, Err(BuildRefusal::Failed)),
+        };
+        let build = Build {
+            status: if result.is_ok() { CL_BUILD_SUCCESS } else { CL_BUILD_ERROR },
+            options: options.to_vec(),
+            log: log.into(),
+            kernels: binary.iter().flat_map(|binary| binary.kernels()).cloned().map(Code::new).collect(),
+            binary,
+        };
+        let mut state = self.state.lock();
+        devices.iter().for_each(|&device| state.builds[device] = build.clone());
+        result
+    }
+
+    /// The error is OpenCL's code for why there is no such kernel.
+    pub fn create_kernel(self: &Arc<Self>, name: &[u8]) -> Result<Arc<Kernel>, cl_int> {
+        let mut state = self.state.lock();
+        let named = |build: &Build| {
+            let index = build.kernel_names().position(|other| other.as_bytes() == name)?;
+            build.is_executable().then(|| build.kernels[index].clone())
+        };
+        let code: Vec<_> = state.builds.iter().map(named).collect();
+        let executables = state.builds.iter().filter(|build| build.is_executable()).count();
+        let found: Vec<_> = code.iter().flatten().map(|code| &code.kernel.signature().parameters).collect();
+        if executables == 0 {
+            return Err(CL_INVALID_PROGRAM_EXECUTABLE);
+        } else if found.is_empty() {
+            return Err(CL_INVALID_KERNEL_NAME);
+        } else if found.len() < executables || found.iter().any(|parameters| *parameters != found[0]) {
+            return Err(CL_INVALID_KERNEL_DEFINITION);
+        }
+        state.kernel_objects += 1;
+        Ok(Kernel::new(self.clone(), code))
+    }
+
+    pub(super) fn detach_kernel(&self) {
+        self.state.lock().kernel_objects -= 1;
+    }
+}

@@ -1,0 +1,45 @@
+//! Interrupts launches that outlast `timeout_ms`.
+
+use crate::compiler::Launch;
+use parking_lot::{Condvar, Mutex};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+struct Watched {
+    launches: Vec<(Instant, Arc<Launch>)>,
+    /// When the thread next looks by itself. A later deadline need not wake it.
+    alarm: Option<Instant>,
+    started: bool,
+}
+
+static WATCHED: Mutex<Watched> = Mutex::new(Watched { launches: Vec::new(), alarm: None, started: false });
+static CHANGED: Condvar = Condvar::new();
+
+/// Calls `run`, and interrupts `launch` if that takes longer than `limit`. Says whether it had to.
+pub fn supervise(launch: &Arc<Launch>, limit: Duration, run: impl FnOnce()) -> bool {
+    let deadline = Instant::now() + limit;
+    let mut watched = WATCHED.lock();
+    watched.started = watched.started || super::spawn("jocl-rs-timeout", watch);
+    watched.launches.push((deadline, launch.clone()));
+    if watched.alarm.is_none_or(|alarm| deadline < alarm) {
+        watched.alarm = Some(deadline);
+        CHANGED.notify_one();
+    }
+    drop(watched);
+    run();
+    WATCHED.lock().launches.extract_if(.., |(_, other)| Arc::ptr_eq(other, launch)).count() == 0
+}
+
+fn watch() {
+    let mut watched = WATCHED.lock();
+    loop {
+        let now = Instant::now();
+        watched.launches.extract_if(.., |(deadline, _)| *deadline <= now).for_each(|(_, launch)| launch.interrupt());
+        let deadlines = watched.launches.iter().map(|&(deadline, _)| deadline);
+        watched.alarm = deadlines.chain(watched.alarm.filter(|&alarm| alarm > now)).min();
+        match watched.alarm {
+            Some(alarm) => _ = CHANGED.wait_until(&mut watched, alarm),
+            None => CHANGED.wait(&mut watched),
+        }
+    }
+}
