@@ -1,0 +1,107 @@
+package dev.joclrs.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.joclrs.bench.workload.Job;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Takes samples on one runtime: from a {@link Worker}, restarted after a failure, or from first_result.c. */
+final class Fork implements AutoCloseable {
+    private static final int PATIENCE_SECONDS = 60;
+    private static final int COLD_STARTS = 3;
+
+    private final Contender contender;
+    private final Path scratch;
+    private Process worker;
+    private String version = "";
+
+    Fork(Contender contender, Path scratch) {
+        this.contender = contender;
+        this.scratch = scratch;
+    }
+
+    Contender contender() {
+        return contender;
+    }
+
+    /** The platform's version, once a worker has run. */
+    String version() {
+        return version;
+    }
+
+    /** Throws if the runtime crashes, hangs or gives a wrong result. */
+    List<Double> sample(Measure measure) throws IOException {
+        return switch (measure.kind()) {
+            case KERNEL, CALL -> askWorker(measure);
+            case START, MEMORY -> startCold(measure);
+        };
+    }
+
+    private List<Double> askWorker(Measure measure) throws IOException {
+        try {
+            if (worker == null) {
+                worker = contender.process(emptyCache(), System.getProperty("java.home") + "/bin/java",
+                        "-Xms1g", "-Xmx1g", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED",
+                        "-Djmh.ignoreLock=true", "-cp", Contender.HOME + "/lib/*:" + contender.jars() + "/*",
+                        Worker.class.getName()).start();
+                version = reply(worker);
+            }
+            worker.outputWriter(UTF_8).append(measure.name()).append('\n').flush();
+            return Arrays.stream(reply(worker).split(" ")).map(Double::valueOf).toList();
+        } catch (IOException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private List<Double> startCold(Measure measure) throws IOException {
+        List<Double> samples = new ArrayList<>();
+        while (samples.size() < (measure.kind() == Measure.Kind.START ? COLD_STARTS : 1)) {
+            ProcessBuilder builder = contender.process(emptyCache(), Contender.HOME.resolve("first_result").toString(),
+                    Job.source("smooth"));
+            long start = System.nanoTime();
+            Process process = builder.start();
+            double peakBytes = Double.parseDouble(reply(process));
+            samples.add(measure.kind() == Measure.Kind.START ? (System.nanoTime() - start) / 1e9 : peakBytes);
+            process.onExit().join();
+        }
+        return samples;
+    }
+
+    private Path emptyCache() throws IOException {
+        return Files.createTempDirectory(scratch, "cache");
+    }
+
+    private static String reply(Process process) throws IOException {
+        CompletableFuture<Void> watchdog = CompletableFuture.runAsync(process::destroyForcibly,
+                CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS));
+        try {
+            BufferedReader output = process.inputReader(UTF_8);
+            for (String line = output.readLine(); line != null; line = output.readLine()) {
+                if (line.startsWith(Worker.REPLY)) {
+                    return line.substring(Worker.REPLY.length());
+                }
+                System.err.println(line);
+            }
+            throw new IOException("its process ended with status " + process.onExit().join().exitValue());
+        } finally {
+            watchdog.cancel(false);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (worker != null) {
+            worker.destroyForcibly().onExit().join();
+            worker = null;
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.joclrs.bench;
+
+import dev.joclrs.bench.Results.Comparison;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The results as Markdown, padded so that it reads well in a terminal too. */
+final class Report {
+    private final Results results;
+    private final List<Comparison> comparisons;
+
+    Report(Results results) {
+        this.results = results;
+        comparisons = results.comparisons();
+    }
+
+    String markdown(String command) throws IOException {
+        List<Measure> kernels = results.kernels();
+        List<Measure> others = results.measures.stream().filter(measure -> !kernels.contains(measure)).toList();
+        return Stream.of(setting(command), summary(kernels), figures("Kernel", kernels), figures("Measure", others))
+                .filter(section -> !section.isEmpty()).collect(Collectors.joining("\n"));
+    }
+
+    private String setting(String command) throws IOException {
+        List<String> cpu = Files.readAllLines(Path.of("/proc/cpuinfo"));
+        Function<String, String> field = name -> cpu.stream().filter(line -> line.matches(name + "\\s*:.*"))
+                .map(line -> line.split(":", 2)[1].trim()).findFirst().orElse("unknown");
+        String flags = field.apply("flags");
+        StringBuilder text = new StringBuilder(Text.format(
+                "Measured with `%s` on %d cores of %s (family %s, model %s, %s), Java %d.\n", command,
+                Runtime.getRuntime().availableProcessors(), field.apply("model name"), field.apply("cpu family"),
+                field.apply("model"), flags.contains("avx512f") ? "AVX-512" : flags.contains("avx2") ? "AVX2" : "SSE",
+                Runtime.version().feature()));
+        if (!comparisons.isEmpty()) {
+            text.append("A ratio is the other runtime's figure over that of ").append(results.contenders.get(0).name())
+                    .append(", which wins above 1.\n");
+        }
+        text.append('\n');
+        for (Contender contender : results.contenders) {
+            text.append(Text.format("- %s: `%s`\n", contender.name(), results.versions.get(contender)));
+        }
+        return text.toString();
+    }
+
+    private String summary(List<Measure> kernels) {
+        if (kernels.isEmpty() || comparisons.isEmpty()) {
+            return "";
+        }
+        List<Measure> atomics = kernels.stream().filter(kernel -> kernel.name().startsWith("atom_min")).toList();
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(row("Kernel time", List.of(), comparison -> "Against " + comparison.title()));
+        rows.add(meanRow("kernels", kernels));
+        if (!atomics.isEmpty()) {
+            rows.add(meanRow("`atom_min` kernels", atomics));
+        }
+        rows.add(row("The worst kernel", List.of(),
+                comparison -> Text.ratio(kernels.stream().mapToDouble(comparison.ratio()).min().orElseThrow())));
+        return table(rows);
+    }
+
+    private List<String> meanRow(String what, List<Measure> kernels) {
+        return row("Geometric mean of " + kernels.size() + " " + what, List.of(),
+                comparison -> Text.ratio(comparison.geometricMean(kernels)));
+    }
+
+    private String figures(String heading, List<Measure> measures) {
+        if (measures.isEmpty()) {
+            return "";
+        }
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(row(heading, results.contenders.stream().map(Contender::name).toList(),
+                comparison -> "Against " + comparison.title()));
+        for (Measure measure : measures) {
+            rows.add(row(measure.title(), results.contenders.stream().map(each -> results.cell(measure, each)).toList(),
+                    comparison -> Text.ratio(comparison.ratio().applyAsDouble(measure))));
+        }
+        return table(rows);
+    }
+
+    private List<String> row(String title, List<String> figures, Function<Comparison, String> cell) {
+        return Stream.of(Stream.of(title), figures.stream(), comparisons.stream().map(cell)).flatMap(s -> s).toList();
+    }
+
+    private static String table(List<List<String>> rows) {
+        int[] widths = IntStream.range(0, rows.get(0).size())
+                .map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow()).toArray();
+        List<List<String>> lines = new ArrayList<>(rows);
+        lines.add(1, IntStream.range(0, widths.length)
+                .mapToObj(column -> "-".repeat(widths[column] - 1) + (column == 0 ? "-" : ":")).toList());
+        return lines.stream().map(line -> IntStream.range(0, widths.length)
+                .mapToObj(column -> Text.format((column == 0 ? "%-" : "%") + widths[column] + "s", line.get(column)))
+                .collect(Collectors.joining(" | ", "| ", " |\n"))).collect(Collectors.joining());
+    }
+}

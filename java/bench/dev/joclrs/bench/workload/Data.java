@@ -1,0 +1,36 @@
+package dev.joclrs.bench.workload;
+
+import java.util.SplittableRandom;
+
+/** Random inputs, the same in every run. Upper bounds are exclusive. */
+final class Data {
+    private final SplittableRandom random = new SplittableRandom(1);
+
+    float[] floats(int count, float low, float high) {
+        float[] values = new float[count];
+        for (int i = 0; i < count; i++) {
+            values[i] = low + random.nextFloat() * (high - low);
+        }
+        return values;
+    }
+
+    double[] doubles(int count, double low, double high) {
+        return random.doubles(count, low, high).toArray();
+    }
+
+    int[] ints(int count, int low, int high) {
+        return random.ints(count, low, high).toArray();
+    }
+
+    long[] longs(int count) {
+        return random.longs(count).toArray();
+    }
+
+    byte[] bytes(int count, int low, int high) {
+        byte[] values = new byte[count];
+        for (int i = 0; i < count; i++) {
+            values[i] = (byte) random.nextInt(low, high);
+        }
+        return values;
+    }
+}
