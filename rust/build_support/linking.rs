@@ -29,6 +29,8 @@ pub fn link_llvm(toolchain: &Toolchain) {
 
     // Otherwise our own call of an exported name could bind to libOpenCL's, which calls us again.
     println!("cargo::rustc-link-arg-cdylib=-Wl,-Bsymbolic");
+    // The runtime's threads, and the dispatch pointers in its handles, outlive a dlclose.
+    println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
     println!("cargo::rustc-link-arg=-Wl,--gc-sections");
 }
 

@@ -122,7 +122,8 @@ pub fn argument_info(kernel: Arc<Kernel>, index: cl_uint, name: cl_kernel_arg_in
             _ => CL_KERNEL_ARG_ACCESS_NONE,
         }),
         CL_KERNEL_ARG_TYPE_QUALIFIER => {
-            let bit = |is_set: bool, bit: cl_kernel_arg_type_qualifier| if is_set { bit } else { 0 };
+            // The answer is a cl_bitfield, though opencl-sys gives these constants 32 bits.
+            let bit = |is_set: bool, bit: u32| if is_set { cl_bitfield::from(bit) } else { 0 };
             Info::from(
                 bit(parameter.is_const, CL_KERNEL_ARG_TYPE_CONST)
                     | bit(parameter.is_restrict, CL_KERNEL_ARG_TYPE_RESTRICT)

@@ -1,0 +1,14 @@
+//! Tests of the OpenCL C API, through the dispatch table and through the ICD loader.
+
+#[macro_use]
+mod support;
+
+mod atomics;
+mod buffers;
+mod devices;
+mod faults;
+mod images;
+mod library;
+mod lifetimes;
+mod programs;
+mod queues;

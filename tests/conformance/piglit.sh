@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# Runs Piglit's cl profile on a built library, through the ICD loader.
+# Fails if a test's result differs from piglit-expected.txt, which lists those that neither pass nor are skipped.
+#
+# usage: piglit.sh LIBRARY [PIGLIT-OPTION...]     for example: -t api
+set -euo pipefail
+
+[[ -f ${1-} ]] || { echo "usage: $0 path/to/libjocl_rs.so [piglit options]" >&2; exit 2; }
+library=$(realpath -- "$1")
+shift
+here=$(dirname -- "$(realpath -- "$0")")
+results=$here/../../build/piglit
+
+mkdir -p -- "$results"
+OCL_ICD_VENDORS=$library JOCL_RS_CACHE_DIR=off PIGLIT_COMPRESSION=none \
+    piglit run --overwrite --log-level dummy --all-concurrent --timeout 600 "$@" cl "$results"
+
+python3 - "$results/results.json" "$here/piglit-expected.txt" <<'PYTHON'
+import collections, json, sys
+
+with open(sys.argv[1]) as results, open(sys.argv[2]) as listed:
+    tests = json.load(results)["tests"]
+    expected = {line.strip() for line in listed if line.strip() and not line.startswith("#")}
+
+counts = collections.Counter(test["result"] for test in tests.values())
+print(f"{len(tests)} tests:", ", ".join(f"{count} {result}" for result, count in counts.most_common()))
+surprises = [
+    f"unexpected {test['result']}: {name}"
+    for name, test in sorted(tests.items())
+    if test["result"] not in (["fail"] if name in expected else ["pass", "skip"])
+]
+sys.exit("\n".join(surprises) or (None if counts["pass"] else "no test passed"))
+PYTHON
