@@ -1,12 +1,15 @@
-//! Compiles the C++ edge, and links Clang and LLVM statically.
+//! Compiles the C++ edge and the built-in functions, and links Clang and LLVM statically.
 
 mod build_support;
 
-use build_support::{Toolchain, linking, shims};
+use build_support::{Toolchain, builtins, linking, shims};
 
 fn main() {
     println!("cargo::rerun-if-changed=rust/src/compiler");
     let toolchain = Toolchain::find();
-    shims::compile(&toolchain);
+    std::thread::scope(|scope| {
+        scope.spawn(|| builtins::pack(&toolchain));
+        shims::compile(&toolchain);
+    });
     linking::link_llvm(&toolchain);
 }

@@ -1,5 +1,6 @@
 //! The steps of the build script, and what they share.
 
+pub mod builtins;
 pub mod linking;
 pub mod shims;
 

@@ -3,9 +3,13 @@
 //! A build runs the front end and yields a [`Program`]. A kernel's machine code is made when a
 //! [`Launch`] first needs it.
 
+mod binary;
+mod builtins;
+mod front;
 mod kernel;
 mod launch;
 mod llvm;
+mod printf;
 mod program;
 mod signature;
 mod thread;

@@ -1,6 +1,8 @@
 //! Compiling, linking and storing programs.
 
-use super::Kernel;
+use super::front::{CompileOptions, LinkOptions, Unit, link_executable};
+use super::thread::on_compiler_thread;
+use super::{Kernel, binary};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +13,11 @@ pub enum ProgramKind {
 }
 
 /// The front end's result. Immutable.
-pub struct Program {}
+pub struct Program {
+    kind: ProgramKind,
+    units: Vec<Arc<Unit>>,
+    kernels: Vec<Arc<Kernel>>,
+}
 
 /// A header that `#include "name"` finds before any file.
 pub struct Header<'a> {
@@ -32,42 +38,77 @@ pub enum BuildError {
 
 impl Program {
     /// Source to executable.
-    pub fn build(_source: &[u8], _options: &[u8]) -> Result<Built, BuildError> {
-        todo!()
+    pub fn build(source: &[u8], options: &[u8]) -> Result<Built, BuildError> {
+        let parsed = CompileOptions::parse(options).map_err(invalid_options)?;
+        building(|| {
+            let (unit, log) = Unit::compile(source, options, &parsed, &[])?;
+            Program::executable(vec![Arc::new(unit)], log)
+        })
     }
 
     /// Source to object.
-    pub fn compile(_source: &[u8], _options: &[u8], _headers: &[Header]) -> Result<Built, BuildError> {
-        todo!()
+    pub fn compile(source: &[u8], options: &[u8], headers: &[Header]) -> Result<Built, BuildError> {
+        let parsed = CompileOptions::parse(options).map_err(invalid_options)?;
+        building(|| {
+            let (unit, log) = Unit::compile(source, options, &parsed, headers)?;
+            Ok(Built { program: Program::unlinked(ProgramKind::Object, vec![Arc::new(unit)]), log })
+        })
     }
 
     /// Objects and libraries to an executable or, with `-create-library`, a library.
-    pub fn link(_inputs: &[&Program], _options: &[u8]) -> Result<Built, BuildError> {
-        todo!()
+    pub fn link(inputs: &[&Program], options: &[u8]) -> Result<Built, BuildError> {
+        let options = LinkOptions::parse(options).map_err(invalid_options)?;
+        let units = inputs.iter().flat_map(|input| input.units.iter().cloned()).collect();
+        if options.create_library {
+            return Ok(Built { program: Program::unlinked(ProgramKind::Library, units), log: String::new() });
+        }
+        building(|| Program::executable(units, String::new()))
     }
 
-    /// A program that came from a binary, of any kind, to an executable.
-    pub fn rebuild(&self, _options: &[u8]) -> Result<Built, BuildError> {
-        todo!()
+    /// A program that came from a binary, of any kind, to an executable. Its units keep their own options.
+    pub fn rebuild(&self, options: &[u8]) -> Result<Built, BuildError> {
+        CompileOptions::parse(options).map_err(invalid_options)?;
+        building(|| Program::executable(self.units.clone(), String::new()))
     }
 
-    /// The error says why `binary` is not one of ours.
-    pub fn from_binary(_binary: &[u8]) -> Result<Program, String> {
-        todo!()
+    /// The error says why `binary` is not one of ours. The program has no kernels until it is rebuilt.
+    pub fn from_binary(binary: &[u8]) -> Result<Program, String> {
+        let (kind, units) = binary::decode(binary)?;
+        Ok(Program::unlinked(kind, units.into_iter().map(Unit::from_sources).map(Arc::new).collect()))
     }
 
     pub fn to_binary(&self) -> Vec<u8> {
-        todo!()
+        binary::encode(self.kind, &self.units.iter().map(|unit| unit.sources()).collect::<Vec<_>>())
     }
 
     pub fn kind(&self) -> ProgramKind {
-        todo!()
+        self.kind
     }
 
     /// In source order; empty unless this is an executable.
     pub fn kernels(&self) -> &[Arc<Kernel>] {
-        todo!()
+        &self.kernels
     }
+
+    fn unlinked(kind: ProgramKind, units: Vec<Arc<Unit>>) -> Program {
+        Program { kind, units, kernels: Vec::new() }
+    }
+
+    fn executable(units: Vec<Arc<Unit>>, log: String) -> Result<Built, String> {
+        match link_executable(&units) {
+            Ok(kernels) => Ok(Built { program: Program { kind: ProgramKind::Executable, units, kernels }, log }),
+            Err(error) => Err(log + &error),
+        }
+    }
+}
+
+fn invalid_options(log: String) -> BuildError {
+    BuildError::InvalidOptions { log }
+}
+
+/// Runs `work`, whose error is the log, on a compiler thread.
+fn building(work: impl FnOnce() -> Result<Built, String> + Send) -> Result<Built, BuildError> {
+    on_compiler_thread(work).flatten().map_err(|log| BuildError::Failed { log })
 }
 
 /// The OpenCL C extensions that the device lists and the front end enables.

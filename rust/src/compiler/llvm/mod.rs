@@ -16,6 +16,7 @@ macro_rules! ffi {
 
 mod builder;
 mod extras;
+mod front_end;
 mod jit;
 mod module;
 mod target;

@@ -79,7 +79,7 @@ impl Drop for Context {
 
 pub struct Module<'c> {
     pub(super) raw: LLVMModuleRef,
-    context: &'c Context,
+    pub(super) context: &'c Context,
 }
 
 /// Copies and frees a buffer that LLVM handed over.

@@ -1,0 +1,100 @@
+//! OpenCL C's built-in functions, as IR to link into a program.
+//!
+//! Our own, in `library/`, win over libclc's. Most are written for scalars only: their vector overloads are made on
+//! demand, by applying the scalar to each component.
+
+mod componentwise;
+mod mangling;
+#[cfg(test)]
+mod tests;
+
+pub(super) use mangling::split_mangled;
+
+use super::llvm::{Module, Value};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::LazyLock;
+
+/// The functions that have no definition in OpenCL C, with their types.
+const LEFT_TO_LOWERING: &[(&str, &str)] = &[
+    ("_Z12get_work_dimv", "i32 ()"),
+    ("_Z15get_global_sizej", "i64 (i32)"),
+    ("_Z13get_global_idj", "i64 (i32)"),
+    ("_Z14get_local_sizej", "i64 (i32)"),
+    ("_Z12get_local_idj", "i64 (i32)"),
+    ("_Z14get_num_groupsj", "i64 (i32)"),
+    ("_Z12get_group_idj", "i64 (i32)"),
+    ("_Z17get_global_offsetj", "i64 (i32)"),
+    ("_Z7barrierj", "void (i32)"),
+    ("printf", "i32 (ptr addrspace(4), ...)"),
+    ("__translate_sampler_initializer", "ptr addrspace(4) (i32)"),
+    ("__joclrs_image_property", "i64 (ptr addrspace(1), i32)"),
+    ("__joclrs_stray_pixel", "void (ptr addrspace(1), i32, i32, i32, i32)"),
+];
+
+pub(super) fn is_left_to_lowering(function: Value) -> bool {
+    let name = function.name();
+    LEFT_TO_LOWERING.iter().any(|&(known, ty)| known == name && ty == format!("{:?}", function.value_type()))
+}
+
+/// Whether a definition of `symbol` could be taken for a built-in.
+pub(super) fn may_be_builtin(symbol: &str) -> bool {
+    split_mangled(symbol).is_some() || LEFT_TO_LOWERING.iter().any(|&(known, _)| known == symbol)
+}
+
+/// Defines every built-in that `module` declares, and those that they call, apart from what is left to lowering.
+///
+/// `module` is still for `nvptx64`. A declaration that names no built-in stays as it is.
+pub(crate) fn link_builtins(module: &Module) -> Result<(), String> {
+    let mut handled = HashSet::new();
+    loop {
+        let declared = module.functions().into_iter().filter(|function| function.is_declaration());
+        let wanted: Vec<_> = declared.filter(|function| handled.insert(function.name())).collect();
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let mut families = BTreeSet::new();
+        for function in wanted {
+            let symbol = function.name();
+            if let Some(family) = OWN.family_of(&symbol) {
+                families.insert(family);
+            } else if let Some(scalar) = mangling::scalar_form(&symbol).filter(|scalar| OWN.family_of(scalar).is_some())
+            {
+                componentwise::define(module, function, &scalar);
+            } else {
+                families.extend(LIBCLC.family_of(&symbol));
+            }
+        }
+        for family in families {
+            module.link(module.context().parse_lazily(family)?)?;
+        }
+    }
+}
+
+/// What the build script made of a library: a module for each name's overloads, which loads much faster than the whole.
+struct Library {
+    modules: &'static [u8],
+    /// Maps a symbol to where its module lies.
+    index: LazyLock<HashMap<&'static str, &'static str>>,
+}
+
+macro_rules! packed_library {
+    ($name:literal) => {
+        Library {
+            modules: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".pack")),
+            index: LazyLock::new(|| {
+                let lines = include_str!(concat!(env!("OUT_DIR"), "/", $name, ".pack.index")).lines();
+                lines.filter_map(|line| line.split_once(' ')).collect()
+            }),
+        }
+    };
+}
+
+static OWN: Library = packed_library!("own");
+static LIBCLC: Library = packed_library!("libclc");
+
+impl Library {
+    fn family_of(&self, symbol: &str) -> Option<&'static [u8]> {
+        let (start, end) = self.index.get(symbol)?.split_once(' ')?;
+        Some(&self.modules[start.parse().ok()?..end.parse().ok()?])
+    }
+}

@@ -1,0 +1,47 @@
+//! Every overload that Clang's own header declares for our extensions must resolve.
+
+use crate::compiler::{BuildError, EXTENSIONS, Program};
+use std::process::Command;
+
+const QUALIFIERS: &[&str] = &["const", "unsigned", "read_only", "write_only", "__read_only", "__write_only"];
+
+/// The declarations of `opencl-c.h`, which lists one by one what our builds declare from a table.
+fn prototypes() -> Vec<String> {
+    let extensions = format!("-cl-ext=-all,+{}", EXTENSIONS.join(",+"));
+    let output = Command::new(env!("CLANG_FOR_TESTS"))
+        .args("--target=nvptx64-- -xcl -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h -E -P /dev/null".split(' '))
+        .args(["-Xclang", &extensions])
+        .output()
+        .unwrap();
+    let header = String::from_utf8(output.stdout).unwrap();
+    header.split(';').filter(|statement| statement.contains("overloadable")).map(Into::into).collect()
+}
+
+fn without_name(parameter: &str) -> String {
+    if let Some(star) = parameter.find('*') {
+        return parameter[..=star].into();
+    }
+    let words: Vec<_> = parameter.split_whitespace().collect();
+    words[..=words.iter().position(|word| !QUALIFIERS.contains(word)).unwrap()].join(" ")
+}
+
+fn caller(number: usize, prototype: &str) -> String {
+    let (head, parameters) = prototype.trim_end().trim_end_matches(')').rsplit_once('(').unwrap();
+    let name = head.split_whitespace().last().unwrap();
+    let types = parameters.split(',').filter(|parameter| !["", "void"].contains(&parameter.trim())).map(without_name);
+    let (declared, passed): (Vec<_>, Vec<_>) =
+        types.enumerate().map(|(i, ty)| (format!("{ty} a{i}"), format!("a{i}"))).unzip();
+    format!("void f{number}({}) {{ (void){name}({}); }}\n", declared.join(", "), passed.join(", "))
+}
+
+#[test]
+fn every_overload_resolves() {
+    let prototypes = prototypes();
+    assert!(prototypes.len() > 9000, "only {} prototypes were found", prototypes.len());
+    let source: String = prototypes.iter().enumerate().map(|(number, prototype)| caller(number, prototype)).collect();
+    if let Err(BuildError::Failed { log } | BuildError::InvalidOptions { log }) = Program::build(source.as_bytes(), b"")
+    {
+        let line = log.split(':').nth(1).and_then(|line| source.lines().nth(line.parse::<usize>().ok()? - 1));
+        panic!("{log}{}", line.unwrap_or_default());
+    }
+}

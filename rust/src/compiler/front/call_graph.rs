@@ -1,0 +1,92 @@
+//! Checks that every call can be inlined, and measures each function as if all were.
+
+use super::{error_at, limits, source_name};
+use crate::compiler::builtins;
+use crate::compiler::llvm::{Module, Opcode, Value};
+use std::collections::{HashMap, HashSet};
+
+pub const LOCAL_ADDRESS_SPACE: u32 = 3;
+
+/// A function with all that it calls. The sums saturate.
+#[derive(Clone, Default)]
+pub struct Footprint {
+    pub instructions: u64,
+    pub private_bytes: u64,
+    pub local_variables: HashSet<Value>,
+}
+
+pub struct CallGraph<'m> {
+    module: &'m Module<'m>,
+    footprints: HashMap<Value, Footprint>,
+    /// The functions that are being measured, each called by the one before.
+    path: Vec<Value>,
+}
+
+impl<'m> CallGraph<'m> {
+    /// `module` has its built-ins linked. The error is a line for the log.
+    pub fn measure(module: &'m Module<'m>) -> Result<CallGraph<'m>, String> {
+        let mut graph = CallGraph { module, footprints: HashMap::new(), path: Vec::new() };
+        for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
+            graph.visit(function)?;
+        }
+        Ok(graph)
+    }
+
+    pub fn footprint(&self, function: Value) -> &Footprint {
+        &self.footprints[&function]
+    }
+
+    fn visit(&mut self, function: Value) -> Result<(), String> {
+        if self.footprints.contains_key(&function) {
+            return Ok(());
+        }
+        self.path.push(function);
+        let mut total = Footprint::default();
+        for instruction in function.instructions() {
+            total.instructions = total.instructions.saturating_add(1);
+            collect_local_variables(instruction, &mut total.local_variables);
+            if instruction.is_a(Opcode::LLVMAlloca) {
+                let bytes = self.module.size_of(instruction.allocated_type());
+                total.private_bytes = total.private_bytes.saturating_add(bytes);
+            }
+            let Some(callee) = instruction.callee() else { continue };
+            self.check_call(instruction, callee).map_err(|message| error_at(instruction, &message))?;
+            if !callee.is_declaration() {
+                self.visit(callee)?;
+                let called = &self.footprints[&callee];
+                total.instructions = total.instructions.saturating_add(called.instructions);
+                total.private_bytes = total.private_bytes.saturating_add(called.private_bytes);
+                total.local_variables.extend(&called.local_variables);
+            }
+        }
+        self.path.pop();
+        self.footprints.insert(function, total);
+        Ok(())
+    }
+
+    fn check_call(&self, call: Value, callee: Value) -> Result<(), String> {
+        let name = || source_name(callee);
+        if callee.is_declaration() && call.intrinsic().is_none() && !builtins::is_left_to_lowering(callee) {
+            Err(format!("the function '{}' is called but never defined", name()))
+        } else if !call.matches_callee() {
+            Err(format!("the call of '{}' doesn't match its definition", name()))
+        } else if let Some(start) = self.path.iter().position(|&caller| caller == callee) {
+            let cycle: Vec<_> = self.path[start..].iter().map(|&function| source_name(function)).collect();
+            Err(format!("OpenCL C has no recursion: {} calls {}", cycle.join(" calls "), name()))
+        } else if self.path.len() > limits::CALL_DEPTH {
+            Err(format!("calls are nested more deeply than the limit of {}", limits::CALL_DEPTH))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn collect_local_variables(user: Value, found: &mut HashSet<Value>) {
+    for operand in user.operands() {
+        if operand.is_constant_expression() {
+            collect_local_variables(operand, found);
+        } else if operand.is_global_variable() && operand.ty().address_space() == LOCAL_ADDRESS_SPACE {
+            found.insert(operand);
+        }
+    }
+}

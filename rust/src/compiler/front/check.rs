@@ -1,0 +1,72 @@
+//! Refuses what Clang lets through as an extension, and what no kernel here may do.
+
+use super::{error_at, source_name};
+use crate::compiler::builtins;
+use crate::compiler::llvm::{Module, Opcode, Value};
+
+/// The intrinsics that a program may reach through Clang's `__builtin_*`. None needs a library on x86.
+const INTRINSICS: &str = "memcpy memmove memset assume expect trap debugtrap \
+    fmuladd fma fabs sqrt copysign floor ceil trunc rint nearbyint round roundeven minnum maxnum is.fpclass \
+    abs smin smax umin umax ctlz cttz ctpop bswap bitreverse fshl fshr sadd.sat ssub.sat uadd.sat usub.sat \
+    sadd.with.overflow ssub.with.overflow smul.with.overflow uadd.with.overflow usub.with.overflow umul.with.overflow";
+
+/// Checks one translation unit, as Clang emitted it. The error is a line for the log.
+pub fn check_unit(module: &Module) -> Result<(), String> {
+    // Attributes such as `used` and `annotate` leave lists that only a system linker reads.
+    for list in module.globals().into_iter().filter(|global| global.name().starts_with("llvm.")) {
+        list.erase_global();
+    }
+    if module.has_aliases() {
+        return Err("error: the attributes 'alias' and 'ifunc' are not supported\n".into());
+    }
+    for global in module.globals() {
+        check_name(global)?;
+    }
+    for function in module.functions() {
+        check_name(function)?;
+        if function.has_address_taken() {
+            return Err(error_at(function, &format!("'{}' is used other than by a call", source_name(function))));
+        }
+        for instruction in function.instructions() {
+            check_instruction(instruction).map_err(|message| error_at(instruction, &message))?;
+        }
+    }
+    module.verify().map_err(|message| format!("error: the program is malformed: {message}"))
+}
+
+/// A function that is no kernel may have a built-in's name: linking renames it.
+fn check_name(symbol: Value) -> Result<(), String> {
+    let name = symbol.name();
+    let keeps_its_name = !symbol.is_function() || symbol.is_kernel();
+    if name.starts_with("__joclrs") || (keeps_its_name && builtins::may_be_builtin(&name)) {
+        let place = symbol.users().into_iter().find(|user| user.opcode().is_some()).unwrap_or(symbol);
+        return Err(error_at(place, &format!("the name '{name}' is reserved")));
+    }
+    Ok(())
+}
+
+fn check_instruction(instruction: Value) -> Result<(), String> {
+    let refusal = match instruction.opcode() {
+        Some(Opcode::LLVMCall) => return check_call(instruction),
+        Some(Opcode::LLVMAlloca) if !is_fixed_variable(instruction) => "a variable's size must be a constant",
+        Some(Opcode::LLVMIndirectBr) => "a computed goto is not supported",
+        Some(Opcode::LLVMVAArg) => "variable arguments are not supported",
+        Some(Opcode::LLVMFRem) => "'__builtin_fmod' is not supported: call 'fmod'",
+        _ => return Ok(()),
+    };
+    Err(refusal.into())
+}
+
+fn is_fixed_variable(alloca: Value) -> bool {
+    alloca.operand(0).as_int() == Some(1) && alloca.block() == alloca.block().function().entry_block()
+}
+
+fn check_call(call: Value) -> Result<(), String> {
+    let name = call.callee().ok_or("a function can't be called through a pointer")?.name();
+    let Some(name) = name.strip_prefix("llvm.") else { return Ok(()) };
+    let intrinsic = call.intrinsic().map_or(name.to_owned(), |name| name["llvm.".len()..].to_owned());
+    if INTRINSICS.split_whitespace().any(|allowed| allowed == intrinsic) {
+        return Ok(());
+    }
+    Err(format!("the compiler intrinsic '{intrinsic}' is not supported: call a built-in function of OpenCL C"))
+}

@@ -1,0 +1,200 @@
+// Runs Clang on one translation unit. Files come from the caller and text goes to it: nothing here touches the disk,
+// the standard streams or global state, so any number of threads may compile at once.
+
+#include "screen.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/Decl.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Basic/Stack.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/VirtualFileSystem.h>
+
+using namespace clang;
+namespace vfs = llvm::vfs;
+
+namespace joclrs {
+namespace {
+
+Bytes bytesOf(StringRef text) { return {text.data(), text.size()}; }
+
+class HostFile : public vfs::File {
+public:
+  HostFile(vfs::Status known, StringRef contents) : known(std::move(known)), contents(contents) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return known; }
+  std::error_code close() override { return {}; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const Twine &name, int64_t, bool, bool) override {
+    return llvm::MemoryBuffer::getMemBuffer(contents, name.str());
+  }
+
+private:
+  vfs::Status known;
+  StringRef contents;
+};
+
+// Every path that is not one of the caller's files is a directory, so that any search path is worth a look.
+class HostFiles : public vfs::FileSystem {
+public:
+  explicit HostFiles(const Request &request) : request(request) {}
+
+  llvm::ErrorOr<vfs::Status> status(const Twine &path) override { return describe(path, read(path)); }
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine &path) override {
+    Bytes contents = read(path);
+    if (!contents.data)
+      return std::errc::no_such_file_or_directory;
+    return std::make_unique<HostFile>(describe(path, contents), StringRef(contents.data, contents.size));
+  }
+
+  vfs::directory_iterator dir_begin(const Twine &, std::error_code &) override { return {}; }
+  std::error_code setCurrentWorkingDirectory(const Twine &) override { return {}; }
+  llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override { return std::string("/"); }
+
+private:
+  Bytes read(const Twine &path) { return request.readFile(request.host, bytesOf(path.str())); }
+
+  // `#pragma once` goes by the identity, which must not depend on how the path is spelled.
+  static vfs::Status describe(const Twine &path, Bytes contents) {
+    SmallString<256> plain(path.str());
+    llvm::sys::path::remove_dots(plain, /*remove_dot_dot=*/true);
+    using llvm::sys::fs::file_type;
+    return {path, {0, llvm::hash_value(plain.str())}, {}, 0, 0, contents.size,
+            contents.data ? file_type::regular_file : file_type::directory_file, llvm::sys::fs::all_all};
+  }
+
+  const Request &request;
+};
+
+class Diagnostics : public TextDiagnosticPrinter {
+public:
+  Diagnostics(const Request &request, llvm::raw_ostream &log, DiagnosticOptions &options)
+      : TextDiagnosticPrinter(log, options), request(request), log(log) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
+    switch (diagnostic.getID()) {
+    case diag::err_ovl_ambiguous_call:
+    case diag::err_ovl_no_viable_function_in_call:
+      if (diagnostic.getArgKind(0) == DiagnosticsEngine::ak_declarationname)
+        note(Obstacle::UnmatchedCall, diagnostic,
+             DeclarationName::getFromOpaqueInteger(diagnostic.getRawArg(0)).getAsString());
+      break;
+    case diag::ext_typecheck_convert_incompatible_pointer:
+      note(Obstacle::IncompatiblePointer, diagnostic);
+      break;
+    case diag::err_opencl_scalar_type_rank_greater_than_vector_type:
+      note(Obstacle::ScalarOutranksVector, diagnostic);
+      break;
+    }
+    // Errors have a limit of their own, and the log must name one if there is one.
+    if (level >= DiagnosticsEngine::Error || log.tell() < request.limits.logBytes)
+      TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+  }
+
+private:
+  void note(Obstacle obstacle, const Diagnostic &diagnostic, StringRef name = "") {
+    const SourceManager &sources = diagnostic.getSourceManager();
+    std::string place = sources.getFileLoc(diagnostic.getLocation()).printToString(sources);
+    request.noteObstacle(request.host, obstacle, bytesOf(name), bytesOf(place));
+  }
+
+  const Request &request;
+  llvm::raw_ostream &log;
+};
+
+class ScreenAction : public PreprocessorFrontendAction {
+public:
+  explicit ScreenAction(const Limits &limits) : limits(limits) {}
+
+  void ExecuteAction() override { screen(getCompilerInstance().getPreprocessor(), limits); }
+
+private:
+  const Limits &limits;
+};
+
+// In C99 a plain `inline` function defines no symbol. Kernels expect it to, and may repeat it in each linked unit.
+class DefineInlineFunctions : public ASTConsumer {
+public:
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl *declaration : group) {
+      auto *function = dyn_cast<FunctionDecl>(declaration);
+      if (function && function->isInlined() && function->isExternallyVisible()) {
+        function->setInlineSpecified(false);
+        function->addAttr(WeakAttr::CreateImplicit(function->getASTContext()));
+      }
+    }
+    return true;
+  }
+};
+
+// Clang's own EmitLLVMOnlyAction would run a pass pipeline, and parse LLVM's global options.
+class GenerateAction : public ASTFrontendAction {
+public:
+  explicit GenerateAction(llvm::LLVMContext &context) : context(context) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef name) override {
+    std::unique_ptr<CodeGenerator> owned(CreateLLVMCodeGen(compiler, name, context));
+    generator = owned.get();
+    std::vector<std::unique_ptr<ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<DefineInlineFunctions>());
+    consumers.push_back(std::move(owned));
+    return std::make_unique<MultiplexConsumer>(std::move(consumers));
+  }
+
+  void EndSourceFileAction() override {
+    if (generator)
+      module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
+  }
+
+  std::unique_ptr<llvm::Module> module;
+
+private:
+  llvm::LLVMContext &context;
+  CodeGenerator *generator = nullptr;
+};
+
+bool execute(const Request &request, FrontendAction &action) {
+  std::string text;
+  llvm::raw_string_ostream log(text);
+  auto invocation = std::make_shared<CompilerInvocation>();
+  Diagnostics printer(request, log, invocation->getDiagnosticOpts());
+  DiagnosticOptions defaults;
+  DiagnosticsEngine optionDiagnostics(DiagnosticIDs::create(), defaults, &printer, /*ShouldOwnClient=*/false);
+
+  bool succeeded =
+      CompilerInvocation::CreateFromArgs(*invocation, {request.arguments, request.argumentCount}, optionDiagnostics);
+  if (succeeded) {
+    CompilerInstance compiler(invocation);
+    compiler.setVirtualFileSystem(llvm::makeIntrusiveRefCnt<HostFiles>(request));
+    compiler.createDiagnostics(&printer, /*ShouldOwnClient=*/false);
+    compiler.setVerboseOutputStream(std::make_unique<llvm::raw_null_ostream>());
+    succeeded = compiler.ExecuteAction(action);
+  }
+  request.writeLog(request.host, bytesOf(text));
+  return succeeded;
+}
+
+} // namespace
+
+// Returns a module that the caller owns, or null after logging why not.
+extern "C" LLVMModuleRef joclrs_run_clang(const Request *request, LLVMContextRef context) {
+  // Clang takes every stack for 8 MB, and moves to a new one of that size when it is nearly used up. It leaves a
+  // stack alone that is already deeper, so skip that much of ours.
+  noteBottomOfStack();
+  void *volatile skipped = __builtin_alloca(DesiredStackSize + 4096);
+  (void)skipped;
+
+  ScreenAction screenAction(request->limits);
+  GenerateAction generateAction(*llvm::unwrap(context));
+  if (!execute(*request, screenAction) || !execute(*request, generateAction))
+    return nullptr;
+  return llvm::wrap(generateAction.module.release());
+}
+
+} // namespace joclrs

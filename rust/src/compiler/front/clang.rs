@@ -1,0 +1,135 @@
+//! The Rust side of the Clang shim. The layouts here are those of `bridge.h`.
+
+use super::limits;
+use crate::compiler::llvm::{Context, Module};
+use crate::compiler::thread::COMPILER_STACK_BYTES;
+use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
+use std::collections::HashMap;
+use std::ffi::{CString, c_char, c_void};
+
+/// A complaint of Clang's that a more lenient second attempt may remove.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+#[expect(dead_code, reason = "the shim makes the values")]
+pub enum ObstacleKind {
+    UnmatchedCall,
+    IncompatiblePointer,
+    ScalarOutranksVector,
+}
+
+pub struct Obstacle {
+    pub kind: ObstacleKind,
+    /// The function of an unmatched call.
+    pub function: String,
+    /// Such as `<source>:3:14`.
+    pub place: String,
+}
+
+pub struct Attempt<'c> {
+    /// `None` if the log holds an error.
+    pub module: Option<Module<'c>>,
+    pub log: String,
+    pub obstacles: Vec<Obstacle>,
+}
+
+/// Compiles with `clang -cc1`'s `arguments`. Every file, the main one too, comes from `read`.
+///
+/// Must run on a compiler thread.
+pub fn run<'c>(context: &'c Context, arguments: &[CString], read: &mut ReadFile) -> Attempt<'c> {
+    let mut host = Host { read, files: HashMap::new(), log: String::new(), obstacles: Vec::new() };
+    let arguments: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
+    let request = Request {
+        arguments: arguments.as_ptr(),
+        argument_count: arguments.len(),
+        limits: Limits {
+            source_bytes: limits::SOURCE_BYTES,
+            tokens: limits::TOKENS,
+            tokens_in_one_expansion: limits::TOKENS_IN_ONE_EXPANSION,
+            bracket_depth: limits::BRACKET_DEPTH,
+            expression_depth: limits::EXPRESSION_DEPTH,
+            stack_bytes: COMPILER_STACK_BYTES as u64 / 8,
+            log_bytes: limits::LOG_BYTES,
+        },
+        host: (&raw mut host).cast(),
+        read_file,
+        write_log,
+        note_obstacle,
+    };
+    // SAFETY: what the request points to outlives the call, which returns null or a new module of the given context.
+    let module = unsafe { context.adopt(|raw| joclrs_run_clang(&request, raw)) };
+    Attempt { module, log: host.log, obstacles: host.obstacles }
+}
+
+type ReadFile<'a> = dyn FnMut(&[u8]) -> Option<Vec<u8>> + 'a;
+
+struct Host<'a, 'r> {
+    read: &'a mut ReadFile<'r>,
+    /// Each with a final NUL. Clang holds pointers into them, so no entry is ever changed.
+    files: HashMap<Vec<u8>, Option<Vec<u8>>>,
+    log: String,
+    obstacles: Vec<Obstacle>,
+}
+
+#[repr(C)]
+struct Bytes {
+    data: *const u8,
+    size: usize,
+}
+
+impl Bytes {
+    /// # Safety
+    /// `data` must point to `size` bytes.
+    unsafe fn to_vec(&self) -> Vec<u8> {
+        // SAFETY: the caller's promise.
+        if self.size == 0 { Vec::new() } else { unsafe { std::slice::from_raw_parts(self.data, self.size) }.to_vec() }
+    }
+}
+
+#[repr(C)]
+struct Limits {
+    source_bytes: u64,
+    tokens: u64,
+    tokens_in_one_expansion: u64,
+    bracket_depth: u64,
+    expression_depth: u64,
+    stack_bytes: u64,
+    log_bytes: u64,
+}
+
+#[repr(C)]
+struct Request {
+    arguments: *const *const c_char,
+    argument_count: usize,
+    limits: Limits,
+    host: *mut c_void,
+    read_file: unsafe extern "C" fn(*mut c_void, Bytes) -> Bytes,
+    write_log: unsafe extern "C" fn(*mut c_void, Bytes),
+    note_obstacle: unsafe extern "C" fn(*mut c_void, ObstacleKind, Bytes, Bytes),
+}
+
+unsafe extern "C" {
+    fn joclrs_run_clang(request: &Request, context: LLVMContextRef) -> LLVMModuleRef;
+}
+
+unsafe extern "C" fn read_file(host: *mut c_void, path: Bytes) -> Bytes {
+    // SAFETY: the shim passes the request's host, which nothing else uses during the call, and a live string.
+    let (host, path) = unsafe { (&mut *host.cast::<Host>(), path.to_vec()) };
+    let contents = host.files.entry(path).or_insert_with_key(|path| Some([(host.read)(path)?, vec![0]].concat()));
+    match contents {
+        Some(contents) => Bytes { data: contents.as_ptr(), size: contents.len() - 1 },
+        None => Bytes { data: std::ptr::null(), size: 0 },
+    }
+}
+
+unsafe extern "C" fn write_log(host: *mut c_void, text: Bytes) {
+    // SAFETY: as in `read_file`.
+    let (host, text) = unsafe { (&mut *host.cast::<Host>(), text.to_vec()) };
+    host.log += &String::from_utf8_lossy(&text);
+}
+
+unsafe extern "C" fn note_obstacle(host: *mut c_void, kind: ObstacleKind, function: Bytes, place: Bytes) {
+    // SAFETY: as in `read_file`.
+    let (host, texts) = unsafe { (&mut *host.cast::<Host>(), [function.to_vec(), place.to_vec()]) };
+    let [function, place] = texts.map(|text| String::from_utf8_lossy(&text).into_owned());
+    host.obstacles.push(Obstacle { kind, function, place });
+}

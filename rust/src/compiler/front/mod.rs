@@ -1,0 +1,40 @@
+//! OpenCL C source to checked LLVM IR.
+//!
+//! The IR is Clang's for `nvptx64`, with no pass run on it. What leaves here holds only what the rest of the compiler
+//! can make safe: direct calls without recursion, variables of a fixed size, and no symbol of the host.
+
+mod call_graph;
+mod check;
+mod clang;
+mod files;
+mod leniency;
+mod limits;
+mod link;
+mod options;
+mod signatures;
+#[cfg(test)]
+mod tests;
+mod unit;
+
+pub(super) use files::Sources;
+pub(super) use link::link_executable;
+pub(super) use options::{CompileOptions, LinkOptions};
+pub(super) use unit::Unit;
+
+use super::llvm::Value;
+
+/// Words an error about an instruction or function as Clang would.
+fn error_at(place: Value, message: &str) -> String {
+    match place.source_position() {
+        Some((file, line)) => format!("{file}:{line}: error: {message}\n"),
+        None => format!("error: {message}\n"),
+    }
+}
+
+/// A function's name as the source spells it.
+fn source_name(function: Value) -> String {
+    let symbol = function.name();
+    // Clang moves a kernel's body into a second function.
+    let symbol = symbol.strip_prefix("__clang_ocl_kern_imp_").unwrap_or(&symbol);
+    super::builtins::split_mangled(symbol).map_or(symbol, |(name, _)| name).to_owned()
+}

@@ -1,0 +1,216 @@
+//! The option strings of `clBuildProgram`, `clCompileProgram` and `clLinkProgram`.
+//!
+//! No word reaches Clang unless it is recognised here, and a value only as the value of its own option.
+
+use std::ffi::CString;
+
+/// Standard options that permit what this compiler doesn't need permission for, or doesn't do.
+const PERMISSIONS: &[&str] = &[
+    "-cl-denorms-are-zero",
+    "-cl-finite-math-only",
+    "-cl-fp32-correctly-rounded-divide-sqrt",
+    "-cl-kernel-arg-info",
+    "-cl-mad-enable",
+    "-cl-no-signed-zeroes",
+    "-cl-no-signed-zeros",
+    "-cl-opt-disable",
+    "-cl-strict-aliasing",
+    "-cl-uniform-work-group-size",
+];
+const RELAXED_MATH: &[&str] = &["-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations"];
+const VENDOR_OPTIONS: &[&str] =
+    &["-g", "-O", "-O0", "-O1", "-O2", "-O3", "-O4", "-O5", "-Os", "-cl-no-subgroup-ifp", "-fno-alias", "-legacy"];
+const VENDOR_PREFIXES: &[&str] = &[
+    "-auto-vectorize-",
+    "-cl-amd-",
+    "-cl-arm-",
+    "-cl-intel-",
+    "-cl-nv-",
+    "-fbin-",
+    "-fno-bin-",
+    "-qcom-",
+    "-save-temps",
+];
+const VENDOR_OPTIONS_WITH_VALUE: &[&str] = &["-cl-nv-arch", "-cl-nv-maxrregcount", "-cl-nv-opt-level", "-s"];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CompileOptions {
+    /// For `clang -cc1`.
+    pub(super) arguments: Vec<CString>,
+    pub(super) warnings_are_errors: bool,
+    pub(super) warnings_are_hidden: bool,
+    /// Other vendors' options, which have no effect here.
+    pub(super) ignored: Vec<String>,
+}
+
+impl CompileOptions {
+    /// The error is a line for the build log.
+    pub fn parse(text: &[u8]) -> Result<CompileOptions, String> {
+        let mut options = CompileOptions::default();
+        let mut words = split(text)?.into_iter();
+        while let Some(word) = words.next() {
+            let name = String::from_utf8_lossy(&word);
+            let mut value = || words.next().ok_or(format!("error: the build option '{name}' needs a value\n"));
+            match &*name {
+                "-D" | "-U" | "-I" => options.pass(&[&word, &value()?]),
+                _ if starts_with_any(&name, &["-D", "-U", "-I"]) => options.pass(&[&word[..2], &word[2..]]),
+                "-w" => options.warnings_are_hidden = true,
+                "-Werror" => options.warnings_are_errors = true,
+                "-Wall" | "-Wextra" | "-cl-single-precision-constant" => options.pass(&[&word]),
+                _ if name.starts_with("-Wno-") => options.pass(&[&word]),
+                "-cl-std=CL1.0" | "-cl-std=CL1.1" | "-cl-std=CL1.2" => options.pass(&[&word]),
+                "-cl-std=CL2.0" | "-cl-std=CL3.0" => {
+                    return Err(format!(
+                        "error: the build option '{name}' asks for more than the device's OpenCL C 1.2\n"
+                    ));
+                }
+                // Clang's own form of these would make a NaN or an infinity undefined behaviour.
+                "-cl-fast-relaxed-math" => options.pass(&[b"-freciprocal-math", b"-D__FAST_RELAXED_MATH__=1"]),
+                "-cl-unsafe-math-optimizations" => options.pass(&[b"-freciprocal-math"]),
+                name if PERMISSIONS.contains(&name) => {}
+                name if VENDOR_OPTIONS_WITH_VALUE.contains(&name) => {
+                    value()?;
+                    options.ignored.push(name.into());
+                }
+                name if is_vendor_option(name) => options.ignored.push(name.into()),
+                _ => return Err(format!("error: unknown build option '{name}'\n")),
+            }
+        }
+        Ok(options)
+    }
+
+    fn pass(&mut self, words: &[&[u8]]) {
+        self.arguments.extend(words.iter().map(|&word| CString::new(word).expect("`split` yields no NUL")));
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LinkOptions {
+    pub create_library: bool,
+}
+
+impl LinkOptions {
+    /// The error is a line for the build log.
+    pub fn parse(text: &[u8]) -> Result<LinkOptions, String> {
+        let (mut create_library, mut enable_link_options) = (false, false);
+        for word in split(text)? {
+            match &*String::from_utf8_lossy(&word) {
+                "-create-library" => create_library = true,
+                "-enable-link-options" => enable_link_options = true,
+                name if PERMISSIONS.contains(&name) || RELAXED_MATH.contains(&name) || is_vendor_option(name) => {}
+                name => return Err(format!("error: unknown link option '{name}'\n")),
+            }
+        }
+        if enable_link_options && !create_library {
+            return Err("error: the link option '-enable-link-options' needs '-create-library'\n".into());
+        }
+        Ok(LinkOptions { create_library })
+    }
+}
+
+fn starts_with_any(name: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|prefix| name.starts_with(prefix))
+}
+
+fn is_vendor_option(name: &str) -> bool {
+    VENDOR_OPTIONS.contains(&name) || starts_with_any(name, VENDOR_PREFIXES)
+}
+
+/// Splits at white space outside quotes. A backslash escapes a double quote or a space.
+///
+/// Single quotes group only around a whole word or a path. Elsewhere, as in `-DSEPARATOR=' '`, they are C's and stay.
+fn split(text: &[u8]) -> Result<Vec<Vec<u8>>, String> {
+    let mut rest = text.split(|&byte| byte == 0).next().unwrap_or_default();
+    let mut words = Vec::new();
+    let mut word: Option<Vec<u8>> = None;
+    let mut in_double_quotes = false;
+    while let [byte, tail @ ..] = rest {
+        rest = tail;
+        if byte.is_ascii_whitespace() && !in_double_quotes {
+            words.extend(word.take());
+            continue;
+        }
+        let word = word.get_or_insert_default();
+        match (byte, tail) {
+            (b'\\', [escaped @ (b'"' | b' '), tail @ ..]) => {
+                word.push(*escaped);
+                rest = tail;
+            }
+            (b'"', _) => in_double_quotes = !in_double_quotes,
+            (b'\'', _) if !in_double_quotes => {
+                let (kept, taken) = single_quoted(word, tail);
+                word.extend(kept);
+                rest = &tail[taken..];
+            }
+            _ => word.push(*byte),
+        }
+    }
+    if in_double_quotes {
+        return Err("error: the options hold a quotation mark that is never closed\n".into());
+    }
+    words.extend(word);
+    words.retain(|word| !word.is_empty());
+    Ok(words)
+}
+
+/// What a single quote between `word` and `tail` adds to the word, and how many bytes of `tail` it takes.
+fn single_quoted(word: &[u8], tail: &[u8]) -> (Vec<u8>, usize) {
+    let closing = tail.iter().position(|&byte| byte == b'\'');
+    match (word, closing) {
+        (b"" | b"-I", Some(end)) => (tail[..end].to_vec(), end + 1),
+        (_, Some(1)) => (vec![b'\'', tail[0], b'\''], 2),
+        _ => (vec![b'\''], 0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn passed(text: &str) -> Vec<String> {
+        let options = CompileOptions::parse(text.as_bytes()).unwrap();
+        options.arguments.into_iter().map(|argument| argument.into_string().unwrap()).collect()
+    }
+
+    #[test]
+    fn values_may_be_joined_separate_or_quoted() {
+        assert_eq!(passed("-DA=1\t-D B\r\n-I/x -I y\0junk"), ["-D", "A=1", "-D", "B", "-I", "/x", "-I", "y"]);
+        for text in [r#"-I "a b""#, r#"-I"a b""#, r#""-Ia b""#, "-I 'a b'", "-I'a b'", r"-I a\ b"] {
+            assert_eq!(passed(text), ["-I", "a b"], "{text}");
+        }
+        assert_eq!(passed(r#"-DS=\"hi\" -DC=' ' -DN='\n'"#), ["-D", r#"S="hi""#, "-D", "C=' '", "-D", r"N='\n'"]);
+        assert_eq!(passed("-I /home/o'neil -I /o'hara"), ["-I", "/home/o'neil", "-I", "/o'hara"]);
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        let error = |text: &str| CompileOptions::parse(text.as_bytes()).unwrap_err();
+        assert_eq!(error("-DA -cl-fast-math"), "error: unknown build option '-cl-fast-math'\n");
+        assert_eq!(error("-I"), "error: the build option '-I' needs a value\n");
+        assert!(error("-cl-std=CL2.0").contains("OpenCL C 1.2"));
+        assert!(error("-I \"a").contains("never closed"));
+        assert_eq!(LinkOptions::parse(b"-DA").unwrap_err(), "error: unknown link option '-DA'\n");
+        assert!(LinkOptions::parse(b"-enable-link-options").unwrap_err().contains("needs '-create-library'"));
+    }
+
+    proptest! {
+        #[test]
+        fn a_quoted_path_arrives_unchanged(path in r"[^\\\x00]+") {
+            let text = format!("-w -I \"{}\" -Werror", path.replace('"', "\\\""));
+            prop_assert_eq!(passed(&text), ["-I", &path]);
+        }
+
+        #[test]
+        fn only_known_options_reach_clang(text in r#"(-[DIUw]|-load|-o|-Wall|-Xclang|-s|[ "'\\=a\x00é]){0,12}"#) {
+            let _ = LinkOptions::parse(text.as_bytes());
+            let mut arguments = CompileOptions::parse(text.as_bytes()).unwrap_or_default().arguments.into_iter();
+            while let Some(argument) = arguments.next() {
+                match argument.to_bytes() {
+                    b"-D" | b"-I" | b"-U" => prop_assert!(arguments.next().is_some()),
+                    other => prop_assert_eq!(other, b"-Wall"),
+                }
+            }
+        }
+    }
+}

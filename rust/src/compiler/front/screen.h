@@ -1,0 +1,17 @@
+// A pass of the preprocessor alone, which refuses a source before Clang's parser could run out of stack, time or memory.
+
+#pragma once
+
+#include "bridge.h"
+
+namespace clang {
+class Preprocessor;
+}
+
+namespace joclrs {
+
+// Reads the main file to its end. Reports one error if it passes a limit or holds assembly, and nothing else.
+// The preprocessor is then only fit to be destroyed.
+void screen(clang::Preprocessor &preprocessor, const Limits &limits);
+
+} // namespace joclrs

@@ -1,0 +1,67 @@
+//! What non-portable programs compute is tested in `tests/kernels/dialects`.
+
+use super::{Folder, assert_refused, built, failure_log, kernel_names};
+use crate::compiler::Program;
+
+#[test]
+fn text_builds_however_it_was_saved() {
+    let clean = "#define NAME \\\n k\n// é 中文 🙂\nkernel void NAME(global int *o) { *o = 1; }\n";
+    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms = [
+        format!("\u{feff}{clean}\0").into_bytes(),
+        format!("typedef int a;\n\0\u{feff}{clean}\x1a").into_bytes(),
+        clean.replace('\n', "\r\n").trim_end().into(),
+        clean.replace('\n', "\r").into(),
+        [b"/* caf\xe9 */ // \xff\n", clean.as_bytes()].concat(),
+        utf16,
+    ];
+    for form in forms {
+        let folder = Folder::with("forms", &[("form.h", &form)]);
+        for result in
+            [built(&form, "-Werror"), built("#include <form.h>", &format!("-Werror {}", folder.include_option()))]
+        {
+            assert_eq!((kernel_names(&result.program), result.log.as_str()), (vec!["k"], ""));
+        }
+    }
+}
+
+#[test]
+fn non_portable_code_gets_a_note_that_is_no_error() {
+    for (statement, note) in [
+        ("*f = max(*f, 0);", "<source>:1:55: note: not portable: no overload of 'max'"),
+        ("*f = pow(fmax(*f, 0.0), 2.0);", "no overload of 'pow'"),
+        ("*f = ((float2)(*f) * 0.5).x;", "all constants were taken as float"),
+        ("atomic_min(l, 1);", "<source>:1: note: not portable: 'atomic_min' on 64 bits was taken as 'atom_min'"),
+        ("atomic_inc(l);", "'atomic_inc' on 64 bits"),
+    ] {
+        let source = format!("kernel void k(global float *f, global long *l) {{ {statement} }}");
+        let log = built(&source, "-Werror").log;
+        assert!(log.contains(note) && !log.contains("error"), "{log}");
+        assert_eq!(built(&source, "-w").log, "");
+    }
+    let options = "-Werror -cl-strict-aliasing -cl-nv-verbose -cl-nv-maxrregcount 32 -cl-nv-opt-level=3 -O3";
+    assert!(built("kernel void k() {}", options).log.contains("the option '-cl-nv-verbose' was ignored"));
+}
+
+#[test]
+fn what_is_not_plain_stays_an_error() {
+    assert_refused("kernel void k(global float2 *f, double d) { *f *= d; }", "greater rank");
+    assert_refused(
+        "kernel void k(global float2 *f, int4 i) { *f = max(*f, i); }",
+        "no matching function for call to 'max'",
+    );
+    assert_refused("kernel void k(global float *f) { atomic_add(f, 1.0f); }", "'atomic_add'");
+}
+
+#[test]
+fn former_warnings_are_warnings() {
+    let source = "int f(global int *p) { return *p; } kernel void k(global float *o) { long n = o; *o = f(o) + n; }";
+    let log = built(source, "").log;
+    assert!(
+        log.contains("warning: incompatible pointer types") && log.contains("warning: incompatible pointer to int"),
+        "{log}"
+    );
+    assert!(failure_log(Program::build(source.as_bytes(), b"-Werror")).contains("error: incompatible pointer types"));
+    assert!(failure_log(Program::build(b"#warning old", b"-Werror")).contains("error: old"));
+    assert_eq!(built(source, "-Werror -w").log, "");
+}

@@ -1,0 +1,151 @@
+//! One translation unit, from source to bitcode.
+
+use super::files::{self, MAIN_FILE, Sources};
+use super::leniency::Leniency;
+use super::{CompileOptions, check, clang, limits};
+use crate::compiler::llvm::{Context, Module};
+use crate::compiler::{EXTENSIONS, Header};
+use std::ffi::CString;
+use std::sync::OnceLock;
+
+const PRELUDE_FILE: &str = "/<jocl-rs>/prelude.h";
+const BASE_HEADER_FILE: &str = "/<jocl-rs>/opencl-c-base.h";
+const BASE_HEADER: &[u8] = include_bytes!(env!("OPENCL_C_BASE_HEADER"));
+
+const CLANG_ARGUMENTS: &[&str] = &[
+    // x86's calling convention would turn vector and struct arguments into other types.
+    "-triple=nvptx64--",
+    "-U__NVPTX__",
+    "-U__PTX__",
+    "-xcl",
+    "-cl-std=CL1.2",
+    "-D__OPENCL_VERSION__=120",
+    "-D__IMAGE_SUPPORT__=1",
+    "-fdeclare-opencl-builtins",
+    "-nostdsysteminc",
+    "-nobuiltininc",
+    "-O0",
+    "-disable-O0-optnone",
+    "-disable-lifetime-markers",
+    "-relaxed-aliasing",
+    "-ffp-contract=on",
+    "-cl-kernel-arg-info",
+    "-debug-info-kind=line-tables-only",
+    "-fdebug-compilation-dir=.",
+    "-disable-pragma-debug-crash",
+    "-fshow-overloads=best",
+    "-fmacro-backtrace-limit=4",
+    "-ferror-limit",
+    "20",
+    "-Wno-unknown-warning-option",
+];
+
+/// Warnings in the compilers that most kernels were written for, and errors by default in this one.
+const FORMER_WARNINGS: &[&str] = &["incompatible-pointer-types", "int-conversion", "implicit-int", "return-mismatch"];
+
+pub struct Unit {
+    sources: Sources,
+    /// Empty in a unit that came from a binary, until it is first linked.
+    bitcode: OnceLock<Vec<u8>>,
+}
+
+impl Unit {
+    /// The log comes with the unit, or as the error. Must run on a compiler thread.
+    pub fn compile(
+        source: &[u8],
+        text: &[u8],
+        options: &CompileOptions,
+        headers: &[Header],
+    ) -> Result<(Unit, String), String> {
+        let mut sources = Sources { options: text.to_vec(), main: source.to_vec(), ..Sources::default() };
+        let context = Context::new();
+        let (module, log) = translate(&context, &mut sources, options, &|path| files::find(path, headers))?;
+        Ok((Unit { sources, bitcode: module.to_bitcode().into() }, log))
+    }
+
+    pub fn from_sources(sources: Sources) -> Unit {
+        Unit { sources, bitcode: OnceLock::new() }
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// The error is the log. Must run on a compiler thread.
+    pub(super) fn module<'c>(&self, context: &'c Context) -> Result<Module<'c>, String> {
+        if let Some(bitcode) = self.bitcode.get() {
+            return context.parse(bitcode);
+        }
+        // The source compiled once, and a later Clang's new warnings must not fail it.
+        let options = CompileOptions { warnings_are_hidden: true, ..CompileOptions::parse(&self.sources.options)? };
+        let (module, _) = translate(context, &mut self.sources.clone(), &options, &|_| None)?;
+        let _ = self.bitcode.set(module.to_bitcode());
+        Ok(module)
+    }
+}
+
+/// Adds to `sources` each file that it lacks and that `find` supplies.
+fn translate<'c>(
+    context: &'c Context,
+    sources: &mut Sources,
+    options: &CompileOptions,
+    find: &dyn Fn(&[u8]) -> Option<Vec<u8>>,
+) -> Result<(Module<'c>, String), String> {
+    let mut leniency = Leniency::default();
+    let attempt = loop {
+        let mut read = |path: &[u8]| match str::from_utf8(path) {
+            Ok(MAIN_FILE) => Some(files::clean(&sources.main)),
+            Ok(BASE_HEADER_FILE) => Some(BASE_HEADER.to_vec()),
+            Ok(PRELUDE_FILE) => Some(prelude(&leniency).into_bytes()),
+            _ => {
+                if !sources.included.contains_key(path) {
+                    sources.included.insert(path.to_vec(), find(path)?);
+                }
+                Some(files::clean(&sources.included[path]))
+            }
+        };
+        let mut attempt = clang::run(context, &clang_arguments(options, &leniency), &mut read);
+        let obstacles = std::mem::take(&mut attempt.obstacles);
+        if obstacles.is_empty() || !leniency.widen(obstacles, mentions_double(sources)) {
+            break attempt;
+        }
+    };
+
+    let mut log = attempt.log;
+    let Some(module) = attempt.module else { return Err(log) };
+    if let Err(error) = check::check_unit(&module) {
+        return Err(log + &error);
+    }
+    if !options.warnings_are_hidden {
+        log += &leniency.notes(&module);
+        log.extend(options.ignored.iter().map(|name| format!("note: not portable: the option '{name}' was ignored\n")));
+    }
+    Ok((module, log))
+}
+
+fn prelude(leniency: &Leniency) -> String {
+    format!("#pragma clang system_header\n#include \"{BASE_HEADER_FILE}\"\n{}", leniency.prelude())
+}
+
+fn mentions_double(sources: &Sources) -> bool {
+    let mut texts = [&sources.options, &sources.main].into_iter().chain(sources.included.values());
+    texts.any(|text| text.windows(6).any(|word| word == b"double"))
+}
+
+fn clang_arguments(options: &CompileOptions, leniency: &Leniency) -> Vec<CString> {
+    let mut ours: Vec<String> =
+        CLANG_ARGUMENTS.iter().copied().chain(leniency.clang_argument()).map(Into::into).collect();
+    ours.push(format!("-cl-ext=-all,+{}", EXTENSIONS.join(",+")));
+    // The screen refuses first, and names the limit. This one must only not be lower.
+    ours.extend(["-fbracket-depth".into(), (limits::BRACKET_DEPTH + 1).to_string()]);
+    // The application's headers lie in ".", where `#include <name>` must find them too.
+    ours.extend(["-include", PRELUDE_FILE, "-I", ".", MAIN_FILE].map(Into::into));
+    if options.warnings_are_errors && !options.warnings_are_hidden {
+        ours.push("-Werror".into());
+    } else {
+        ours.extend(FORMER_WARNINGS.iter().map(|name| format!("-Wno-error={name}")));
+        ours.extend(options.warnings_are_hidden.then(|| "-w".into()));
+    }
+    let ours = ours.into_iter().map(|argument| CString::new(argument).expect("our arguments hold no NUL"));
+    ours.chain(options.arguments.iter().cloned()).collect()
+}
