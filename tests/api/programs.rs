@@ -115,6 +115,19 @@ fn objects_and_libraries_link() {
 }
 
 #[test]
+fn a_links_callback_may_retain_the_program() {
+    extern "C" fn retain(program: cl_program, _: *mut std::ffi::c_void) {
+        ok!(clRetainProgram(program));
+    }
+    let setup = Setup::new();
+    let object = setup.program(SCALE);
+    ok!(clCompileProgram(object, 0, null(), null(), 0, null(), null_mut(), None, null_mut()));
+    let linked =
+        create!(clLinkProgram(setup.context, 0, null(), null(), 1, &object, Some(retain), null_mut())).unwrap();
+    assert_eq!(info!(u32, clGetProgramInfo(linked, CL_PROGRAM_REFERENCE_COUNT)), 2);
+}
+
+#[test]
 fn arguments_are_described_and_checked() {
     let setup = Setup::new();
     let source = "kernel void k(global const float4* restrict in, local int* scratch, long count) {}";

@@ -72,10 +72,14 @@ impl<T: Object> Handle<T> {
         Handle(raw as usize, PhantomData)
     }
 
-    /// The handle of a new object, with one reference.
+    /// The handle of a new object, with the reference that its creator gets.
     pub fn create(object: Arc<T>) -> Result<Handle<T>> {
         let handle = Self::reserve(&object)?;
-        *handle.slot()?.lock() = Slot::Held { object, references: 1 };
+        match &mut *handle.slot()?.lock() {
+            // A link's callback has retained its program already.
+            Slot::Held { references, .. } => *references += 1,
+            slot => *slot = Slot::Held { object, references: 1 },
+        }
         Ok(handle)
     }
 
