@@ -1,0 +1,175 @@
+//! The frame of a generated program: its functions, their variables, and the results that a work-item reports.
+//!
+//! Every variable is declared and set at the top of its function, so any statement may use any of them, and a `goto`
+//! passes no declaration. The names are fixed:
+//!
+//! | Name | What |
+//! | --- | --- |
+//! | `x`, `y`, `id`, `lid` | Global ids, and the work-item's number in the range and in its group |
+//! | `int_0`, `float4_1`, ... | Two variables of each type in use |
+//! | `u0`, `u1`, `k0`, ... | Variables and loop counters that are the same throughout a work-group |
+//! | `i0`, ... | The counters of other loops, which outlive them |
+//! | `a`, `s`, `p` | A private array, an array of structs, and a pointer into either of two inputs |
+//! | `tile` | Local memory, written only between two barriers that enclose nothing else |
+//! | `fuel` | How many jumps are left |
+
+use crate::case::{Case, RESULT_WORDS, pick};
+use crate::reducible::optional;
+use crate::statement::{Flow, NESTING};
+use crate::types::{INT, OTHERS, Type, UINT};
+use fastrand::Rng;
+
+const PRELUDE: &str = "\
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#pragma OPENCL FP_CONTRACT OFF
+typedef struct { char c; int n[3]; ulong l; short2 v; } Item;
+";
+
+pub struct Generator<'a> {
+    pub case: &'a Case,
+    pub rng: Rng,
+    pub types: Vec<Type>,
+    pub array_length: usize,
+    pub group_size: usize,
+    /// The helper functions so far, which the current function may call.
+    pub helpers: usize,
+    /// A helper sees no memory but `in32` and its own.
+    pub in_helper: bool,
+    pub has_barriers: bool,
+    pub has_jumps: bool,
+    pub labels: usize,
+    /// The statements that the current function may still get.
+    pub budget: usize,
+}
+
+/// The program of `case`, with its reducible parts marked.
+pub fn program(case: &Case) -> String {
+    let mut rng = Rng::with_seed(case.seed ^ 0x5eed << 32);
+    let mut types = vec![INT, UINT];
+    for _ in 0..rng.usize(..4) {
+        types.extend(Some(pick(&mut rng, &OTHERS)).filter(|ty| !types.contains(ty)));
+    }
+    let mut generator = Generator {
+        case,
+        types,
+        array_length: pick(&mut rng, &[2, 5, 16, 70]),
+        group_size: case.range.local.map_or(1, |local| local.iter().product()),
+        helpers: 0,
+        in_helper: true,
+        has_barriers: false,
+        has_jumps: rng.u8(..4) == 0,
+        labels: 0,
+        budget: 0,
+        rng,
+    };
+    let helpers: String = (0..generator.pick(&[0, 0, 1, 2])).map(|_| generator.helper()).collect();
+    format!("{PRELUDE}{helpers}{}", generator.kernel())
+}
+
+impl Generator<'_> {
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        pick(&mut self.rng, choices)
+    }
+
+    pub fn one_in(&mut self, odds: u32) -> bool {
+        self.rng.u32(..odds) == 0
+    }
+
+    /// Whether to do, this time, something that only we define.
+    pub fn dares(&mut self) -> bool {
+        !self.case.portable && self.one_in(4)
+    }
+
+    fn helper(&mut self) -> String {
+        self.budget = self.rng.usize(2..6);
+        let name = format!("helper{}", self.helpers);
+        let (variables, body, result) = (self.variables(), self.body(Flow::divergent()), self.expression(INT, 2));
+        self.helpers += 1;
+        let head = format!("int {name}(global const int *in32, int n, int seed, int *out) {{");
+        let tail = optional("*out ^= int_1;");
+        optional(&format!("{head}\n{}{variables}{body}{tail}return {result};\n}}", self.ids()))
+    }
+
+    fn kernel(&mut self) -> String {
+        self.in_helper = false;
+        self.has_barriers = self.case.range.local.is_some() && self.one_in(2);
+        self.budget = self.rng.usize(4..22);
+        let parameters: String = self.case.buffers().iter().map(|buffer| format!("{}, ", buffer.declaration)).collect();
+        let mut start = self.ids() + &optional("int seed = in32[id];") + &self.variables();
+        if self.has_barriers {
+            let size = self.group_size;
+            start += &optional(&format!("local int tile[{size}];\ntile[lid] = id;\nbarrier(CLK_LOCAL_MEM_FENCE);"));
+        }
+        let body = self.body(Flow::converged());
+        format!("kernel void fuzz({parameters}int n) {{\n{start}{body}{}}}\n", self.results())
+    }
+
+    fn body(&mut self, flow: Flow) -> String {
+        let mut body = String::new();
+        while self.budget > 0 {
+            body += &self.statement(&flow);
+        }
+        body
+    }
+
+    fn ids(&mut self) -> String {
+        let range = self.case.range;
+        let index_type = self.pick(&["int", "int", "uint", "size_t"]);
+        let mut id = String::new();
+        for axis in (0..range.dimensions as usize).rev() {
+            let outer = if id.is_empty() { id } else { format!("({id}) * get_global_size({axis}) + ") };
+            id = format!("{outer}get_global_id({axis}) - {}UL", range.offset[axis]);
+        }
+        let lid = "(get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0)";
+        [
+            format!("{index_type} x = get_global_id(0);"),
+            format!("{index_type} y = get_global_id(1);"),
+            format!("{index_type} id = {id};"),
+            format!("int lid = {};", if range.local.is_some() { lid } else { "id % 5" }),
+        ]
+        .map(|line| optional(&line))
+        .concat()
+    }
+
+    fn variables(&mut self) -> String {
+        let mut lines = vec!["int u0 = n;".to_owned(), "int u1 = in32[n];".to_owned(), "int fuel = 9;".to_owned()];
+        lines.extend((0..NESTING).flat_map(|depth| [format!("int i{depth} = 0;"), format!("int k{depth} = 0;")]));
+        for ty in self.types.clone() {
+            for number in 0..2 {
+                let first = self.pick(&["seed", "seed >> 3", "id", "x", "n", "3"]);
+                lines.push(format!("{ty} {ty}_{number} = ({ty})(({})({first}));", ty.element));
+            }
+        }
+        lines.push(format!("int a[{}] = {{n, 7}};", self.array_length));
+        lines.push("Item s[2] = {{1, {2, n, 4}, 5, (short2)(6)}, {0}};".to_owned());
+        lines.push("global const int *p = in32;".to_owned());
+        lines.iter().map(|line| optional(line)).collect()
+    }
+
+    /// Not every variable is reported, since a dead value takes other paths through the compiler.
+    fn results(&mut self) -> String {
+        let last = self.array_length - 1;
+        let mut words =
+            ["i0", "i1", "u0", "a[0]", "a[1]", "s[0].n[1]", "s[1].l + s[1].c", "*p"].map(String::from).to_vec();
+        words.push(format!("a[{last}]"));
+        for ty in &self.types {
+            for number in 0..2 {
+                let components = (0..ty.width).map(|lane| {
+                    let value =
+                        format!("{ty}_{number}{}", if ty.is_vector() { format!(".s{lane}") } else { "".into() });
+                    // A NaN's sign and payload are not defined.
+                    let bits =
+                        if ty.is_real() { format!("isnan({value}) ? 1 : as_ulong((double){value})") } else { value };
+                    format!("(ulong)({bits}) * {}", 2 * lane + 1)
+                });
+                words.push(components.collect::<Vec<_>>().join(" + "));
+            }
+        }
+        assert!(words.len() <= RESULT_WORDS);
+        let items = self.case.items();
+        let stores = words.iter().enumerate().filter(|_| !self.one_in(4));
+        stores.map(|(row, word)| optional(&format!("results[{} + id] = {word};", row * items))).collect()
+    }
+}
