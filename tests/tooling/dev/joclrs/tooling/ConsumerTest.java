@@ -1,0 +1,161 @@
+package dev.joclrs.tooling;
+
+import static dev.joclrs.tooling.Command.assertContains;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Builds the projects of tests/consumers outside the checkout, on the repository that `publish` wrote. */
+@Tag("consumer")
+class ConsumerTest {
+    private static final Path PROJECTS = Path.of("tests/consumers").toAbsolutePath();
+    private static final Path REPOSITORY = Path.of(System.getProperty("repository"));
+    private static final String JAVA = System.getProperty("java.home") + "/bin/java";
+    private static final String RESULT = "The minimum is -42, says jocl-rs";
+    private static final String RELEASE = releases().get(releases().size() / 2);
+
+    @TempDir
+    private Path scratch;
+    private Path project;
+
+    static List<String> releases() {
+        return List.of(System.getProperty("releases").split(","));
+    }
+
+    @BeforeEach
+    void linkRepository() throws IOException {
+        project = scratch.resolve("app");
+        Files.createSymbolicLink(scratch.resolve("jocl-rs-repo"), REPOSITORY);
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void gradleRunsTestsBenchmarksAndPackagesOnEveryJava(String release) throws Exception {
+        copyProject("gradle", release);
+        assertContains(gradle("test", "jmh", "fatJar", "installDist").succeed(), "thousandKeys  thrpt");
+        assertContains(Files.readString(project.resolve("build/test-results/test/TEST-app.MinimumTest.xml")),
+                "tests=\"1\" skipped=\"0\" failures=\"0\"");
+
+        for (String java : (JAVA + File.pathSeparator + System.getProperty("javas")).split(File.pathSeparator)) {
+            // Equality also shows that the manifest's Enable-Native-Access keeps recent JVMs quiet.
+            assertEquals(RESULT, run(java, "-jar", "build/libs/app-all.jar").succeed().trim(), java);
+            assertContains(run(java, "-cp", "build/install/app/lib/*", "app.Minimum").succeed(), RESULT);
+        }
+    }
+
+    @Test
+    void gradleReplacesJoclInTestsOnly() throws Exception {
+        copyProject("gradle-tests-only", RELEASE);
+        gradle("test", "installDist").succeed();
+        List<String> shipped = List.of(project.resolve("build/install/app/lib").toFile().list());
+        assertTrue(shipped.contains("jocl-" + RELEASE + ".jar"), shipped::toString);
+        assertFalse(shipped.toString().contains("jocl-rs"), shipped::toString);
+    }
+
+    @Test
+    void gradleRefusesStockJoclBesideOurs() throws Exception {
+        copyProject("gradle", RELEASE);
+        edit("build.gradle", text -> text.replaceAll(".*exclude group.*", ""));
+        assertContains(gradle("compileJava").fail(), "conflict on capability 'org.jogamp.jocl:jocl:");
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void mavenRunsTestsAndShadesAFatJar(String release) throws Exception {
+        copyProject("maven", release);
+        assertContains(maven("package"), "Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+        assertContains(run(JAVA, "-cp", "target/app-1.jar", "app.Minimum").succeed(), RESULT);
+    }
+
+    @Test
+    void mavenReplacesJoclInTestsOnly() throws Exception {
+        copyProject("maven-tests-only", RELEASE);
+        assertContains(maven("test"), "Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+    }
+
+    @ParameterizedTest
+    @MethodSource("releases")
+    void sourcesJavadocAndLicencesArePublished(String release) throws IOException {
+        String base = REPOSITORY + "/dev/joclrs/jocl-rs-" + release + "/0.1.0/jocl-rs-" + release + "-0.1.0";
+        try (ZipFile jar = new ZipFile(base + ".jar");
+                ZipFile sources = new ZipFile(base + "-sources.jar");
+                ZipFile javadoc = new ZipFile(base + "-javadoc.jar")) {
+            for (String licence : List.of("LICENSE-MIT", "jocl.txt", "llvm.txt", "crates/INDEX.txt")) {
+                assertNotNull(jar.getEntry("META-INF/licenses/" + licence), licence);
+            }
+            assertNull(jar.getEntry("com/jogamp/opencl/llb/impl/CLDynamicLibraryBundleInfo.class"));
+            assertNotNull(sources.getEntry("com/jogamp/opencl/CLContext.java"));
+            assertNotNull(sources.getEntry("dev/joclrs/internal/NativeLibrary.java"));
+            assertNotNull(javadoc.getEntry("index.html"));
+        }
+    }
+
+    /** The jars lie in a folder as in JogAmp's own download: side by side, with no version in their names. */
+    @Test
+    void aCloneBuildsOnAJoclGivenByPath() throws Exception {
+        copyProject("gradle-tests-only", RELEASE);
+        gradle("installDist").succeed();
+        Path download = Files.createDirectory(scratch.resolve("jogamp download"));
+        for (String name : List.of("jocl%s.jar", "gluegen-rt%s.jar", "gluegen-rt%s-natives-linux-amd64.jar")) {
+            Files.copy(project.resolve("build/install/app/lib/" + name.formatted("-" + RELEASE)),
+                    download.resolve(name.formatted("")));
+        }
+
+        Path repository = scratch.resolve("jocl-rs-repo");
+        Files.delete(repository);
+        new Command("git", "clone", "-q", Path.of("").toUri(), scratch.resolve("clone")).succeed();
+        new Command(scratch.resolve("clone/dev"), "publish", "jocl-rs-repo", "--no-daemon",
+                "-PjoclJar=" + download.resolve("jocl.jar"), "-Plibrary=" + System.getProperty("library"))
+                .in(scratch).succeed();
+        assertEquals(List.of("jocl-rs-" + RELEASE), Stream.of(repository.resolve("dev/joclrs").toFile().list())
+                .filter(name -> name.matches("jocl-rs-\\d.*")).toList());
+        assertTrue(Files.isDirectory(repository.resolve("org/jogamp/gluegen/gluegen-rt/" + RELEASE)));
+
+        copyProject("gradle", RELEASE);
+        gradle("test").succeed();
+    }
+
+    private void copyProject(String name, String release) throws Exception {
+        new Command("cp", "-rT", PROJECTS.resolve(name), project).succeed();
+        new Command("cp", "-r", PROJECTS.resolve("src"), project).succeed();
+        edit(name.startsWith("maven") ? "pom.xml" : "build.gradle", text -> text.replace("2.3.2", release));
+    }
+
+    private void edit(String file, UnaryOperator<String> change) throws IOException {
+        Files.writeString(project.resolve(file), change.apply(Files.readString(project.resolve(file))));
+    }
+
+    private Command gradle(String... tasks) {
+        return run(System.getProperty("gradle"), Stream.concat(Stream.of("--no-daemon"), Stream.of(tasks)).toArray());
+    }
+
+    private String maven(String phase) throws Exception {
+        // Maven would never fetch a version again that it has seen.
+        Path cache = Path.of(System.getProperty("mavenCache"));
+        new Command("rm", "-rf", cache.resolve("dev/joclrs")).succeed();
+        return run("mvn", "--batch-mode", "--no-transfer-progress", "-Dmaven.repo.local=" + cache, phase).succeed();
+    }
+
+    private Command run(String program, Object... arguments) {
+        return new Command(Stream.concat(Stream.of(program), Stream.of(arguments)).toArray()).in(project)
+                .with(Map.of("JOCL_RS_PLATFORMS", "builtin", "JOCL_RS_CACHE_DIR", scratch.resolve("cache")));
+    }
+}
