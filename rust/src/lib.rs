@@ -4,5 +4,6 @@
 
 pub mod api;
 pub mod compiler;
+mod jni;
 mod runtime;
 pub mod settings;

@@ -1,0 +1,83 @@
+package dev.joclrs.internal;
+
+import static dev.joclrs.internal.Staging.utf8;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.Objects;
+
+/** Hands the {@code joclrs.*} system properties to the runtime, which reads the environment itself. */
+final class Settings {
+    private static final String PREFIX = "joclrs.";
+    private static final Live SAFETY = new Live("safety");
+    private static final Live TIMEOUT = new Live("timeout_ms");
+    private static boolean started;
+
+    private Settings() {
+    }
+
+    /** Throws a {@code CLException} that lists the valid choices if a name or a value is mistyped. */
+    static synchronized void apply() {
+        if (started) {
+            return;
+        }
+        refresh();
+        for (String property : System.getProperties().stringPropertyNames()) {
+            String value = System.getProperty(property, "");
+            if (property.startsWith(PREFIX) && !value.isEmpty()) {
+                set(utf8(property.substring(PREFIX.length())), utf8(value));
+            }
+        }
+        start();
+        started = true;
+    }
+
+    /** Follows the properties that may change between two launches. */
+    static void refresh() {
+        SAFETY.refresh();
+        TIMEOUT.refresh();
+    }
+
+    /** A setting that is needed before the library is loaded, or null. */
+    static String early(String name) {
+        String value = System.getProperty(PREFIX + name, "");
+        if (value.isEmpty()) {
+            value = System.getenv().getOrDefault("JOCL_RS_" + name.toUpperCase(Locale.ROOT), "");
+        }
+        return value.isEmpty() ? null : value;
+    }
+
+    private static native int set(byte[] name, byte[] value);
+
+    private static native Object get(byte[] name);
+
+    private static native int start();
+
+    /** A property that is read at each launch. Once it is cleared, the environment's value holds again. */
+    private static final class Live {
+        private final String name;
+        private final String property;
+        private volatile String applied;
+        private String fallback;
+
+        Live(String name) {
+            this.name = name;
+            this.property = PREFIX.concat(name);
+        }
+
+        void refresh() {
+            if (!Objects.equals(System.getProperty(property), applied)) {
+                change();
+            }
+        }
+
+        private synchronized void change() {
+            if (fallback == null) {
+                fallback = new String((byte[]) get(utf8(name)), StandardCharsets.UTF_8);
+            }
+            String value = System.getProperty(property);
+            set(utf8(name), utf8(value == null || value.isEmpty() ? fallback : value));
+            applied = value;
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package com.jogamp.opencl.llb.impl;
+
+import com.jogamp.opencl.llb.CL11;
+import dev.joclrs.internal.FlatBinding;
+import dev.joclrs.internal.Startup;
+
+/** JOCL's binding to OpenCL 1.1. */
+public class CLImpl11 extends FlatBinding implements CL11 {
+    public static boolean isAvailable() {
+        return Startup.isAvailable();
+    }
+
+    public static CLProcAddressTable11 getAddressTable() {
+        return new CLProcAddressTable11();
+    }
+}

@@ -1,0 +1,17 @@
+package com.jogamp.opencl.llb.impl;
+
+import com.jogamp.opencl.llb.gl.CLGL;
+import dev.joclrs.internal.Binding;
+import dev.joclrs.internal.Startup;
+
+/** JOCL's binding to OpenCL 1.1: {@code CLMemObjBinding} and its ten siblings. */
+public abstract class CLAbstractImpl extends Binding implements CLGL {
+    public static boolean isAvailable() {
+        return Startup.isAvailable();
+    }
+
+    public static CLProcAddressTable getCLProcAddressTable() {
+        Startup.require();
+        return new CLProcAddressTable();
+    }
+}

@@ -1,0 +1,251 @@
+//! Finds the driver of a handle, and calls it.
+//!
+//! The built-in driver knows its own handles, stale ones too. A system driver would crash on a bad handle, so the
+//! registry counts the references that the application holds to each of theirs.
+//!
+//! The macros here are the only way into a driver. Their callers pass pointers from [`super::buffers`], checked
+//! for the length that the other arguments imply, and handles that are the driver's own ([`Driver::own`]).
+
+use super::buffers::{List, Pointers};
+use super::jvm::Env;
+use super::native::{Argument, Outcome, Result, check, require};
+use crate::api;
+use jni_sys::jlong;
+use opencl_sys::cl_icd::{cl_icd_dispatch, clRetainContext_t};
+use opencl_sys::*;
+use parking_lot::RwLock;
+use std::collections::BTreeMap;
+use std::ffi::c_void;
+
+/// Calls a function, and gives what it returns. One that the driver lacks is `CL_INVALID_OPERATION`.
+macro_rules! call {
+    ($driver:expr, $function:ident($($argument:expr),*)) => {
+        $crate::jni::driver::call!(@pointer $driver.table().$function, ($($argument),*))
+    };
+    (@pointer $function:expr, ($($argument:expr),*)) => {{
+        let function = $function.ok_or(opencl_sys::CL_INVALID_OPERATION)?;
+        // SAFETY: the arguments were checked as the module's header says.
+        unsafe { function($($argument),*) }
+    }};
+}
+
+/// Calls a function that returns a status.
+macro_rules! run {
+    ($($call:tt)*) => { $crate::jni::native::check($crate::jni::driver::call!($($call)*)) };
+}
+
+/// Calls a function that makes an object, adding its last argument.
+macro_rules! create {
+    ($driver:expr, $function:ident($($argument:expr),*)) => {{
+        let mut status = opencl_sys::CL_SUCCESS;
+        let raw = $crate::jni::driver::call!($driver, $function($($argument,)* &mut status));
+        $crate::jni::native::check(status).map(|()| $driver.adopt(raw))
+    }};
+}
+
+/// Answers Java's `Query` with a `clGet…Info` function.
+macro_rules! answer {
+    ($driver:expr, $function:ident($($argument:expr),*), $query:ident) => {{
+        let mut size = 0;
+        $crate::jni::driver::run!($driver, $function($($argument,)* $query.name, $query.size, $query.value, &mut size))
+            .map(|()| size)
+    }};
+}
+
+/// Asks a `clGet…Info` function for a value of one word or less.
+macro_rules! ask {
+    ($driver:expr, $function:ident($($argument:expr),*)) => {{
+        let mut value = 0usize;
+        let (size, address) = (size_of::<usize>(), (&raw mut value).cast());
+        $crate::jni::driver::run!($driver, $function($($argument,)* size, address, std::ptr::null_mut()))
+            .map(|()| value)
+    }};
+}
+
+pub(super) use {answer, ask, call, create, run};
+
+/// A system platform's function table, or none for the built-in driver.
+#[derive(Clone, Copy)]
+pub struct Driver(Option<&'static cl_icd_dispatch>);
+
+// SAFETY: the table never changes, and OpenCL's functions may be called from any thread.
+unsafe impl Send for Driver {}
+// SAFETY: as above.
+unsafe impl Sync for Driver {}
+
+impl PartialEq for Driver {
+    fn eq(&self, other: &Driver) -> bool {
+        self.0.map(std::ptr::from_ref) == other.0.map(std::ptr::from_ref)
+    }
+}
+
+/// A handle and its driver. The kind is named by the error that a bad one gives.
+#[derive(Clone, Copy)]
+pub struct Handle<const KIND: cl_int> {
+    pub driver: Driver,
+    pub raw: *mut c_void,
+}
+
+pub type Platform = Handle<CL_INVALID_PLATFORM>;
+pub type Device = Handle<CL_INVALID_DEVICE>;
+pub type Context = Handle<CL_INVALID_CONTEXT>;
+pub type Queue = Handle<CL_INVALID_COMMAND_QUEUE>;
+pub type Memory = Handle<CL_INVALID_MEM_OBJECT>;
+pub type Sampler = Handle<CL_INVALID_SAMPLER>;
+pub type Program = Handle<CL_INVALID_PROGRAM>;
+pub type Kernel = Handle<CL_INVALID_KERNEL>;
+pub type Event = Handle<CL_INVALID_EVENT>;
+/// An allocation of shared virtual memory.
+pub type Shared = Handle<CL_INVALID_VALUE>;
+
+struct Entry {
+    driver: Driver,
+    /// `None` for platforms and root devices, which live for ever.
+    references: Option<usize>,
+}
+
+/// By address and kind.
+static REGISTRY: RwLock<BTreeMap<(usize, cl_int), Entry>> = RwLock::new(BTreeMap::new());
+
+impl Driver {
+    pub const BUILTIN: Driver = Driver(None);
+
+    pub fn system(table: &'static cl_icd_dispatch) -> Driver {
+        Driver(Some(table))
+    }
+
+    pub fn is_builtin(self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn table(self) -> &'static cl_icd_dispatch {
+        self.0.unwrap_or_else(api::dispatch_table)
+    }
+
+    /// Takes on an object that the driver has just made.
+    pub fn adopt<const KIND: cl_int>(self, raw: *mut c_void) -> Handle<KIND> {
+        self.register(raw, Some(1))
+    }
+
+    /// Takes on a platform or a root device.
+    pub fn adopt_for_ever<const KIND: cl_int>(self, raw: *mut c_void) -> Handle<KIND> {
+        self.register(raw, None)
+    }
+
+    fn register<const KIND: cl_int>(self, raw: *mut c_void, references: Option<usize>) -> Handle<KIND> {
+        if !self.is_builtin() && !raw.is_null() {
+            REGISTRY.write().insert((raw as usize, KIND), Entry { driver: self, references });
+        }
+        Handle { driver: self, raw }
+    }
+
+    /// A second handle of a call, which must be of the same driver as the first.
+    pub fn own<const KIND: cl_int>(self, handle: Handle<KIND>) -> Result<*mut c_void> {
+        require(handle.driver == self, KIND).map(|()| handle.raw)
+    }
+
+    /// As [`Driver::own`], for a handle that may be null.
+    pub fn own_or_null<const KIND: cl_int>(self, address: usize) -> Result<*mut c_void> {
+        if address == 0 { Ok(std::ptr::null_mut()) } else { self.own(Handle::<KIND>::find(address)?) }
+    }
+
+    /// As [`Driver::own`], for a list.
+    pub fn own_all<const KIND: cl_int>(self, count: u32, handles: Pointers) -> Result<List> {
+        require(count == 0 || !handles.is_null(), CL_INVALID_VALUE)?;
+        let list = handles.read(count)?;
+        list.words().iter().try_for_each(|&address| self.own(Handle::<KIND>::find(address)?).map(drop))?;
+        Ok(list)
+    }
+}
+
+impl<const KIND: cl_int> Handle<KIND> {
+    #[inline]
+    pub fn find(address: usize) -> Result<Self> {
+        let raw = address as *mut c_void;
+        let driver = if api::owns(raw) { Driver::BUILTIN } else { system_driver(address, KIND).ok_or(KIND)? };
+        Ok(Handle { driver, raw })
+    }
+
+    /// The first of a list, which decides the call's driver.
+    pub fn first_of(count: u32, handles: Pointers) -> Result<Self> {
+        Self::find(*handles.read(count.min(1))?.words().first().ok_or(CL_INVALID_VALUE)?)
+    }
+
+    pub fn retain(self) -> Result<()> {
+        self.retain_with(self.counters()[0])
+    }
+
+    pub fn release(self) -> Result<()> {
+        self.release_with(self.counters()[1])
+    }
+
+    pub fn retain_with(self, function: clRetainContext_t) -> Result<()> {
+        run!(@pointer function, (self.raw))?;
+        self.count(1)
+    }
+
+    pub fn release_with(self, function: clRetainContext_t) -> Result<()> {
+        require(function.is_some(), CL_INVALID_OPERATION)?;
+        // First, since the driver may reuse the address at once, and so that one of two racing releases fails.
+        self.count(-1)?;
+        check(call!(@pointer function, (self.raw)))
+    }
+
+    /// Changes the registry's count, and forgets the handle at 0.
+    #[inline]
+    pub fn count(self, change: isize) -> Result<()> {
+        if self.driver.is_builtin() {
+            return Ok(());
+        }
+        let (mut registry, key) = (REGISTRY.write(), (self.raw as usize, KIND));
+        if let Some(references) = &mut registry.get_mut(&key).ok_or(KIND)?.references {
+            *references = references.saturating_add_signed(change);
+            if *references == 0 {
+                registry.remove(&key);
+            }
+        }
+        Ok(())
+    }
+
+    /// The functions that retain and release this kind.
+    fn counters(self) -> [clRetainContext_t; 2] {
+        let table = self.driver.table();
+        match KIND {
+            CL_INVALID_DEVICE => [table.clRetainDevice, table.clReleaseDevice],
+            CL_INVALID_CONTEXT => [table.clRetainContext, table.clReleaseContext],
+            CL_INVALID_COMMAND_QUEUE => [table.clRetainCommandQueue, table.clReleaseCommandQueue],
+            CL_INVALID_MEM_OBJECT => [table.clRetainMemObject, table.clReleaseMemObject],
+            CL_INVALID_SAMPLER => [table.clRetainSampler, table.clReleaseSampler],
+            CL_INVALID_PROGRAM => [table.clRetainProgram, table.clReleaseProgram],
+            CL_INVALID_KERNEL => [table.clRetainKernel, table.clReleaseKernel],
+            CL_INVALID_EVENT => [table.clRetainEvent, table.clReleaseEvent],
+            _ => [None, None],
+        }
+    }
+}
+
+fn system_driver(address: usize, kind: cl_int) -> Option<Driver> {
+    REGISTRY.read().get(&(address, kind)).map(|entry| entry.driver)
+}
+
+impl<const KIND: cl_int> Argument for Handle<KIND> {
+    type Raw = jlong;
+    const SIGNATURE: &str = "J";
+
+    unsafe fn decode(_: Env, raw: jlong) -> Result<Self> {
+        Self::find(raw as usize)
+    }
+}
+
+impl<const KIND: cl_int> Outcome for Handle<KIND> {
+    type Raw = jlong;
+    const SIGNATURE: &str = "J";
+
+    fn encode(self) -> jlong {
+        self.raw as jlong
+    }
+
+    fn failure(status: cl_int) -> jlong {
+        usize::failure(status)
+    }
+}

@@ -1,0 +1,39 @@
+//! The native methods of `dev.joclrs.internal`: Java's arguments become C's, and go to a driver's function table.
+//!
+//! Invariants:
+//! - No pointer reaches a driver unless its Java buffer holds every byte that the call may touch, and that buffer
+//!   stays reachable until the driver is done with it.
+//! - No handle reaches a system driver unless that driver made it and the application still holds it. The built-in
+//!   driver checks its own.
+//! - No lock is held during a call into Java or into a driver, and no panic or exception crosses either border.
+//!
+//! The global references in [`jvm`] keep our class loader alive, so the JVM never unloads the library under its
+//! threads.
+
+mod buffers;
+mod calls;
+mod driver;
+mod events;
+mod jvm;
+mod layout;
+mod native;
+mod platforms;
+mod upcalls;
+
+use jni_sys::{JNI_ERR, JavaVM, jint};
+use std::ffi::c_void;
+
+/// Binds the native methods. On a failure the JVM throws the exception that is pending.
+///
+/// # Safety
+/// Only the JVM calls this.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _reserved: *mut c_void) -> jint {
+    let bound = std::panic::catch_unwind(|| {
+        // SAFETY: the JVM passes itself, on one of its own threads.
+        let env = unsafe { jvm::start(vm) }?;
+        crate::api::set_printf_sink(upcalls::print);
+        calls::register(env)
+    });
+    if matches!(bound, Ok(Ok(()))) { jvm::VERSION } else { JNI_ERR }
+}
