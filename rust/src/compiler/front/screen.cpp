@@ -47,7 +47,8 @@ private:
 
     void startItem(bool isElse) {
       deepestItem = std::max(deepestItem, depth());
-      elses = isElse ? elses + 1 : 0;
+      // Clang's time grows with the square of a chain of `else if`, so each link counts as several operators.
+      elses = isElse ? elses + 5 : 0;
       operators = deepestChild = 0;
     }
   };

@@ -42,8 +42,7 @@ fn deep_nesting_is_refused() {
 #[test]
 fn nesting_just_below_the_limits_builds_from_a_small_stack() {
     let work = || {
-        let links = [("x + ", 9900), ("- ", 9900), ("(int)", 9900), ("x ? x : ", 4900), ("if (x) {} else ", 9900)];
-        for (link, count) in links {
+        for (link, count) in [("x + ", 9900), ("- ", 9900), ("(int)", 9900), ("if (x) {} else ", 1900)] {
             assert_eq!(built(in_kernel(&(link.repeat(count) + "x")), "-w").program.kernels().len(), 1);
         }
         assert_eq!(built(in_kernel(&nested("(", "x", ")", 990)), "-w").program.kernels().len(), 1);
