@@ -7,6 +7,9 @@ use std::process::Command;
 /// What we replace whole, what the compiler lowers itself, and what came after OpenCL 1.2.
 const UNUSED_IN_LIBCLC: &str = "^(convert_|atom|get_|native_|half_|vloada?_half|vstorea?_half|ctz$|__clc)";
 
+/// What `corrections.cl` both replaces and calls.
+const WRAPPED_IN_LIBCLC: &str = "^_Z[0-9](asin|asinpi|atan|atanpi|erf|powr?)d+$";
+
 /// Calls stay calls, which keeps the library small: a kernel's compilation inlines them all.
 const OPENCL_FLAGS: &str = "--target=nvptx64-- -cl-std=CL1.2 -cl-no-stdinc -include opencl-c-base.h -emit-llvm -c \
     -O2 -fno-inline-functions -fno-vectorize -fno-slp-vectorize -fno-jump-tables -fno-strict-aliasing -fwrapv \
@@ -18,13 +21,13 @@ pub fn pack(toolchain: &Toolchain) {
     println!("cargo::rustc-env=CLANG_FOR_TESTS={}", toolchain.tool("clang").display());
 
     let packer = build_packer(toolchain);
-    let pack = |name: &str, skipped: &str, modules: &[PathBuf]| {
+    let pack = |name: &str, patterns: [&str; 2], modules: &[PathBuf]| {
         let output = out_dir().join(name);
         let inputs = [modules, std::slice::from_ref(&packer)].concat();
-        toolchain.make(&output, &inputs, Command::new(&packer).arg(&output).arg(skipped).args(modules));
+        toolchain.make(&output, &inputs, Command::new(&packer).arg(&output).args(patterns).args(modules));
     };
-    pack("own.pack", "^$", &compile_library(toolchain));
-    pack("libclc.pack", UNUSED_IN_LIBCLC, &[find_libclc(toolchain)]);
+    pack("own.pack", ["^$", "^$"], &compile_library(toolchain));
+    pack("libclc.pack", [UNUSED_IN_LIBCLC, WRAPPED_IN_LIBCLC], &[find_libclc(toolchain)]);
 }
 
 fn find_libclc(toolchain: &Toolchain) -> PathBuf {

@@ -1,9 +1,9 @@
 // Splits a library of built-ins into one module for each name's overloads. Runs at build time only.
 //
-//     pack_builtins OUTPUT SKIPPED INPUT.bc...
+//     pack_builtins OUTPUT SKIPPED WRAPPED INPUT.bc...
 //
 // OUTPUT gets the modules, one after another, and OUTPUT.index a line "symbol start end" for each function. Names that
-// the regular expression SKIPPED matches are left out.
+// the regular expression SKIPPED matches are left out. Symbols that WRAPPED matches get the prefix __joclrs_libclc.
 
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/InstIterator.h>
@@ -67,7 +67,7 @@ int main(int count, char **arguments) {
   LLVMContext context;
   context.setDiscardValueNames(true);
   Module library("built-ins", context);
-  for (int i = 3; i < count; ++i) {
+  for (int i = 4; i < count; ++i) {
     SMDiagnostic error;
     auto input = parseIRFile(arguments[i], error, context);
     if (!input)
@@ -78,12 +78,14 @@ int main(int count, char **arguments) {
   for (NamedMDNode &node : make_early_inc_range(library.named_metadata()))
     library.eraseNamedMetadata(&node);
 
-  Regex skipped(arguments[2]);
+  Regex skipped(arguments[2]), wrapped(arguments[3]);
   std::map<std::string, std::vector<Function *>> families;
   for (Function &function : library) {
     dropAssumptions(function);
     if (function.isDeclaration() || function.hasLocalLinkage())
       continue;
+    if (wrapped.match(function.getName()))
+      function.setName("__joclrs_libclc" + function.getName().str());
     if (skipped.match(sourceName(function.getName())))
       function.deleteBody();
     else

@@ -21,6 +21,13 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+// Keeps a NaN.
+#define CLAMP(x, low, high) MIN(high, MAX(low, x))
+
+// For an n within the range of normal numbers.
+HELPER float float_two_to(int n) { return as_float((n + 127) << 23); }
+HELPER double double_two_to(int n) { return as_double((ulong)(uint)(n + 1023) << 52); }
+
 // Fused where the CPU can. FMA is always fused, and slow where it can't.
 HELPER float mul_add(float a, float b, float c) {
 #pragma OPENCL FP_CONTRACT ON

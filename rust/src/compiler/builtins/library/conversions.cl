@@ -23,15 +23,18 @@
     return (To)__builtin_elementwise_min(__builtin_elementwise_max(x, lowest), highest);                               \
   }
 
-// The plain form is a cast, and out of range gives whatever a cast does.
+// Out of range, the plain form gives what a cast does: it saturates, and then cuts an int to a narrower type.
 #define INTEGER_FROM_FLOAT(suffix, mode, From, To)                                                                     \
-  BUILTIN To convert_##To##suffix(From x) { return (To)ROUNDED(x, mode); }                                             \
   BUILTIN To convert_##To##_sat##suffix(From x) {                                                                      \
     x = ROUNDED(x, mode);                                                                                              \
     From raised = IS_SIGNED(To) && x != x ? 0 : MAX(x, (From)LOWEST(To));                                              \
     if (sizeof(To) < sizeof(int))                                                                                      \
       return (To)(int)MIN(raised, (From)HIGHEST(To));                                                                  \
     return raised < END(To, From) ? (To)raised : HIGHEST(To);                                                          \
+  }                                                                                                                    \
+  BUILTIN int convert_int_sat##suffix(From);                                                                           \
+  BUILTIN To convert_##To##suffix(From x) {                                                                            \
+    return sizeof(To) < sizeof(int) ? convert_int_sat##suffix(x) : convert_##To##_sat##suffix(x);                      \
   }
 
 #define FLOAT_FROM_INTEGER(suffix, mode, From, To, Bits)                                                               \

@@ -1,4 +1,4 @@
-// The cores of the exponentials and logarithms in single precision, which `pow` shares.
+// The cores of the exponentials and logarithms, which `pow` shares.
 
 #pragma once
 
@@ -11,25 +11,40 @@
 typedef struct {
   int n;
   float r;
-} power;
+} float_power;
+
+typedef struct {
+  int n;
+  double r;
+} double_power;
 
 // e^r - 1
 HELPER float excess(float r) {
-  return mul_add(r * r, POLYNOMIAL(r, 0x1.fffffep-2f, 0x1.5554aap-3f, 0x1.55567ep-5f, 0x1.122d08p-7f, 0x1.6bec9ap-10f), r);
+  float tail = POLYNOMIAL(r, 0x1.fffffep-2f, 0x1.5554aap-3f, 0x1.55567ep-5f, 0x1.122d08p-7f, 0x1.6bec9ap-10f);
+  return mul_add(r * r, tail, r);
 }
 
-HELPER float two_to(int n) { return as_float((n + 127) << 23); }
+HELPER double excess(double r) {
+  double tail = POLYNOMIAL(r, 0x1.0000000000008p-1, 0x1.55555555554f7p-3, 0x1.5555555550b77p-5, 0x1.1111111128ec3p-7,
+                           0x1.6c16c183fb81ep-10, 0x1.a01a0123be8d8p-13, 0x1.a01999a978a2ap-16, 0x1.71df3249014a0p-19,
+                           0x1.28ae697298c0cp-22, 0x1.ad6fe347a9871p-26);
+  return mul_add(r * r, tail, r);
+}
 
 // Scales in two steps, so that the result may overflow or be subnormal.
-HELPER float evaluate(power p) {
-  float first = two_to(p.n >> 1);
-  return mul_add(excess(p.r), first, first) * two_to(p.n - (p.n >> 1));
-}
+#define EVALUATE(T)                                                                                                    \
+  HELPER T evaluate(T##_power p) {                                                                                     \
+    T first = T##_two_to(p.n >> 1);                                                                                    \
+    return mul_add(excess(p.r), first, first) * T##_two_to(p.n - (p.n >> 1));                                          \
+  }
+
+EVALUATE(float)
+EVALUATE(double)
 
 // 2^(high + low)
-HELPER power power_of_two(float high, float low) {
+HELPER float_power power_of_two(float high, float low) {
   float shifted = (high + low) + FLOAT_SHIFTER;
-  return (power){as_int(shifted) - as_int(FLOAT_SHIFTER), (high - (shifted - FLOAT_SHIFTER) + low) * LN2_HIGH};
+  return (float_power){as_int(shifted) - as_int(FLOAT_SHIFTER), (high - (shifted - FLOAT_SHIFTER) + low) * LN2_HIGH};
 }
 
 // The number 2^exponent (1 + f), with 1 + f between sqrt(1/2) and sqrt(2).

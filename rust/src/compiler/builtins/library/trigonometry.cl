@@ -85,7 +85,7 @@ HELPER double cosine_series(double z) {
     return times_sign(sine(angle, 0), x);                                                                              \
   }
 
-#define SINE_AND_COSINE(T, Bits)                                                                                       \
+#define SINE_AND_COSINE(T, Bits, SHIFTER)                                                                              \
   HELPER T times_sign(T value, T x) { return as_##T(as_##Bits(value) ^ (as_##Bits(x) & as_##Bits((T)-0.0))); }         \
   HELPER T sine(T##_angle angle, int more_quadrants) {                                                                 \
     Bits quadrant = angle.quadrant + more_quadrants;                                                                   \
@@ -94,10 +94,18 @@ HELPER double cosine_series(double z) {
   }                                                                                                                    \
   BUILTIN T sin(T x) { return times_sign(sine(reduce(ABS(x)), 0), x); }                                                \
   BUILTIN T cos(T x) { return sine(reduce(ABS(x)), 1); }                                                               \
+  HELPER T##_angle half_turns(T x) {                                                                                   \
+    T rest = ABS(x) - 2 * FLOOR(ABS(x) / 2), shifted = 2 * rest + SHIFTER;                                             \
+    return (T##_angle){(rest - (shifted - SHIFTER) / 2) * (T)M_PI, as_##Bits(shifted)};                                \
+  }                                                                                                                    \
+  /* Adding 0 makes a zero positive. */                                                                                \
+  BUILTIN T sinpi(T x) { return times_sign(sine(half_turns(x), 0) + 0, x); }                                           \
+  BUILTIN T cospi(T x) { return sine(half_turns(x), 1) + 0; }                                                          \
+  BUILTIN T tanpi(T x) { return sinpi(x) / cospi(x); }                                                                 \
   SINCOS_INTO(global, T) SINCOS_INTO(local, T) SINCOS_INTO(private, T)
 
-SINE_AND_COSINE(float, uint)
-SINE_AND_COSINE(double, ulong)
+SINE_AND_COSINE(float, uint, FLOAT_SHIFTER)
+SINE_AND_COSINE(double, ulong, DOUBLE_SHIFTER)
 
 HELPER float tangent(float_angle angle) {
   float r = angle.r, z = r * r;
@@ -108,6 +116,11 @@ HELPER float tangent(float_angle angle) {
 }
 
 BUILTIN float tan(float x) { return times_sign(tangent(reduce(ABS(x))), x); }
+
+BUILTIN double tan(double x) {
+  double cosine, sine = sincos(x, &cosine);
+  return sine / cosine;
+}
 
 // These lose accuracy past 2^17. Whatever x is, a sine stays within [-1, 1], as hashes built on it expect.
 HELPER float_angle reduce_roughly(float x) {
