@@ -45,6 +45,18 @@ pub(super) fn may_be_builtin(symbol: &str) -> bool {
 ///
 /// `module` is still for `nvptx64`. A declaration that names no built-in stays as it is.
 pub(crate) fn link_builtins(module: &Module) -> Result<(), String> {
+    // Each linking walks the whole of its destination, so the families are gathered apart from a large program.
+    let gathered = module.empty_sibling();
+    for function in module.functions() {
+        if function.is_declaration() && split_mangled(&function.name()).is_some() {
+            gathered.add_function(&function.name(), function.value_type());
+        }
+    }
+    define_declared(&gathered)?;
+    module.link(gathered)
+}
+
+fn define_declared(module: &Module) -> Result<(), String> {
     let mut handled = HashSet::new();
     loop {
         let declared = module.functions().into_iter().filter(|function| function.is_declaration());

@@ -54,7 +54,7 @@ pub fn clean(text: &[u8]) -> Vec<u8> {
     let mut cleaned = Vec::with_capacity(rest.len());
     loop {
         rest = match rest {
-            [] | [b'\x1a'] => return cleaned,
+            [] | [b'\x1a'] => break,
             [0, tail @ ..] | [0xef, 0xbb, 0xbf, tail @ ..] => tail,
             [byte, tail @ ..] => {
                 cleaned.push(*byte);
@@ -62,6 +62,11 @@ pub fn clean(text: &[u8]) -> Vec<u8> {
             }
         };
     }
+    // In an unterminated last line, which may be the whole program, Clang counts every column from the line's start.
+    if cleaned.last() != Some(&b'\n') {
+        cleaned.push(b'\n');
+    }
+    cleaned
 }
 
 fn decode_utf16(text: &[u8]) -> Option<String> {

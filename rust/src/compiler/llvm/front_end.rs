@@ -27,7 +27,15 @@ impl Context {
     }
 }
 
-impl Module<'_> {
+impl<'c> Module<'c> {
+    /// A new module for the same target.
+    pub fn empty_sibling(&self) -> Module<'c> {
+        let raw = ffi!(LLVMModuleCreateWithNameInContext(c"".as_ptr(), self.context.raw));
+        ffi!(LLVMSetTarget(raw, LLVMGetTarget(self.raw)));
+        ffi!(LLVMSetDataLayout(raw, LLVMGetDataLayoutStr(self.raw)));
+        Module { raw, context: self.context }
+    }
+
     pub fn has_aliases(&self) -> bool {
         ffi!(!LLVMGetFirstGlobalAlias(self.raw).is_null() || !LLVMGetFirstGlobalIFunc(self.raw).is_null())
     }
