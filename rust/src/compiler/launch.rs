@@ -1,6 +1,4 @@
-//! One run of a kernel over an index space.
-
-use std::ops::Range;
+//! What a launch takes and gives.
 
 /// What a stray access in a kernel does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -60,7 +58,7 @@ pub enum Argument<'a> {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LaunchOptions<'a> {
     pub safety: Safety,
-    /// Makes loops poll for [`Launch::interrupt`].
+    /// Makes loops poll for [`super::Launch::interrupt`].
     pub interruptible: bool,
     /// An LLVM CPU name; `None` is the host.
     pub cpu: Option<&'a str>,
@@ -85,47 +83,4 @@ pub struct Outcome {
     pub failed: bool,
     /// The output of `printf`.
     pub printed: Vec<u8>,
-}
-
-/// Checks that LLVM knows the CPU `name` and that the host can run its code.
-pub fn check_cpu(_name: &str) -> Result<(), String> {
-    todo!()
-}
-
-/// A kernel's machine code with its arguments bound. Any number of threads may run its units at once.
-pub struct Launch {}
-
-impl Launch {
-    /// Binds `arguments`, compiling first if this variant of the kernel is new.
-    ///
-    /// # Safety
-    /// Each [`MemoryView`] must stay readable and writable until the last [`Launch::run`] returns.
-    pub unsafe fn new(
-        _kernel: &super::Kernel,
-        _range: &NdRange,
-        _arguments: &[Argument],
-        _options: &LaunchOptions,
-    ) -> Result<Launch, LaunchError> {
-        todo!()
-    }
-
-    /// The number of independent pieces of work: work-groups, or vectors of work-items.
-    pub fn units(&self) -> u64 {
-        todo!()
-    }
-
-    /// Runs some of `0..units()` on this thread, whatever its stack size and floating-point mode.
-    pub fn run(&self, _units: Range<u64>) {
-        todo!()
-    }
-
-    /// Makes running and later calls of [`Launch::run`] return soon, and the launch fail.
-    pub fn interrupt(&self) {
-        todo!()
-    }
-
-    /// Takes the outcome, once every unit has run.
-    pub fn finish(&self) -> Outcome {
-        todo!()
-    }
 }

@@ -5,15 +5,24 @@
 
 mod binary;
 mod builtins;
+mod cpu;
+mod exec;
 mod front;
 mod kernel;
 mod launch;
+mod layout;
 mod llvm;
+mod middle;
+mod pipeline;
 mod printf;
 mod program;
 mod signature;
 mod thread;
+mod variant;
+mod vectorize;
 
+pub use cpu::check_cpu;
+pub use exec::Launch;
 pub use kernel::Kernel;
 pub use launch::*;
 pub use program::*;

@@ -28,6 +28,16 @@ pub(crate) fn on_compiler_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Re
 /// MXCSR with every exception masked, rounding to nearest, and subnormals kept.
 const DEFAULT_MODE: u32 = 0x1f80;
 
+/// Runs `work` in the default floating-point mode, and then gives the thread its own back.
+pub(crate) fn with_default_floating_point_mode(work: impl FnOnce()) {
+    let mut own = 0;
+    // SAFETY: the instruction only writes `own`.
+    unsafe { std::arch::asm!("stmxcsr [{}]", in(reg) &mut own, options(nostack)) };
+    set_floating_point_mode(DEFAULT_MODE);
+    work();
+    set_floating_point_mode(own);
+}
+
 fn set_floating_point_mode(mode: u32) {
     // SAFETY: the instruction only reads `mode`, and every caller passes a value without reserved bits.
     unsafe { std::arch::asm!("ldmxcsr [{}]", in(reg) &mode, options(nostack, readonly)) };

@@ -119,6 +119,10 @@ impl<'c> Builder<'c> {
         self.cast(Opcode::LLVMBitCast, value, to)
     }
 
+    pub fn cast_pointer(&self, pointer: Value, to: Type) -> Value {
+        if pointer.ty() == to { pointer } else { self.cast(Opcode::LLVMAddrSpaceCast, pointer, to) }
+    }
+
     /// Extends or truncates an integer, or each element of a vector.
     pub fn resize(&self, value: Value, bits: u32, signed: bool) -> Value {
         Value(ffi!(LLVMBuildIntCast2(self.raw, value.0, value.ty().with_int_bits(bits).0, signed.into(), UNNAMED)))
@@ -219,6 +223,14 @@ impl<'c> Builder<'c> {
         Value(ffi!(joclrs_build_constant_expression(self.raw, expression.0)))
     }
 
+    /// Loads a naturally aligned integer.
+    pub fn load_atomically(&self, ty: Type, pointer: Value) -> Value {
+        let load = self.load(ty, pointer);
+        load.set_alignment((ty.bits() / 8).into());
+        ffi!(LLVMSetOrdering(load.0, SEQUENTIAL));
+        load
+    }
+
     /// Returns the old value.
     pub fn atomic(&self, op: AtomicOp, pointer: Value, operand: Value) -> Value {
         Value(ffi!(LLVMBuildAtomicRMW(self.raw, op, pointer.0, operand.0, SEQUENTIAL, 0)))
@@ -252,6 +264,31 @@ impl<'c> Builder<'c> {
         self.intrinsic(name, arguments[0].ty(), arguments)
     }
 
+    /// The operation of `model`, without its flags, on other operands. It must work on each element alone.
+    pub fn like(&self, model: Value, result: Type, operands: &[Value]) -> Result<Value, String> {
+        use Opcode::*;
+        Ok(match (model.opcode().expect("an instruction"), operands) {
+            (LLVMICmp, &[left, right]) => self.compare(model.int_predicate(), left, right),
+            (LLVMFCmp, &[left, right]) => self.compare_floats(model.float_predicate(), left, right),
+            (LLVMSelect, &[condition, if_true, if_false]) => self.select(condition, if_true, if_false),
+            (LLVMFNeg, &[value]) => self.fneg(value),
+            (LLVMFreeze, &[value]) => self.freeze(value),
+            (LLVMCall, _) if let Some(name) = model.intrinsic() => self.intrinsic(&name, result, operands),
+            (
+                opcode @ (LLVMTrunc | LLVMZExt | LLVMSExt | LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP
+                | LLVMFPTrunc | LLVMFPExt | LLVMBitCast | LLVMPtrToInt | LLVMIntToPtr),
+                &[value],
+            ) => self.cast(opcode, value, result),
+            (
+                opcode @ (LLVMAdd | LLVMSub | LLVMMul | LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem | LLVMShl | LLVMLShr
+                | LLVMAShr | LLVMAnd | LLVMOr | LLVMXor | LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv
+                | LLVMFRem),
+                &[left, right],
+            ) => self.binary(opcode, left, right),
+            _ => return Err(format!("unsupported operation: {model:?}")),
+        })
+    }
+
     pub fn phi(&self, ty: Type, incoming: &[(Value, Block)]) -> Value {
         let phi = Value(ffi!(LLVMBuildPhi(self.raw, ty.0, UNNAMED)));
         for &(value, from) in incoming {
@@ -277,15 +314,16 @@ impl<'c> Builder<'c> {
     }
 
     /// Runs `body` for each index in `start..end`, which must not be empty, going by `step`.
-    pub fn counted_loop(&self, start: Value, end: Value, step: Value, body: impl FnOnce(Value)) {
+    pub fn counted_loop<T>(&self, start: Value, end: Value, step: Value, body: impl FnOnce(Value) -> T) -> T {
         let (before, head) = (self.block(), self.new_block("loop"));
         self.jump(head);
         let index = self.at_end(head).phi(start.ty(), &[(start, before)]);
-        body(index);
+        let result = body(index);
         let (next, done) = (self.add(index, step), self.new_block("done"));
         index.add_incoming(next, self.block());
         self.branch(self.ult(next, end), head, done);
         self.at_end(done);
+        result
     }
 }
 

@@ -57,10 +57,6 @@ impl Context {
         Type(ffi!(LLVMIntTypeInContext(self.raw, bits)))
     }
 
-    pub fn float(&self) -> Type {
-        Type(ffi!(LLVMFloatTypeInContext(self.raw)))
-    }
-
     pub fn double(&self) -> Type {
         Type(ffi!(LLVMDoubleTypeInContext(self.raw)))
     }

@@ -105,6 +105,11 @@ impl Type {
         Type(ffi!(LLVMFunctionType(self.0, parameters.as_ptr().cast_mut().cast(), parameters.len() as u32, 0)))
     }
 
+    /// What a function of this type returns.
+    pub fn result(self) -> Type {
+        Type(ffi!(LLVMGetReturnType(self.0)))
+    }
+
     pub fn zero(self) -> Value {
         Value(ffi!(LLVMConstNull(self.0)))
     }

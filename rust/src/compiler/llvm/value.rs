@@ -209,16 +209,22 @@ impl Value {
         ffi!(LLVMSetVolatile(self.0, volatile.into()));
     }
 
-    pub fn alignment(self) -> u64 {
-        ffi!(LLVMGetAlignment(self.0)).into()
-    }
-
     pub fn set_alignment(self, bytes: u64) {
         ffi!(LLVMSetAlignment(self.0, bytes as u32));
     }
 
     pub fn allocated_type(self) -> Type {
         Type(ffi!(LLVMGetAllocatedType(self.0)))
+    }
+
+    /// The type that a `getelementptr` steps over.
+    pub fn indexed_type(self) -> Type {
+        Type(ffi!(LLVMGetGEPSourceElementType(self.0)))
+    }
+
+    /// Whether this is an `or` whose operands share no bit, and so an addition.
+    pub fn is_disjoint_or(self) -> bool {
+        self.is_a(Opcode::LLVMOr) && ffi!(LLVMGetIsDisjoint(self.0)) != 0
     }
 
     /// The indices of an `extractvalue` or `insertvalue`.
@@ -249,10 +255,6 @@ impl Value {
     /// A global variable's content type, or a function's signature.
     pub fn value_type(self) -> Type {
         Type(ffi!(LLVMGlobalGetValueType(self.0)))
-    }
-
-    pub fn initializer(self) -> Option<Value> {
-        Value::present(ffi!(LLVMGetInitializer(self.0)))
     }
 
     pub fn set_initializer(self, content: Value) {

@@ -1,0 +1,193 @@
+//! The slow path of every memory access, and the definition of a stray one.
+//!
+//! Each component of each active lane is checked by itself. One that is not wholly inside its object reads as 0 and
+//! is not written.
+
+use super::running::{Running, each_lane};
+use crate::compiler::layout::*;
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::SeqCst};
+
+/// See [`symbol::ACCESS`].
+///
+/// # Safety
+/// As for [`Running::serve`].
+pub unsafe extern "C" fn access(worker: *mut Worker, site: u32, lanes: u64, object: u32, common: i64) {
+    let body = |running: &mut Running| {
+        let site = &running.launch.code.layout.sites[site as usize];
+        match site.component_bytes {
+            1 => running.access_lanes::<1>(site, lanes, object, common),
+            2 => running.access_lanes::<2>(site, lanes, object, common),
+            4 => running.access_lanes::<4>(site, lanes, object, common),
+            _ => running.access_lanes::<8>(site, lanes, object, common),
+        }
+    };
+    // SAFETY: the contract is the same.
+    unsafe { Running::serve(worker, body) }
+}
+
+impl Running<'_> {
+    fn access_lanes<const BYTES: usize>(&self, site: &Site, lanes: u64, object: u32, common: i64) {
+        let width = self.launch.code.layout.lanes;
+        let slot = |row: u64, lane: u64| {
+            self.exchanged(exchange::VALUES + (row * width + lane) * BYTES as u64, BYTES as u64).cast::<[u8; BYTES]>()
+        };
+        for lane in each_lane(lanes) {
+            let object = if site.object_varies { self.read(exchange::OBJECTS, lane) } else { object };
+            let index = match site.index {
+                None => 0,
+                Some(IndexType::Signed32) => self.read::<i32>(exchange::INDICES, lane).into(),
+                Some(IndexType::Unsigned32) => self.read::<u32>(exchange::INDICES, lane).into(),
+                Some(IndexType::Wide) => self.read::<i64>(exchange::INDICES, lane),
+            };
+            let first = common.wrapping_add(index.wrapping_mul(site.scale)) as u64;
+            for row in 0..site.components {
+                let (value, offset) = (slot(row, lane), first.wrapping_add(row * BYTES as u64));
+                // SAFETY: slots lie in the exchange area, and `locate` gives only places inside their objects.
+                unsafe {
+                    match (self.locate(site, lane, object as usize, offset), site.kind) {
+                        (None, _) => *value = [0; BYTES],
+                        (Some(place), AccessKind::Atomic(kind)) => {
+                            *value = atomic(kind, place.byte(0), *value, *slot(1, lane))
+                        }
+                        (Some(place), AccessKind::Store) => place.write(*value),
+                        (Some(place), _) => *value = place.read(),
+                    }
+                }
+            }
+        }
+        // Code that reads one value for all lanes takes it from the first slot, whichever lanes are active.
+        if let Some(first @ 1..) = each_lane(lanes).next() {
+            // SAFETY: slots lie in the exchange area.
+            (0..site.components).for_each(|row| unsafe { *slot(row, 0) = *slot(row, first) });
+        }
+    }
+
+    /// `None` for a stray access, which it reports.
+    #[inline]
+    fn locate(&self, site: &Site, lane: u64, mut object: usize, mut offset: u64) -> Option<Place> {
+        if object == UNTRACED_OBJECT
+            && let Some(holder) = self.object_at(offset)
+        {
+            (object, offset) = (holder, offset - self.descriptors[holder].address);
+        }
+        let (descriptor, layout) = (&self.descriptors[object], &self.launch.code.layout);
+        let size = if site.kind.writes() { descriptor.writable_size } else { descriptor.size };
+        let place = match layout.objects[object].storage {
+            Storage::Private { granule, .. } => {
+                let start =
+                    descriptor.address + (self.worker.frame as u64 - self.worker.frames as u64) + lane * granule;
+                Place { start, offset, interleaving: Some((granule, layout.lanes)) }
+            }
+            _ => Place { start: descriptor.address, offset, interleaving: None },
+        };
+        let is_inside = offset < size && site.component_bytes <= size - offset;
+        if is_inside && (!matches!(site.kind, AccessKind::Atomic(_)) || place.suits_atomic(site.component_bytes)) {
+            return Some(place);
+        }
+        self.fault(site.line, lane, false, || self.describe_stray(site, object, offset as i64));
+        None
+    }
+
+    #[cold]
+    fn describe_stray(&self, site: &Site, index: usize, offset: i64) -> String {
+        let (object, descriptor) = (&self.launch.code.layout.objects[index], &self.descriptors[index]);
+        let action = match site.kind {
+            AccessKind::Load | AccessKind::VolatileLoad => "read of",
+            AccessKind::Store => "write to",
+            AccessKind::Atomic(_) => "atomic operation on",
+        };
+        let element_bytes = object.element_bytes.unwrap_or(site.component_bytes);
+        let element = format!("{}[{}]", object.name, offset.div_euclid(element_bytes as i64));
+        let is_inside = offset >= 0 && offset as u64 + site.component_bytes <= descriptor.size;
+        match (index, descriptor.size / element_bytes) {
+            (NULL_OBJECT, _) => format!("{action} a null pointer"),
+            (UNTRACED_OBJECT, _) => format!("{action} address {offset:#x}, which lies in none of the kernel's objects"),
+            _ if is_inside && descriptor.writable_size == 0 => format!("{action} {element}, which is read-only"),
+            _ if is_inside => format!("{action} {element}, which is not aligned to {} bytes", site.component_bytes),
+            (_, 1) => format!("{action} {element}, which has 1 element"),
+            (_, count) => format!("{action} {element}, which has {count} elements"),
+        }
+    }
+}
+
+/// An offset in one lane's copy of an object.
+struct Place {
+    start: u64,
+    offset: u64,
+    /// The granule and the number of lanes, for a private object.
+    interleaving: Option<(u64, u64)>,
+}
+
+impl Place {
+    fn byte(&self, index: usize) -> *mut u8 {
+        let offset = self.offset + index as u64;
+        let spread = |(granule, lanes): (u64, u64)| offset / granule * granule * lanes + offset % granule;
+        (self.start + self.interleaving.map_or(offset, spread)) as *mut u8
+    }
+
+    fn suits_atomic(&self, bytes: u64) -> bool {
+        self.interleaving.is_none() && bytes >= 4 && (self.byte(0) as u64).is_multiple_of(bytes)
+    }
+
+    /// # Safety
+    /// The bytes must be inside the object.
+    unsafe fn read<const BYTES: usize>(&self) -> [u8; BYTES] {
+        // SAFETY: by the contract. A race with another work-item can only change the value read.
+        unsafe {
+            match self.interleaving {
+                None => self.byte(0).cast::<[u8; BYTES]>().read(),
+                Some(_) => std::array::from_fn(|index| *self.byte(index)),
+            }
+        }
+    }
+
+    /// # Safety
+    /// The bytes must be inside the object.
+    unsafe fn write<const BYTES: usize>(&self, value: [u8; BYTES]) {
+        // SAFETY: by the contract.
+        unsafe {
+            match self.interleaving {
+                None => self.byte(0).cast::<[u8; BYTES]>().write(value),
+                Some(_) => (0..BYTES).for_each(|index| *self.byte(index) = value[index]),
+            }
+        }
+    }
+}
+
+/// Returns the old value.
+///
+/// # Safety
+/// `place` must be valid and aligned for `BYTES`, which is 4 or 8.
+unsafe fn atomic<const BYTES: usize>(
+    kind: AtomicKind,
+    place: *mut u8,
+    first: [u8; BYTES],
+    second: [u8; BYTES],
+) -> [u8; BYTES] {
+    let word =
+        |bytes: [u8; BYTES]| u64::from_le_bytes(std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)));
+    let signed = |value: u64| (value << (64 - 8 * BYTES)) as i64;
+    let (operand, replacement) = (word(first), word(second));
+    let updated = |old: u64| match kind {
+        AtomicKind::Add => old.wrapping_add(operand),
+        AtomicKind::Sub => old.wrapping_sub(operand),
+        AtomicKind::And => old & operand,
+        AtomicKind::Or => old | operand,
+        AtomicKind::Xor => old ^ operand,
+        AtomicKind::SignedMin => std::cmp::min_by_key(old, operand, |&it| signed(it)),
+        AtomicKind::SignedMax => std::cmp::max_by_key(old, operand, |&it| signed(it)),
+        AtomicKind::UnsignedMin => old.min(operand),
+        AtomicKind::UnsignedMax => old.max(operand),
+        AtomicKind::Swap => operand,
+        AtomicKind::CompareSwap if old == operand => replacement,
+        AtomicKind::CompareSwap => old,
+    };
+    // SAFETY: by the contract.
+    let old = unsafe {
+        match BYTES {
+            4 => AtomicU32::from_ptr(place.cast()).update(SeqCst, SeqCst, |old| updated(old.into()) as u32).into(),
+            _ => AtomicU64::from_ptr(place.cast()).update(SeqCst, SeqCst, updated),
+        }
+    };
+    std::array::from_fn(|index| old.to_le_bytes()[index])
+}

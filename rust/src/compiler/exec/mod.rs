@@ -1,0 +1,204 @@
+//! Runs compiled kernels. This is the edge at which the compiler touches device memory.
+//!
+//! Every descriptor that compiled code sees covers memory that is valid for the whole call: a launch's buffers by
+//! the contract of [`Launch::new`], constants through the loaded code, and the rest through the thread's scratch.
+
+mod access;
+mod code;
+mod imports;
+mod notices;
+mod running;
+
+pub use code::Code;
+
+use super::layout::{Descriptor, FIRST_ARGUMENT_OBJECT, LOCAL_SLACK_BYTES, Space, Storage, field};
+use super::variant::{Geometry, Variant, local_size};
+use super::{Argument, Kernel, LaunchError, LaunchOptions, MemoryView, NdRange, Outcome, Safety};
+use parking_lot::Mutex;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// The alignment of OpenCL's largest type.
+const OBJECT_ALIGNMENT: u64 = 128;
+/// The most that one thread may need for a group's local and private memory.
+const MOST_SCRATCH_BYTES: u64 = 2 << 30;
+
+/// A kernel's machine code with its arguments bound. Any number of threads may run its units at once.
+pub struct Launch {
+    code: Arc<Code>,
+    range: NdRange,
+    local: [usize; 3],
+    /// The units along each axis.
+    extent: [u64; 3],
+    fields: Vec<u8>,
+    /// The addresses of local and private objects are offsets into a thread's scratch.
+    descriptors: Vec<Descriptor>,
+    frames_start: u64,
+    scratch_bytes: u64,
+    stop: AtomicBool,
+    has_report: AtomicBool,
+    outcome: Mutex<Outcome>,
+}
+
+impl Launch {
+    /// Binds `arguments`, compiling first if this variant of the kernel is new.
+    ///
+    /// # Safety
+    /// Each [`MemoryView`] must stay readable and writable until the last [`Launch::run`] returns.
+    pub unsafe fn new(
+        kernel: &Kernel,
+        range: &NdRange,
+        arguments: &[Argument],
+        options: &LaunchOptions,
+    ) -> Result<Launch, LaunchError> {
+        assert_eq!(arguments.len(), kernel.signature().parameters.len(), "one argument for each parameter");
+        let usage = kernel.usage()?;
+        let local = local_size(usage, range);
+        let code = kernel.code(Variant::new(usage, range, local, arguments, options))?;
+        let (layout, geometry) = (&code.layout, code.variant.geometry);
+
+        let extent = match geometry {
+            Geometry::Flat { .. } => {
+                let [x, y, z] = geometry.dimensions().map(|dimension| range.global[dimension] as u64);
+                [x.div_ceil(layout.lanes), y, z]
+            }
+            _ => [0, 1, 2].map(|dimension| (range.global[dimension] / local[dimension]) as u64),
+        };
+        let [row, rows, planes] = geometry.group_extent(local).map(|size| size as u64);
+        let frames = if layout.has_barriers { row.div_ceil(layout.lanes) * rows * planes } else { 1 };
+        let too_much = |what: &str| LaunchError::OutOfResources(format!("{} needs too {what}", code.name));
+        extent
+            .iter()
+            .try_fold(1u64, |units, &size| units.checked_mul(size))
+            .ok_or_else(|| too_much("many work-items"))?;
+
+        let mut launch = Launch {
+            fields: fields(&code, range, local, arguments),
+            descriptors: Vec::with_capacity(layout.objects.len()),
+            code: code.clone(),
+            range: *range,
+            local,
+            extent,
+            frames_start: 0,
+            scratch_bytes: 0,
+            stop: AtomicBool::new(false),
+            has_report: AtomicBool::new(false),
+            outcome: Mutex::default(),
+        };
+        launch.describe_objects(arguments);
+        launch.scratch_bytes = launch.frames_start.saturating_add(frames.saturating_mul(layout.frame_bytes));
+        if launch.scratch_bytes > MOST_SCRATCH_BYTES {
+            return Err(too_much("much local and private memory for one work-group"));
+        }
+        Ok(launch)
+    }
+
+    /// A thread's scratch holds the exchange area, then the local objects, then the frames.
+    fn describe_objects(&mut self, arguments: &[Argument]) {
+        let code = &*self.code;
+        let writable = |address, size| Descriptor { address, size, writable_size: size };
+        let constant = |address, size| Descriptor { address, size, writable_size: 0 };
+        let buffer = |view: MemoryView| match view.read_only && code.variant.safety == Safety::Strict {
+            true => constant(view.address as u64, view.size as u64),
+            false => writable(view.address as u64, view.size as u64),
+        };
+        let mut used = code.layout.exchange_bytes;
+        let mut local = |size: u64| {
+            let start = used.next_multiple_of(OBJECT_ALIGNMENT);
+            used = start + size.min(MOST_SCRATCH_BYTES);
+            writable(start, size)
+        };
+        let mut constants = code.constants.iter();
+
+        for (index, object) in code.layout.objects.iter().enumerate() {
+            self.descriptors.push(match object.storage {
+                Storage::None => Descriptor::default(),
+                Storage::Constant { bytes } => constant(*constants.next().expect("an address"), bytes),
+                Storage::Local { bytes } => local(bytes),
+                Storage::Private { bytes, .. } => writable(code.frame_offsets[index], bytes),
+                Storage::Argument => match arguments[index - FIRST_ARGUMENT_OBJECT] {
+                    Argument::Buffer(view) | Argument::Image(view, _) => buffer(view),
+                    Argument::Local { size } => local(size as u64),
+                    Argument::Sampler(_) => Descriptor::default(),
+                    Argument::Value(bytes) => {
+                        let start = code.argument_offsets[index - FIRST_ARGUMENT_OBJECT];
+                        constant(self.fields.as_ptr() as u64 + start, bytes.len() as u64)
+                    }
+                },
+            });
+        }
+        self.frames_start = (used + LOCAL_SLACK_BYTES).next_multiple_of(OBJECT_ALIGNMENT);
+        for (descriptor, object) in self.descriptors.iter_mut().zip(&code.layout.objects) {
+            if object.space == Space::Private {
+                descriptor.address += self.frames_start;
+            }
+        }
+    }
+
+    /// The number of independent pieces of work: work-groups, or vectors of work-items.
+    pub fn units(&self) -> u64 {
+        self.extent.iter().product()
+    }
+
+    /// The work-items that run at once in a thread's SIMD lanes.
+    pub fn lanes(&self) -> u64 {
+        self.code.layout.lanes
+    }
+
+    /// Runs some of `0..units()` on this thread, whatever its stack size and floating-point mode.
+    pub fn run(&self, units: Range<u64>) {
+        assert!(units.end <= self.units(), "units of this launch");
+        running::run(self, units);
+    }
+
+    /// Makes running and later calls of [`Launch::run`] return soon, and the launch fail.
+    pub fn interrupt(&self) {
+        self.stop.store(true, Relaxed);
+    }
+
+    /// Takes the outcome, once every unit has run.
+    pub fn finish(&self) -> Outcome {
+        Outcome { failed: self.stop.load(Relaxed), ..std::mem::take(&mut *self.outcome.lock()) }
+    }
+
+    /// Keeps the first report, unless a later one is what stops the launch.
+    fn report(&self, is_fatal: bool, text: impl FnOnce() -> String) {
+        let stops = is_fatal && !self.stop.swap(true, Relaxed);
+        if stops || !(self.has_report.load(Relaxed) || self.stop.load(Relaxed)) {
+            let mut outcome = self.outcome.lock();
+            if !self.has_report.swap(true, Relaxed) || stops {
+                outcome.report = Some(text());
+            }
+        }
+    }
+}
+
+fn fields(code: &Code, range: &NdRange, local: [usize; 3], arguments: &[Argument]) -> Vec<u8> {
+    let mut fields = vec![0; code.argument_offsets[arguments.len()] as usize];
+    let put = |fields: &mut [u8], start: u64, words: &[usize]| {
+        let slots = fields[start as usize..].chunks_exact_mut(8);
+        slots.zip(words).for_each(|(slot, word)| slot.copy_from_slice(&word.to_ne_bytes()));
+    };
+    put(&mut fields, field::OFFSET, &range.offset);
+    put(&mut fields, field::GLOBAL_SIZE, &range.global);
+    put(&mut fields, field::LOCAL_SIZE, &local);
+    put(&mut fields, field::GROUPS, &[0, 1, 2].map(|dimension| range.global[dimension] / local[dimension]));
+    put(&mut fields, field::DIMENSIONS, &[range.dimensions as usize]);
+    for (argument, &start) in arguments.iter().zip(&code.argument_offsets) {
+        match *argument {
+            Argument::Value(bytes) => fields[start as usize..][..bytes.len()].copy_from_slice(bytes),
+            Argument::Sampler(bits) => put(&mut fields, start, &[bits as usize]),
+            Argument::Image(_, it) => {
+                let (order, ty) = (it.channel_order as usize, it.channel_type as usize);
+                put(
+                    &mut fields,
+                    start,
+                    &[order, ty, it.width, it.height, it.depth, it.array_size, it.row_pitch, it.slice_pitch],
+                );
+            }
+            Argument::Buffer(_) | Argument::Local { .. } => {}
+        }
+    }
+    fields
+}

@@ -1,0 +1,114 @@
+//! The helpers for `printf`, for faults other than stray accesses, and for checking barriers.
+
+use super::running::{Running, each_lane};
+use crate::compiler::layout::{Notice, PrintOperand, Space, Worker, exchange};
+use crate::compiler::printf::{self, PrintfValue};
+use std::cell::Cell;
+
+/// What one launch may print. Past it, `printf` fails.
+const MOST_PRINTED_BYTES: usize = 16 << 20;
+
+/// See [`crate::compiler::layout::symbol::NOTIFY`]. Each lane's answer goes where an access would have its object.
+///
+/// # Safety
+/// As for [`Running::serve`].
+pub unsafe extern "C" fn notify(worker: *mut Worker, notice: u32, line: u32, lanes: u64) {
+    let body = |running: &mut Running| {
+        let notice = &running.launch.code.layout.notices[notice as usize];
+        each_lane(lanes).for_each(|lane| running.notify(notice, line, lane));
+    };
+    // SAFETY: the contract is the same.
+    unsafe { Running::serve(worker, body) }
+}
+
+/// See [`crate::compiler::layout::symbol::ARRIVE`]. In one pass, all of a group must end at the same place.
+///
+/// # Safety
+/// As for [`Running::serve`].
+pub unsafe extern "C" fn arrive(worker: *mut Worker, barrier: u32, line: u32, absent: u64) {
+    let body = |running: &mut Running| {
+        if running.worker.position == [0; 3] {
+            running.first_arrival = (barrier, line);
+        }
+        let (expected, expected_line) = running.first_arrival;
+        let report = |line, lane, what: &str| running.fault(line, lane, false, || what.to_owned());
+        if let Some(lane) = each_lane(absent).next() {
+            report(line, lane, "a barrier that others of the group reach is skipped");
+        } else if barrier != expected && expected != 0 {
+            report(expected_line, 0, "a barrier that others of the group reach is skipped");
+        } else if barrier != expected {
+            report(line, 0, "a barrier that others of the group skip is reached");
+        }
+    };
+    // SAFETY: the contract is the same.
+    unsafe { Running::serve(worker, body) }
+}
+
+impl Running<'_> {
+    fn operand(&self, row: u64, lane: u64) -> u64 {
+        self.read(exchange::VALUES, row * self.launch.code.layout.lanes + lane)
+    }
+
+    fn notify(&self, notice: &Notice, line: u32, lane: u64) {
+        let report = |is_fatal, what: &str| self.fault(line, lane, is_fatal, || what.to_owned());
+        match notice {
+            Notice::Print(operands) => {
+                self.write(exchange::OBJECTS, lane, if self.print(operands, line, lane) { 0 } else { -1i32 })
+            }
+            Notice::StrayPixel => self.fault(line, lane, false, || self.describe_stray_pixel(lane)),
+            Notice::DivisionByZero => report(false, "integer division by zero"),
+            Notice::Unreachable => report(false, "code marked unreachable is reached"),
+            Notice::Trap => report(true, "__builtin_trap is called"),
+        }
+    }
+
+    fn describe_stray_pixel(&self, lane: u64) -> String {
+        let [x, y, z, is_write] = [1, 2, 3, 4].map(|row| self.operand(row, lane) as i32);
+        let name =
+            self.object_at(self.operand(0, lane)).map_or("", |index| &self.launch.code.layout.objects[index].name);
+        format!(
+            "{} pixel ({x}, {y}, {z}), which lies outside the image {name}",
+            if is_write != 0 { "write to" } else { "read of" }
+        )
+    }
+
+    fn print(&self, operands: &[PrintOperand], line: u32, lane: u64) -> bool {
+        let mut words = (0..).map(|row| self.operand(row, lane));
+        let values = operands.iter().map(|operand| match *operand {
+            PrintOperand::Pointer => PrintfValue::Pointer(words.next().unwrap_or(0)),
+            PrintOperand::Int { bits, components } => {
+                PrintfValue::Int { bits, components: words.by_ref().take(components).collect() }
+            }
+            PrintOperand::Float { bits, components } => {
+                PrintfValue::Float { bits, components: words.by_ref().take(components).map(f64::from_bits).collect() }
+            }
+        });
+        let values: Vec<PrintfValue> = values.collect();
+        let strays = Cell::new(false);
+        let read_string = |address| {
+            let string = self.string_at(address);
+            strays.set(strays.get() || string.is_none());
+            string
+        };
+        let mut text = Vec::new();
+        let format = read_string(self.operand(0, lane));
+        let succeeded = format.is_some_and(|format| printf::format(&format, &values[1..], &read_string, &mut text));
+        if strays.get() {
+            self.fault(line, lane, false, || "printf of a string that does not end within an object".to_owned());
+        }
+        let printed = &mut self.launch.outcome.lock().printed;
+        let fits = printed.len() + text.len() <= MOST_PRINTED_BYTES;
+        printed.extend(if fits { &text[..] } else { &[] });
+        succeeded && fits
+    }
+
+    fn string_at(&self, address: u64) -> Option<Vec<u8>> {
+        let index =
+            self.object_at(address).filter(|&it| self.launch.code.layout.objects[it].space != Space::Private)?;
+        let end = self.descriptors[index].address + self.descriptors[index].size;
+        // SAFETY: these addresses are inside the object.
+        let string: Vec<u8> =
+            (address..end).map(|at| unsafe { *(at as *const u8) }).take_while(|&byte| byte != 0).collect();
+        (address + (string.len() as u64) < end).then_some(string)
+    }
+}

@@ -1,0 +1,204 @@
+//! A launch on one thread: its scratch memory, its stack, and the call itself.
+
+use super::Launch;
+use crate::compiler::Safety;
+use crate::compiler::layout::{Descriptor, Space, Worker};
+use crate::compiler::thread::with_default_floating_point_mode;
+use crate::compiler::variant::Geometry;
+use std::cell::Cell;
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// The stack that helpers, and their loggers, may need beyond the kernel's own.
+const HELPER_STACK_BYTES: usize = 64 << 10;
+/// A thread keeps no more than this between launches.
+const MOST_KEPT_SCRATCH_BYTES: u64 = 16 << 20;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(128))]
+struct Line([u8; 128]);
+
+#[derive(Default)]
+struct Scratch {
+    memory: Vec<Line>,
+    descriptors: Vec<Descriptor>,
+}
+
+thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
+
+/// What the helpers see of the kernel that calls them.
+#[repr(C)]
+pub struct Running<'a> {
+    /// First, since compiled code passes its address for the whole.
+    pub worker: Worker,
+    pub launch: &'a Launch,
+    pub descriptors: &'a [Descriptor],
+    /// The barrier, and its line, at which the group's first vector ended this pass.
+    pub first_arrival: (u32, u32),
+}
+
+pub fn run(launch: &Launch, units: Range<u64>) {
+    let layout = &launch.code.layout;
+    let mut scratch = SCRATCH.try_with(Cell::take).unwrap_or_default();
+    let missing = (launch.scratch_bytes as usize).div_ceil(size_of::<Line>()).saturating_sub(scratch.memory.len());
+    if scratch.memory.try_reserve_exact(missing).is_err() {
+        let name = &launch.code.name;
+        return launch.report(true, || {
+            format!("{name}: no memory for {} bytes of local and private variables", launch.scratch_bytes)
+        });
+    }
+    scratch.memory.extend(std::iter::repeat_n(Line([0; 128]), missing));
+    let start = scratch.memory.as_mut_ptr().cast::<u8>();
+    scratch.descriptors.clear();
+    scratch.descriptors.extend(launch.descriptors.iter().zip(&layout.objects).map(|(&descriptor, object)| {
+        match object.space {
+            Space::Global => descriptor,
+            Space::Local | Space::Private => Descriptor { address: start as u64 + descriptor.address, ..descriptor },
+        }
+    }));
+
+    let frames = start.wrapping_add(launch.frames_start as usize);
+    let worker = Worker {
+        fields: launch.fields.as_ptr(),
+        descriptors: scratch.descriptors.as_ptr(),
+        frames,
+        frame_bytes: layout.frame_bytes,
+        exchange: start,
+        stop: &launch.stop,
+        from: [0; 3],
+        to: [0; 3],
+        frame: frames,
+        position: [0; 3],
+        group: [0; 3],
+    };
+    let mut running = Running { worker, launch, descriptors: &scratch.descriptors, first_arrival: (0, 0) };
+    let run_boxes = || {
+        for (from, to) in boxes(units, launch.extent).take_while(|_| !launch.stop.load(Relaxed)) {
+            (running.worker.from, running.worker.to) = (from, to);
+            // SAFETY: the worker describes valid memory (see the header of `exec`), laid out as this code expects,
+            // and the box is not empty.
+            unsafe { (launch.code.entry)((&raw mut running).cast()) };
+        }
+    };
+    let stack = layout.stack_bytes as usize + HELPER_STACK_BYTES;
+    with_default_floating_point_mode(|| stacker::maybe_grow(stack, stack, run_boxes));
+
+    if launch.scratch_bytes <= MOST_KEPT_SCRATCH_BYTES {
+        // A thread that is ending has no use for it.
+        let _ = SCRATCH.try_with(|kept| kept.set(scratch));
+    }
+}
+
+/// Covers a range of units, counted with axis 0 fastest, by at most five boxes.
+fn boxes(mut units: Range<u64>, [width, height, _]: [u64; 3]) -> impl Iterator<Item = ([u64; 3], [u64; 3])> {
+    std::iter::from_fn(move || {
+        let (left, plane) = (units.end.checked_sub(units.start).filter(|&left| left > 0)?, width * height);
+        let from @ [x, y, z] = [units.start % width, units.start / width % height, units.start / plane];
+        let size = if x > 0 || left < width {
+            [left.min(width - x), 1, 1]
+        } else if y > 0 || left < plane {
+            [width, (left / width).min(height - y), 1]
+        } else {
+            [width, height, left / plane]
+        };
+        units.start += size.iter().product::<u64>();
+        Some((from, [x + size[0], y + size[1], z + size[2]]))
+    })
+}
+
+/// The set bits of a mask, lowest first.
+pub fn each_lane(lanes: u64) -> impl Iterator<Item = u64> {
+    let some = |rest: u64| (rest != 0).then_some(rest);
+    std::iter::successors(some(lanes), move |rest| some(rest & (rest - 1))).map(|rest| rest.trailing_zeros().into())
+}
+
+impl Running<'_> {
+    /// Runs a helper's body. A panic must not unwind into compiled code, and fails the launch.
+    ///
+    /// # Safety
+    /// `worker` must be the pointer that [`run`] gave the calling code.
+    pub unsafe fn serve(worker: *mut Worker, body: impl FnOnce(&mut Running)) {
+        // SAFETY: by the contract it points to a `Running`, which nothing else uses until the helper returns.
+        let running = unsafe { &mut *worker.cast::<Running>() };
+        let launch = running.launch;
+        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| body(running))).is_err() {
+            launch.report(true, || format!("{}: internal error in the runtime", launch.code.name));
+        }
+    }
+
+    /// The place of `bytes` in the exchange area.
+    pub fn exchanged(&self, offset: u64, bytes: u64) -> *mut u8 {
+        assert!(offset + bytes <= self.launch.code.layout.exchange_bytes);
+        self.worker.exchange.wrapping_add(offset as usize)
+    }
+
+    /// Element `index` of an array of integers that starts at `offset` in the exchange area.
+    pub fn read<T: Copy + Into<i128>>(&self, offset: u64, index: u64) -> T {
+        let size = size_of::<T>() as u64;
+        // SAFETY: the place is in the scratch, which is initialised, and any bits are an integer.
+        unsafe { self.exchanged(offset + index * size, size).cast::<T>().read_unaligned() }
+    }
+
+    pub fn write<T: Copy + Into<i128>>(&self, offset: u64, index: u64, value: T) {
+        let size = size_of::<T>() as u64;
+        // SAFETY: the place is in the scratch, to which no reference exists during a call.
+        unsafe { self.exchanged(offset + index * size, size).cast::<T>().write_unaligned(value) }
+    }
+
+    /// The object that holds an address.
+    pub fn object_at(&self, address: u64) -> Option<usize> {
+        self.descriptors.iter().position(|it| address.wrapping_sub(it.address) < it.size)
+    }
+
+    /// Reports what a lane did. In strict mode, or if `always_fatal`, that ends the launch.
+    pub fn fault(&self, line: u32, lane: u64, always_fatal: bool, what: impl FnOnce() -> String) {
+        let code = &self.launch.code;
+        if code.variant.safety == Safety::Off && !always_fatal {
+            return;
+        }
+        self.launch.report(always_fatal || code.variant.safety == Safety::Strict, || {
+            let [x, y, z] = self.global_id(lane);
+            let place = if line == 0 { String::new() } else { format!(", line {line}") };
+            format!("{}{place}: {}, by work-item ({x}, {y}, {z})", code.name, what())
+        });
+    }
+
+    fn global_id(&self, lane: u64) -> [u64; 3] {
+        let (geometry, local) = (self.launch.code.variant.geometry, self.launch.local.map(|size| size as u64));
+        let [first, y, z] = self.worker.position;
+        let x = first + lane;
+        let position = if geometry == Geometry::PackedGroups {
+            [x % local[0], x / local[0] % local[1], x / (local[0] * local[1])]
+        } else {
+            [x, y, z]
+        };
+        let mut id = self.launch.range.offset.map(|offset| offset as u64);
+        for (axis, dimension) in geometry.dimensions().into_iter().enumerate() {
+            id[dimension] += self.worker.group[dimension] * local[dimension] + position[axis];
+        }
+        id
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::boxes;
+
+    #[test]
+    fn boxes_cover_each_range_of_units_once_and_in_order() {
+        for end in 0..=3 * 4 * 5 {
+            for start in 0..=end {
+                let mut covered = Vec::new();
+                for (from, to) in boxes(start..end, [3, 4, 5]) {
+                    for z in from[2]..to[2] {
+                        for y in from[1]..to[1] {
+                            covered.extend((from[0]..to[0]).map(|x| x + 3 * (y + 4 * z)));
+                        }
+                    }
+                }
+                assert_eq!(covered, (start..end).collect::<Vec<_>>());
+                assert!(boxes(start..end, [3, 4, 5]).count() <= 5);
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Connects a kernel to its launch: the arguments, the work-item functions and the images' properties.
+//!
+//! The item function has one pointer parameter for each of the kernel's parameters, which stands for its memory.
+
+use super::private::field_value;
+use super::{Id, Op};
+use crate::compiler::layout::{argument_offsets, field};
+use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
+use crate::compiler::variant::{Fixed, Geometry, NARROW_LIMIT, Variant};
+use crate::compiler::{KernelSignature, ParameterKind};
+
+pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSignature, variant: &Variant) -> Value {
+    let context = module.context();
+    let types: Vec<Type> = kernel.parameters().iter().map(|parameter| parameter.ty()).collect();
+    let pointers: Vec<Type> = types.iter().map(|&ty| if ty.is_pointer() { ty } else { context.pointer() }).collect();
+    let function = module.add_function("item", context.void().function(&pointers));
+    function.add_attribute("nounwind");
+    function.add_attribute("convergent");
+    let builder = Builder::new(context);
+    builder.at_end(function.append_block("entry"));
+
+    let offsets = argument_offsets(signature);
+    let argument = |(index, memory): (usize, Value)| match (signature.parameters[index].kind, variant.fixed[index]) {
+        (_, Fixed::Sampler(bits)) => builder.cast(Opcode::LLVMIntToPtr, builder.i64(bits.into()), types[index]),
+        (kind, _) if kind == ParameterKind::Sampler || !types[index].is_pointer() => {
+            field_value(module, &builder, types[index], offsets[index])
+        }
+        (kind, _) => {
+            if variant.distinct_buffers || matches!(kind, ParameterKind::Local | ParameterKind::Value { .. }) {
+                function.add_parameter_attribute(index, "noalias");
+            }
+            Op::Escape.build(module, &builder, context.void(), &[memory]);
+            memory
+        }
+    };
+    let arguments: Vec<Value> = function.parameters().into_iter().enumerate().map(argument).collect();
+    builder.call(kernel, &arguments);
+    builder.ret(None);
+    function
+}
+
+pub fn define_work_item_functions(module: &Module, variant: &Variant) {
+    let builder = Builder::new(module.context());
+    let range = Range { module, builder: &builder, variant, ty: module.context().int(variant.id_bits()) };
+    let begin = |name: &str| {
+        let function = module.function(name)?;
+        function.drop_assumptions();
+        function.add_attribute("alwaysinline");
+        builder.at_end(function.append_block("entry"));
+        Some(function)
+    };
+    let define = |name: &str, beyond: i64, of_dimension: &dyn Fn(usize) -> Value| {
+        let Some(function) = begin(name) else { return };
+        let asked = function.parameters()[0];
+        let choose = |other, d| builder.select(builder.eq(asked, builder.i32(d as i64)), of_dimension(d), other);
+        builder.ret(Some(builder.resize((0..3).fold(range.ty.int(beyond), choose), 64, false)));
+    };
+    define("_Z13get_global_idj", 0, &|d| range.global_id(d));
+    define("_Z12get_local_idj", 0, &|d| range.local_id(d));
+    define("_Z12get_group_idj", 0, &|d| range.group_id(d));
+    define("_Z17get_global_offsetj", 0, &|d| range.field(field::OFFSET, d));
+    define("_Z15get_global_sizej", 1, &|d| range.field(field::GLOBAL_SIZE, d));
+    define("_Z14get_local_sizej", 1, &|d| range.local_size(d));
+    define("_Z14get_num_groupsj", 1, &|d| range.field(field::GROUPS, d));
+    if begin("_Z12get_work_dimv").is_some() {
+        builder.ret(Some(field_value(module, &builder, module.context().int(32), field::DIMENSIONS)));
+    }
+}
+
+/// Builds the index space's values in the narrowest type that the launch allows.
+struct Range<'a, 'c> {
+    module: &'a Module<'c>,
+    builder: &'a Builder<'c>,
+    variant: &'a Variant,
+    ty: Type,
+}
+
+impl Range<'_, '_> {
+    fn bounded(&self, call: Value) -> Value {
+        if self.variant.narrow {
+            call.set_result_range(NARROW_LIMIT + 1);
+        }
+        call
+    }
+
+    fn field(&self, first: u64, dimension: usize) -> Value {
+        self.bounded(field_value(self.module, self.builder, self.ty, first + 8 * dimension as u64))
+    }
+
+    fn id(&self, id: Id) -> Value {
+        self.bounded(Op::Id.build(self.module, self.builder, self.ty, &[self.builder.i32(id.code())]))
+    }
+
+    fn local_size(&self, dimension: usize) -> Value {
+        match self.variant.local_size {
+            Some(size) => self.ty.int(size[dimension] as i64),
+            None => self.field(field::LOCAL_SIZE, dimension),
+        }
+    }
+
+    fn global_id(&self, dimension: usize) -> Value {
+        if self.variant.geometry != Geometry::PackedGroups {
+            return self.id(Id::Global(dimension));
+        }
+        let group_start = self.builder.mul(self.group_id(dimension), self.local_size(dimension));
+        self.builder.add(self.builder.add(group_start, self.field(field::OFFSET, dimension)), self.local_id(dimension))
+    }
+
+    fn past_offset(&self, dimension: usize) -> Value {
+        self.builder.sub(self.global_id(dimension), self.field(field::OFFSET, dimension))
+    }
+
+    fn local_id(&self, dimension: usize) -> Value {
+        let counted = match self.variant.geometry {
+            Geometry::Groups => return self.id(Id::Position(dimension)),
+            Geometry::Flat { .. } => self.past_offset(dimension),
+            Geometry::PackedGroups => {
+                (0..dimension).fold(self.id(Id::Position(0)), |place, d| self.builder.udiv(place, self.local_size(d)))
+            }
+        };
+        self.builder.urem(counted, self.local_size(dimension))
+    }
+
+    fn group_id(&self, dimension: usize) -> Value {
+        match self.variant.geometry {
+            Geometry::Flat { .. } => self.builder.udiv(self.past_offset(dimension), self.local_size(dimension)),
+            _ => self.id(Id::Group(dimension)),
+        }
+    }
+}
+
+pub fn resolve_image_properties(module: &Module, function: Value, signature: &KernelSignature, variant: &Variant) {
+    let Some(query) = module.function("__joclrs_image_property") else { return };
+    let builder = Builder::new(module.context());
+    let (offsets, parameters) = (argument_offsets(signature), function.parameters());
+    let images: Vec<usize> = (0..parameters.len())
+        .filter(|&i| matches!(signature.parameters[i].kind, ParameterKind::Image { .. }))
+        .collect();
+
+    for call in query.users() {
+        let (image, which) = (call.operand(0), call.operand(1).as_int().expect("a constant property") as usize);
+        builder.before(call);
+        let property = |index: usize| match variant.fixed[index] {
+            Fixed::ImageFormat(format) if which < format.len() => builder.i64(format[which].into()),
+            _ => field_value(module, &builder, call.ty(), offsets[index] + 8 * which as u64),
+        };
+        // An image that was chosen at run time is recognised by its address.
+        let choose =
+            |other, &index: &usize| builder.select(builder.eq(image, parameters[index]), property(index), other);
+        call.replace_with(match images.iter().find(|&&index| parameters[index] == image) {
+            Some(&index) => property(index),
+            None => images.iter().fold(builder.i64(0), choose),
+        });
+    }
+}

@@ -1,0 +1,129 @@
+//! From Clang's output to the *item function*: what one work-item does, in a form fit to vectorize.
+//!
+//! The order matters. Nothing that exploits undefined behaviour runs before [`harden`] and [`mark`],
+//! and after them LLVM sees memory accesses only as opaque calls, which it may move or merge but can't
+//! prove wrong.
+//!
+//! The finished function has no pointers, vectors or switches. It holds scalar arithmetic and [`Op`]s,
+//! and its loops are reducible, simplified and in closed SSA form.
+
+mod bulk;
+mod cfg;
+mod entry;
+mod harden;
+mod mark;
+mod merge;
+mod notices;
+mod objects;
+mod ops;
+mod pointers;
+mod private;
+mod scalarize;
+mod usage;
+
+pub use cfg::Cfg;
+pub use ops::{Access, Id, Op};
+pub use usage::Usage;
+
+use super::KernelSignature;
+use super::builtins::link_builtins;
+use super::layout::{Notice, Object};
+use super::llvm::{Module, TargetMachine, Value};
+use super::variant::Variant;
+
+pub struct ItemFunction {
+    pub function: Value,
+    pub objects: Vec<Object>,
+    /// The globals behind the objects of constant storage, in their order.
+    pub constants: Vec<Value>,
+    pub notices: Vec<Notice>,
+}
+
+/// Keeps a program's own names from meeting ours, or those that the code generator calls.
+const USER_PREFIX: &str = "user.";
+
+const SIMPLIFY: &str = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
+const UNROLL: &str = "loop-mssa(loop-rotate,licm),loop(loop-unroll-full)";
+const STRUCTURE: &str = "lower-switch,fix-irreducible,loop-simplify,lcssa";
+
+pub fn lower(
+    module: &Module,
+    machine: &TargetMachine,
+    signature: &KernelSignature,
+    variant: &Variant,
+) -> Result<ItemFunction, String> {
+    let run = |passes: &str| module.run_passes(&format!("function({passes})"), machine);
+
+    let (function, notices) = inline_everything(module, machine, signature, variant)?;
+    let element_sizes = objects::element_sizes(module, function);
+    entry::resolve_image_properties(module, function, signature, variant);
+    private::forward_constant_copies(module, function, signature);
+    bulk::expand_copies(module, function);
+
+    let promote = || {
+        while private::settle(module, function, signature) {
+            run("sroa<modify-cfg>,instsimplify")?;
+        }
+        Ok::<(), String>(())
+    };
+    promote()?;
+    run(&format!("instsimplify,simplifycfg,{SIMPLIFY},{UNROLL},instsimplify"))?;
+    promote()?;
+    bulk::expand_fills(module, function);
+    mark::share_lines_of_repeated_loads(function);
+    run("early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce,simplifycfg")?;
+
+    mark::mark_accesses(module, function);
+    bulk::expand_copies(module, function);
+    bulk::expand_fills(module, function);
+    scalarize::scalarize(module, function)?;
+    let mut table = objects::Table::new(module, function, signature, element_sizes);
+    pointers::replace_with_objects(module, function, &table)?;
+    run("early-cse,adce")?;
+    merge::merge_neighbours(module, function, variant.distinct_buffers);
+    table.lay_out_private_objects(function);
+    run(STRUCTURE)?;
+
+    let (objects, constants) = table.finish();
+    Ok(ItemFunction { function, objects, constants, notices })
+}
+
+/// Leaves one hardened function, whose operations carry their source lines.
+fn inline_everything(
+    module: &Module,
+    machine: &TargetMachine,
+    signature: &KernelSignature,
+    variant: &Variant,
+) -> Result<(Value, Vec<Notice>), String> {
+    let kernel = module.function(&signature.name).ok_or("the program lacks the kernel")?;
+    let definitions = || module.functions().into_iter().chain(module.globals()).filter(|it| !it.is_declaration());
+
+    definitions().filter(|&it| it != kernel).for_each(Value::make_internal);
+    module.run_passes("globaldce", machine)?;
+    let own_functions = module.functions().into_iter().filter(|it| !it.is_declaration()).collect::<Vec<_>>();
+    for definition in definitions() {
+        definition.set_name(&format!("{USER_PREFIX}{}", definition.name()));
+    }
+    link_builtins(module)?;
+    machine.adopt(module);
+
+    let function = entry::define_item_function(module, kernel, signature, variant);
+    let mut notices = Vec::new();
+    let callees: Vec<Value> = definitions().filter(|it| it.is_function() && *it != function).collect();
+    for &callee in &callees {
+        harden::harden(module, callee, own_functions.contains(&callee), variant.safety, &mut notices);
+        callee.add_attribute("alwaysinline");
+    }
+    notices::replace_library_calls(module, &mut notices);
+    module.run_passes("function(mem2reg)", machine)?;
+    for &callee in &callees {
+        mark::mark_accesses(module, callee);
+    }
+    entry::define_work_item_functions(module, variant);
+
+    definitions().filter(|&it| it != function).for_each(Value::make_internal);
+    module.run_passes("always-inline,globaldce", machine)?;
+    mark::record_lines(module, function);
+    module.strip_debug_info();
+    Ok((function, notices))
+}

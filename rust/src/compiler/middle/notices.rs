@@ -1,0 +1,69 @@
+//! The calls that reach the runtime: `printf`, barriers, and the image functions' reports.
+
+use super::Op;
+use crate::compiler::layout::{Notice, PrintOperand};
+use crate::compiler::llvm::{Builder, Module, Opcode, Value};
+
+/// Hands `notice` and `values`, which are 64-bit integers or pointers, to the runtime where `condition` holds.
+pub fn notify(
+    module: &Module,
+    builder: &Builder,
+    notices: &mut Vec<Notice>,
+    notice: Notice,
+    condition: Value,
+    values: &[Value],
+) -> Value {
+    let index = notices.iter().position(|known| *known == notice).unwrap_or_else(|| {
+        notices.push(notice);
+        notices.len() - 1
+    });
+    let head = [builder.i32(0), builder.i32(index as i64), condition];
+    Op::Notify.build(module, builder, module.context().int(32), &[&head, values].concat())
+}
+
+pub fn replace_library_calls(module: &Module, notices: &mut Vec<Notice>) {
+    let builder = Builder::new(module.context());
+    let calls = |name: &str| module.function(name).map(Value::users).unwrap_or_default();
+
+    for call in calls("_Z7barrierj") {
+        call.replace_with(Op::Barrier.build(module, builder.before(call), call.ty(), &[builder.i32(0)]));
+    }
+    for call in calls("__translate_sampler_initializer") {
+        call.replace_with(builder.before(call).cast(Opcode::LLVMIntToPtr, call.operand(0), call.ty()));
+    }
+    for call in calls("__joclrs_stray_pixel") {
+        builder.before(call);
+        let values: Vec<Value> = call.operands().into_iter().map(|value| as_word(module, &builder, value)).collect();
+        notify(module, &builder, notices, Notice::StrayPixel, builder.bool(true), &values);
+        call.erase();
+    }
+    for call in calls("printf") {
+        builder.before(call);
+        let (mut layout, mut values) = (Vec::new(), Vec::new());
+        for operand in call.operands() {
+            let ty = operand.ty();
+            let (bits, components) = (ty.bits().min(64), ty.count() as usize);
+            layout.push(match ty.element() {
+                element if element.is_pointer() => PrintOperand::Pointer,
+                element if element.is_float() => PrintOperand::Float { bits, components },
+                _ => PrintOperand::Int { bits, components },
+            });
+            let component = |index| if ty.is_vector() { builder.member(operand, index) } else { operand };
+            values.extend((0..ty.count()).map(|index| as_word(module, &builder, component(index))));
+        }
+        call.replace_with(notify(module, &builder, notices, Notice::Print(layout), builder.bool(true), &values));
+    }
+}
+
+fn as_word(module: &Module, builder: &Builder, value: Value) -> Value {
+    let (ty, word) = (value.ty(), module.context().int(64));
+    if ty.is_pointer() {
+        builder.cast(Opcode::LLVMPtrToInt, value, word)
+    } else if ty.is_float() {
+        builder.bitcast(builder.cast(Opcode::LLVMFPExt, value, module.context().double()), word)
+    } else if ty.is_int() {
+        builder.resize(value, 64, false)
+    } else {
+        word.zero()
+    }
+}

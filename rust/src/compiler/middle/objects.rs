@@ -1,0 +1,117 @@
+//! The table of the memory objects that a kernel can reach.
+
+use super::bulk::variable_type;
+use super::{Access, USER_PREFIX};
+use crate::compiler::layout::{FIRST_ARGUMENT_OBJECT, Object, Space, Storage};
+use crate::compiler::llvm::{Module, Opcode, Type, Value};
+use crate::compiler::{KernelSignature, ParameterKind};
+use rustc_hash::FxHashMap;
+
+const LOCAL_SPACE: u32 = 3;
+
+/// The size of what each parameter points to, where indexing shows it. Optimisation erases these types.
+pub fn element_sizes(module: &Module, function: Value) -> Vec<Option<u64>> {
+    let element_size = |parameter: Value| {
+        let steps = parameter.users().into_iter().filter(|user| user.is_a(Opcode::LLVMGetElementPtr));
+        steps.map(|gep| module.size_of(gep.indexed_type())).filter(|&size| size > 1).min()
+    };
+    function.parameters().into_iter().map(element_size).collect()
+}
+
+pub fn space_of(pointer: Type) -> Space {
+    match pointer.address_space() {
+        0 => Space::Private,
+        LOCAL_SPACE => Space::Local,
+        _ => Space::Global,
+    }
+}
+
+pub struct Table<'a, 'c> {
+    module: &'a Module<'c>,
+    objects: Vec<Object>,
+    constants: Vec<Value>,
+    indices: FxHashMap<Value, usize>,
+}
+
+impl<'a, 'c> Table<'a, 'c> {
+    pub fn new(module: &'a Module<'c>, function: Value, signature: &KernelSignature, sizes: Vec<Option<u64>>) -> Self {
+        let nothing = Object { name: String::new(), element_bytes: None, space: Space::Global, storage: Storage::None };
+        let mut objects = vec![nothing; FIRST_ARGUMENT_OBJECT];
+        objects.extend(signature.parameters.iter().zip(sizes).map(|(parameter, element_bytes)| Object {
+            name: parameter.name.clone(),
+            element_bytes,
+            space: if parameter.kind == ParameterKind::Local { Space::Local } else { Space::Global },
+            storage: Storage::Argument,
+        }));
+        let indices = function.parameters().into_iter().zip(FIRST_ARGUMENT_OBJECT..).collect();
+        let mut table = Table { module, objects, constants: Vec::new(), indices };
+
+        // A constant may be reached only through the pointers that another holds.
+        let globals = module.globals().into_iter().filter(|it| !it.is_declaration() && !it.users().is_empty());
+        let variables = function.instructions().into_iter().filter(|it| it.is_a(Opcode::LLVMAlloca));
+        globals.chain(variables).for_each(|variable| table.add(variable));
+        table
+    }
+
+    fn add(&mut self, variable: Value) {
+        let mut element = variable_type(variable).expect("a variable");
+        let bytes = self.module.size_of(element);
+        while element.is_array() {
+            element = element.element();
+        }
+        let space = if variable.is_global_variable() && space_of(variable.ty()) != Space::Local {
+            self.constants.push(variable);
+            Space::Global
+        } else {
+            space_of(variable.ty())
+        };
+        let storage = match space {
+            Space::Global => Storage::Constant { bytes },
+            Space::Local => Storage::Local { bytes },
+            Space::Private => Storage::Private { bytes, granule: bytes },
+        };
+        let element_bytes = Some(self.module.size_of(element)).filter(|&size| size > 0);
+        self.indices.insert(variable, self.objects.len());
+        self.objects.push(Object { name: source_name(variable), element_bytes, space, storage });
+    }
+
+    pub fn index_of(&self, pointer: Value) -> Option<usize> {
+        self.indices.get(&pointer).copied()
+    }
+
+    pub fn space(&self, index: usize) -> Space {
+        self.objects[index].space
+    }
+
+    /// Interleaves the lanes' copies of each private object whose accesses all have one width, and are aligned to it.
+    pub fn lay_out_private_objects(&mut self, function: Value) {
+        let mut widths: FxHashMap<usize, Option<u64>> = FxHashMap::default();
+        for access in function.instructions().into_iter().filter_map(Access::of) {
+            let Some(index) = access.known_object().filter(|_| access.space == Space::Private) else { continue };
+            let width = access.component_bytes();
+            let is_aligned = self.module.known_trailing_zeros(access.offset) >= width.trailing_zeros();
+            let agreed = widths.entry(index).or_insert(Some(width));
+            *agreed = agreed.filter(|&earlier| earlier == width && is_aligned);
+        }
+        for (index, width) in widths {
+            if let (Storage::Private { bytes, granule }, Some(width)) = (&mut self.objects[index].storage, width)
+                && *bytes % width == 0
+            {
+                *granule = width;
+            }
+        }
+    }
+
+    pub fn finish(self) -> (Vec<Object>, Vec<Value>) {
+        (self.objects, self.constants)
+    }
+}
+
+/// Clang puts the function's name before a global's, and inlining puts suffixes behind a variable's.
+fn source_name(variable: Value) -> String {
+    let name = variable.name();
+    let name = name.strip_prefix(USER_PREFIX).unwrap_or(&name);
+    let mut words = name.split('.').filter(|word| !word.is_empty() && word.parse::<u32>().is_err());
+    let word = if variable.is_global_variable() { words.next_back() } else { words.next() };
+    word.unwrap_or("a temporary").to_owned()
+}

@@ -1,0 +1,148 @@
+//! Hands LLVM the accesses that are provably in bounds and that it can make vanish.
+//!
+//! A variable is given back whole or not at all, so one that stays in memory has marked accesses only.
+
+use super::Op;
+use super::bulk::variable_type;
+use crate::compiler::layout::{AccessKind, argument_offsets};
+use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
+use crate::compiler::{KernelSignature, ParameterKind};
+
+/// Larger variables stay in memory.
+const MOST_PROMOTED_BYTES: u64 = 4096;
+const CONSTANT_SPACE: u32 = 4;
+
+/// Unmarks the variables whose every access has a constant offset, and the constant reads of constants.
+/// Returns whether there were any.
+pub fn settle(module: &Module, function: Value, signature: &KernelSignature) -> bool {
+    let builder = Builder::new(module.context());
+    let mut changed = false;
+    for variable in variables(function) {
+        let size = module.size_of(variable.allocated_type());
+        let accesses = accesses_through(variable).filter(|accesses| {
+            size <= MOST_PROMOTED_BYTES && accesses.iter().all(|&access| constant_place(module, access, size).is_some())
+        });
+        let Some(accesses) = accesses.filter(|accesses| !accesses.is_empty()) else { continue };
+        fill(module, builder.after(variable), variable, module.context().int(8).zero(), builder.i64(size as i64));
+        for access in accesses {
+            let pointer = access.operand(1);
+            builder.before(access);
+            access.replace_with(match Op::of(access) {
+                Some(Op::Fill) => fill(module, &builder, pointer, access.operand(2), access.operand(3)),
+                Some(Op::Marked(AccessKind::Store)) => builder.store(access.operand(2), pointer),
+                _ => builder.load(access.ty(), pointer),
+            });
+        }
+        changed = true;
+    }
+
+    for load in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Marked(AccessKind::Load))) {
+        let (base, _) = module.strip_constant_offset(load.operand(1));
+        let Some(source) = Constant::behind(module, function, signature, base) else { continue };
+        let Some(offset) = constant_place(module, load, source.size) else { continue };
+        builder.before(load);
+        load.replace_with(match source.field {
+            Some(field) => field_value(module, &builder, load.ty(), field + offset),
+            None => builder.load(load.ty(), load.operand(1)),
+        });
+        changed = true;
+    }
+    changed
+}
+
+/// Reads a table or a struct argument in place, where a variable is only ever a copy of it.
+pub fn forward_constant_copies(module: &Module, function: Value, signature: &KernelSignature) {
+    let builder = Builder::new(module.context());
+    for copy in super::Cfg::new(function).instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Copy)) {
+        let (variable, source) = (copy.operand(1), copy.operand(2));
+        let uncast = if source.is_a(Opcode::LLVMAddrSpaceCast) { source.operand(0) } else { source };
+        let Some(constant) = Constant::behind(module, function, signature, uncast) else { continue };
+        let is_whole = variable.is_a(Opcode::LLVMAlloca)
+            && module.size_of(variable.allocated_type()) == constant.size
+            && copy.operand(3).as_int() == Some(constant.size as i64);
+        if is_whole && is_only_read(variable, copy) {
+            copy.erase();
+            builder.before(variable);
+            variable.replace_with(builder.cast_pointer(source, variable.ty()));
+        }
+    }
+}
+
+/// A value of the launch's fields, read by scalars.
+pub fn field_value(module: &Module, builder: &Builder, ty: Type, offset: u64) -> Value {
+    if ty.is_vector() {
+        let component = |index| field_value(module, builder, ty.element(), offset + module.offset_of(ty, index));
+        return builder.assemble(ty, (0..ty.count()).map(component));
+    }
+    if ty.is_pointer() {
+        return builder.cast(Opcode::LLVMIntToPtr, field_value(module, builder, ty.with_int_bits(64), offset), ty);
+    }
+    Op::Field.build(module, builder, ty, &[builder.i64(offset as i64)])
+}
+
+/// Memory that never changes during a launch.
+struct Constant {
+    size: u64,
+    /// Where a struct argument lies in the launch's fields.
+    field: Option<u64>,
+}
+
+impl Constant {
+    fn behind(module: &Module, function: Value, signature: &KernelSignature, pointer: Value) -> Option<Constant> {
+        if pointer.is_global_variable() && pointer.ty().address_space() == CONSTANT_SPACE {
+            return Some(Constant { size: module.size_of(variable_type(pointer)?), field: None });
+        }
+        let index = function.parameters().iter().position(|&parameter| parameter == pointer)?;
+        let ParameterKind::Value { size } = signature.parameters[index].kind else { return None };
+        Some(Constant { size: size as u64, field: Some(argument_offsets(signature)[index]) })
+    }
+}
+
+fn variables(function: Value) -> impl Iterator<Item = Value> {
+    function.instructions().into_iter().filter(|it| it.is_a(Opcode::LLVMAlloca))
+}
+
+fn fill(module: &Module, builder: &Builder, pointer: Value, byte: Value, bytes: Value) -> Value {
+    builder.intrinsic("llvm.memset", module.context().void(), &[pointer, byte, bytes, builder.bool(false)])
+}
+
+/// The uses of a pointer and of the pointers offset from it, each with the pointer that it uses.
+fn uses_through(pointer: Value) -> Vec<(Value, Value)> {
+    let (mut pending, mut uses) = (vec![pointer], Vec::new());
+    while let Some(pointer) = pending.pop() {
+        for user in pointer.users() {
+            if user.is_a(Opcode::LLVMGetElementPtr) { pending.push(user) } else { uses.push((user, pointer)) }
+        }
+    }
+    uses
+}
+
+/// `None` if the variable's address is put to any other use.
+fn accesses_through(variable: Value) -> Option<Vec<Value>> {
+    let access = |(user, pointer): (Value, Value)| match Op::of(user)? {
+        Op::Marked(AccessKind::Load | AccessKind::VolatileLoad) | Op::Fill => Some(user),
+        Op::Marked(AccessKind::Store) => (user.operand(2) != pointer).then_some(user),
+        _ => None,
+    };
+    uses_through(variable).into_iter().map(access).collect()
+}
+
+fn is_only_read(variable: Value, initialiser: Value) -> bool {
+    uses_through(variable).into_iter().all(|(user, pointer)| match Op::of(user) {
+        Some(Op::Marked(AccessKind::Load)) => true,
+        Some(Op::Copy) => user == initialiser || user.operand(1) != pointer,
+        _ => false,
+    })
+}
+
+/// The offset of an access that is constant and within an object of `size` bytes.
+fn constant_place(module: &Module, access: Value, size: u64) -> Option<u64> {
+    let (base, offset) = module.strip_constant_offset(access.operand(1));
+    let bytes = match Op::of(access)? {
+        Op::Fill => access.operand(3).as_int()? as u64,
+        Op::Marked(AccessKind::Store) => module.stored_size_of(access.operand(2).ty()),
+        _ => module.stored_size_of(access.ty()),
+    };
+    let offset = u64::try_from(offset).ok()?;
+    (!base.is_a(Opcode::LLVMGetElementPtr) && offset.checked_add(bytes)? <= size).then_some(offset)
+}

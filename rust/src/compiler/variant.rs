@@ -1,0 +1,133 @@
+//! What a launch fixes for the compiler. Launches with equal variants share machine code.
+
+use super::middle::Usage;
+use super::{Argument, LaunchOptions, MemoryView, NdRange, Safety};
+
+/// The largest id of a narrow launch. Lanes past the last work-item still fit an `int`.
+pub const NARROW_LIMIT: u64 = i32::MAX as u64 - super::layout::MOST_LANES;
+/// Rows shorter than this waste too many lanes.
+const SHORTEST_ROW: usize = 8;
+const LARGEST_CHOSEN_GROUP: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Variant {
+    pub geometry: Geometry,
+    /// `None` if the code reads it from the launch, or never needs it.
+    pub local_size: Option<[usize; 3]>,
+    /// Ids and sizes are at most [`NARROW_LIMIT`].
+    pub narrow: bool,
+    /// There are too few work-items for more than one machine vector at a time.
+    pub is_small: bool,
+    /// No two buffers or images overlap.
+    pub distinct_buffers: bool,
+    /// One for each argument.
+    pub fixed: Vec<Fixed>,
+    pub safety: Safety,
+    pub interruptible: bool,
+    pub cpu: Option<String>,
+    pub lanes: Option<u32>,
+}
+
+/// How work-items are dealt to lanes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Geometry {
+    /// Along one dimension of the whole range, across the borders of groups.
+    Flat { lane_dimension: usize },
+    /// Along the rows of one group at a time.
+    Groups,
+    /// As if each group were a single row.
+    PackedGroups,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fixed {
+    Nothing,
+    Sampler(u32),
+    /// Channel order and type.
+    ImageFormat([u32; 2]),
+}
+
+impl Geometry {
+    /// The dimension that each axis of the loops runs over. Lanes lie along axis 0.
+    pub fn dimensions(self) -> [usize; 3] {
+        match self {
+            Geometry::Flat { lane_dimension: 1 } => [1, 0, 2],
+            Geometry::Flat { lane_dimension: 2 } => [2, 0, 1],
+            _ => [0, 1, 2],
+        }
+    }
+
+    /// The lengths of the loops over one group's work-items.
+    pub fn group_extent(self, local: [usize; 3]) -> [usize; 3] {
+        if self == Geometry::PackedGroups { [local.iter().product(), 1, 1] } else { local }
+    }
+}
+
+impl Variant {
+    pub fn new(
+        usage: Usage,
+        range: &NdRange,
+        local: [usize; 3],
+        arguments: &[Argument],
+        options: &LaunchOptions,
+    ) -> Variant {
+        let geometry = match usage {
+            Usage::Cooperates if local[0] < SHORTEST_ROW && local[1] * local[2] > 1 => Geometry::PackedGroups,
+            Usage::Cooperates => Geometry::Groups,
+            Usage::KnowsGroups if local[0] % SHORTEST_ROW == 0 => Geometry::Groups,
+            _ => {
+                let longest = || (0..3).rev().max_by_key(|&d| range.global[d]).unwrap_or(0);
+                Geometry::Flat {
+                    lane_dimension: (0..3).find(|&d| range.global[d] >= SHORTEST_ROW).unwrap_or_else(longest),
+                }
+            }
+        };
+        let fixed = |argument: &Argument| match *argument {
+            Argument::Sampler(bits) => Fixed::Sampler(bits),
+            Argument::Image(_, layout) => Fixed::ImageFormat([layout.channel_order, layout.channel_type]),
+            _ => Fixed::Nothing,
+        };
+        let items = range.global.iter().fold(1usize, |items, &size| items.saturating_mul(size));
+        Variant {
+            geometry,
+            local_size: (usage != Usage::IgnoresGroups).then_some(local),
+            narrow: (0..3).all(|d| range.offset[d].saturating_add(range.global[d]) as u64 <= NARROW_LIMIT),
+            is_small: matches!(geometry, Geometry::Flat { lane_dimension } if range.global[lane_dimension] < 64 || items < 512),
+            distinct_buffers: are_distinct(arguments),
+            fixed: arguments.iter().map(fixed).collect(),
+            safety: options.safety,
+            interruptible: options.interruptible || options.safety == Safety::Strict,
+            cpu: options.cpu.map(str::to_owned),
+            lanes: options.lanes,
+        }
+    }
+
+    /// The variant that serves any local size, image format and sampler.
+    pub fn generalized(self) -> Variant {
+        Variant { local_size: None, fixed: vec![Fixed::Nothing; self.fixed.len()], ..self }
+    }
+
+    pub fn id_bits(&self) -> u32 {
+        if self.narrow { 32 } else { 64 }
+    }
+}
+
+fn are_distinct(arguments: &[Argument]) -> bool {
+    let view = |argument: &Argument| match *argument {
+        Argument::Buffer(view) | Argument::Image(view, _) => Some(view),
+        _ => None,
+    };
+    let overlap = |a: MemoryView, b: MemoryView| a.address < b.address + b.size && b.address < a.address + a.size;
+    let clashes =
+        |(index, one)| view(one).is_some_and(|a| arguments[..index].iter().filter_map(view).any(|b| overlap(a, b)));
+    !arguments.iter().enumerate().any(clashes)
+}
+
+/// The launch's local size. Where the choice is ours, a group is one row that fills vectors if it can.
+pub fn local_size(usage: Usage, range: &NdRange) -> [usize; 3] {
+    range.local.unwrap_or_else(|| {
+        let most = if usage == Usage::IgnoresGroups { 1 } else { LARGEST_CHOSEN_GROUP };
+        let divisors = (1..=most).filter(|size| range.global[0].is_multiple_of(*size));
+        [divisors.max_by_key(|size| (size % SHORTEST_ROW == 0, *size)).unwrap_or(1), 1, 1]
+    })
+}

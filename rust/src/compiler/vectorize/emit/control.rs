@@ -1,0 +1,172 @@
+//! The item function's blocks and the edges between them.
+//!
+//! Masks and phis live in variables, which `mem2reg` removes. A node's mask variable is zero unless lanes wait there.
+
+use super::Emitter;
+use crate::compiler::layout::Notice;
+use crate::compiler::llvm::{Block, Opcode, Value};
+use crate::compiler::middle::{Access, Id, Op};
+use crate::compiler::vectorize::flow::is_divergent;
+use rustc_hash::FxHashMap;
+
+struct Body {
+    starts: Vec<Block>,
+    done: Block,
+    /// For each node that owns a mask, its variable, and its value once the node has begun.
+    mask_variables: Vec<Option<Value>>,
+    masks: Vec<Value>,
+    phi_variables: FxHashMap<Value, Value>,
+}
+
+impl Emitter<'_, '_> {
+    /// Runs one vector of work-items, and goes on after its last lane is done.
+    pub(super) fn run_vector(&mut self) -> Result<(), String> {
+        let (builder, order, flow) = (self.builder, self.plan.order, self.plan.flow);
+        let zeroed = |ty| {
+            let variable = builder.variable(ty);
+            builder.store(ty.zero(), variable);
+            variable
+        };
+        let nodes = 0..order.nodes.len();
+        let phis = order.nodes.iter().filter_map(|node| node.block).flat_map(Block::phis);
+        let mut body = Body {
+            starts: nodes.clone().map(|node| builder.new_block(&format!("node{node}."))).collect(),
+            done: builder.new_block("vector.done"),
+            mask_variables: nodes
+                .clone()
+                .map(|it| (it > 0 && flow.mask_owner(it) == it).then(|| zeroed(self.mask_type)))
+                .collect(),
+            masks: vec![self.mask; nodes.len()],
+            phi_variables: phis.map(|phi| (phi, zeroed(self.stand_in_type(phi)))).collect(),
+        };
+        builder.jump(body.starts[0]);
+
+        for node in nodes {
+            builder.at_end(body.starts[node]);
+            self.enter(&mut body, node);
+            match order.nodes[node].block {
+                Some(block) => {
+                    let instructions = block.instructions();
+                    let statements = &instructions[block.phis().len()..instructions.len() - 1];
+                    statements.iter().try_for_each(|&instruction| self.run_instruction(instruction))?;
+                }
+                None => self.poll_for_stop(),
+            }
+            self.leave(&body, node);
+        }
+        builder.at_end(body.done);
+        self.mask = body.masks[0];
+        Ok(())
+    }
+
+    fn enter(&mut self, body: &mut Body, node: usize) {
+        let (builder, flow) = (self.builder, self.plan.flow);
+        // Clearing a variable ends its value's life, which would otherwise stretch around every enclosing loop.
+        let take = |variable: Value| {
+            let value = builder.read(variable);
+            builder.store(value.ty().zero(), variable);
+            value
+        };
+        if let Some(variable) = body.mask_variables[node] {
+            body.masks[node] = take(variable);
+        }
+        self.mask = body.masks[flow.mask_owner(node)];
+        for phi in self.plan.order.nodes[node].block.iter().flat_map(|block| block.phis()) {
+            self.values.insert(phi, take(body.phi_variables[&phi]));
+        }
+        if flow.needs_test(node) {
+            self.require(self.any(self.mask), self.next(body, node, &[]));
+        }
+    }
+
+    fn next(&self, body: &Body, node: usize, targets: &[usize]) -> Block {
+        self.plan.flow.next(node, targets).map_or(body.done, |next| body.starts[next])
+    }
+
+    fn leave(&self, body: &Body, node: usize) {
+        let (builder, order) = (self.builder, self.plan.order);
+        let targets = &order.nodes[node].successors[..];
+        let condition = order.nodes[node].block.and_then(|block| block.terminator().condition());
+        let send_all = |target: usize| {
+            self.send(body, node, target, self.mask);
+            builder.jump(self.next(body, node, &[target]));
+        };
+        match (targets, condition) {
+            ([], _) => builder.jump(self.next(body, node, &[])),
+            (&[if_true, if_false], Some(condition)) if is_divergent(order, self.plan.shapes, node) => {
+                let condition = self.vector(condition);
+                self.send(body, node, if_true, builder.and(self.mask, condition));
+                self.send(body, node, if_false, builder.and(self.mask, builder.not(condition)));
+                builder.jump(self.next(body, node, targets));
+            }
+            (&[if_true, if_false], Some(condition)) if if_true != if_false => {
+                let otherwise = builder.new_block("");
+                self.require(self.scalar(condition), otherwise);
+                send_all(if_true);
+                builder.at_end(otherwise);
+                send_all(if_false);
+            }
+            _ => send_all(targets[0]),
+        }
+    }
+
+    /// Moves the lanes of `mask` along an edge.
+    fn send(&self, body: &Body, from: usize, to: usize, mask: Value) {
+        let (builder, nodes) = (self.builder, &self.plan.order.nodes);
+        let joins = self.plan.flow.joins(from, to);
+        if let Some(variable) = body.mask_variables[to] {
+            builder.store(if joins { builder.or(builder.read(variable), mask) } else { mask }, variable);
+        }
+        // A header's phis get their values at the latch, on the way to the node that ends the loop.
+        let Some(source) = nodes[from].block else { return };
+        let target = nodes[to].block.or_else(|| nodes[nodes[to].successors[0]].block).expect("a header");
+        for phi in target.phis() {
+            let (value, _) = phi.incoming().into_iter().find(|&(_, block)| block == source).expect("an edge");
+            let variable = body.phi_variables[&phi];
+            let stand_in = match self.shape(phi).is_exact() {
+                true => self.scalar(value),
+                false if joins => self.blend(mask, self.vector(value), builder.read(variable)),
+                false => self.vector(value),
+            };
+            builder.store(stand_in, variable);
+        }
+    }
+
+    fn poll_for_stop(&self) {
+        if self.plan.variant.interruptible || self.plan.item.notices.contains(&Notice::Trap) {
+            self.expect(self.builder.eq(self.stop_flag(), self.context.int(8).zero()), self.exit);
+        }
+    }
+
+    fn run_instruction(&mut self, instruction: Value) -> Result<(), String> {
+        let constant = |index| instruction.operand(index).as_int().expect("a constant") as u64;
+        let result = match Op::of(instruction) {
+            Some(Op::Access(_)) => {
+                let components =
+                    self.access(&Access::of(instruction).expect("an access"), !instruction.users().is_empty());
+                self.components.insert(instruction, components);
+                return Ok(());
+            }
+            Some(Op::Barrier) => {
+                self.barrier(constant(0));
+                return Ok(());
+            }
+            Some(Op::Notify) => self.notify(&instruction.operands()),
+            Some(Op::Id) => self.builder.resize(self.ids[&Id::of(instruction).code()], instruction.ty().bits(), false),
+            Some(Op::Field) => self.field(instruction.ty(), constant(0)),
+            Some(Op::Address) => self.object_address(instruction.operand(0)),
+            Some(op) => return Err(format!("{op:?} was not lowered")),
+            None if instruction.is_a(Opcode::LLVMFence) => {
+                self.builder.fence();
+                return Ok(());
+            }
+            None if instruction.intrinsic().as_deref() == Some("llvm.assume") => return Ok(()),
+            None if instruction.is_a(Opcode::LLVMExtractValue) => {
+                self.components[&instruction.operand(0)][instruction.indices()[0] as usize]
+            }
+            None => self.compute(instruction)?,
+        };
+        self.define(instruction, result);
+        Ok(())
+    }
+}

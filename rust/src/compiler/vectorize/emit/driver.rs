@@ -1,0 +1,138 @@
+//! The loops over work-groups and over the vectors of work-items.
+
+use super::Emitter;
+use super::barriers::Schedule;
+use crate::compiler::Safety;
+use crate::compiler::layout::{FRAME_HEADER_BYTES, Worker, field};
+use crate::compiler::llvm::Value;
+use crate::compiler::middle::{Id, Op};
+use crate::compiler::variant::Geometry;
+use std::mem::offset_of;
+
+/// Nested loops, outermost last.
+#[derive(Clone, Copy)]
+struct Loops {
+    from: [Value; 3],
+    to: [Value; 3],
+    innermost_step: u64,
+    /// Where the worker notes the indices.
+    noted_at: usize,
+}
+
+impl Emitter<'_, '_> {
+    /// Returns the schedule of a kernel that is still to be split at its barriers.
+    pub(super) fn run_units(&mut self) -> Result<Option<Schedule>, String> {
+        let builder = self.builder;
+        let in_worker = |first: usize| [0, 1, 2].map(|axis| self.worker_field(self.context.int(64), first + 8 * axis));
+        let (mut from, mut to) = (in_worker(offset_of!(Worker, from)), in_worker(offset_of!(Worker, to)));
+        let geometry = self.plan.variant.geometry;
+
+        if let Geometry::Flat { lane_dimension } = geometry {
+            let lanes = builder.i64(self.lanes as i64);
+            (from[0], to[0]) = (builder.mul(from[0], lanes), builder.mul(to[0], lanes));
+            let loops = Loops { from, to, innermost_step: self.lanes, noted_at: offset_of!(Worker, position) };
+            return self.nest(loops, &mut |emitter, position| {
+                for (axis, dimension) in geometry.dimensions().into_iter().enumerate() {
+                    let id = builder.add(emitter.size(field::OFFSET, dimension), position[axis]);
+                    emitter.ids.insert(Id::Global(dimension).code(), id);
+                }
+                emitter.activate(position[0], emitter.size(field::GLOBAL_SIZE, lane_dimension));
+                emitter.run_fresh_vector().map(|()| None)
+            });
+        }
+        self.nest(Loops { from, to, innermost_step: 1, noted_at: offset_of!(Worker, group) }, &mut Self::run_group)
+    }
+
+    fn run_group(&mut self, group: [Value; 3]) -> Result<Option<Schedule>, String> {
+        let (builder, variant) = (self.builder, self.plan.variant);
+        let local = match variant.local_size {
+            Some(local) => local.map(|size| builder.i64(size as i64)),
+            None => [0, 1, 2].map(|dimension| self.size(field::LOCAL_SIZE, dimension)),
+        };
+        let extent = match variant.geometry {
+            Geometry::PackedGroups => {
+                [builder.mul(builder.mul(local[0], local[1]), local[2]), builder.i64(1), builder.i64(1)]
+            }
+            _ => local,
+        };
+        let first = [0, 1, 2].map(|d| builder.add(self.size(field::OFFSET, d), builder.mul(group[d], local[d])));
+        let loops = Loops {
+            from: [builder.i64(0); 3],
+            to: extent,
+            innermost_step: self.lanes,
+            noted_at: offset_of!(Worker, position),
+        };
+        let begin_vector = |emitter: &mut Self, position: [Value; 3]| {
+            for d in 0..3 {
+                let ids = [
+                    (Id::Group(d), group[d]),
+                    (Id::Position(d), position[d]),
+                    (Id::Global(d), builder.add(first[d], position[d])),
+                ];
+                emitter.ids.extend(ids.map(|(id, value)| (id.code(), value)));
+            }
+            emitter.activate(position[0], extent[0]);
+        };
+
+        let has_barriers = self.plan.order.all_instructions().any(|it| Op::of(it) == Some(Op::Barrier));
+        if !has_barriers {
+            return self.nest(loops, &mut |emitter, position| {
+                begin_vector(emitter, position);
+                emitter.run_fresh_vector().map(|()| None)
+            });
+        }
+        let passes = self.begin_passes();
+        let schedule = self.nest(loops, &mut |emitter, position| {
+            begin_vector(emitter, position);
+            let schedule = emitter.resume_vector(&passes);
+            emitter.run_fresh_vector()?;
+            if variant.safety == Safety::Strict {
+                emitter.arrive(0, 0);
+            }
+            emitter.finish_vector(&schedule);
+            Ok(Some(schedule))
+        });
+        self.end_passes(&passes);
+        schedule
+    }
+
+    fn size(&self, first: u64, dimension: usize) -> Value {
+        self.field(self.context.int(64), first + 8 * dimension as u64)
+    }
+
+    /// Masks off the lanes past the end of a row.
+    fn activate(&mut self, position: Value, row_length: Value) {
+        let builder = self.builder;
+        if self.lanes > 1 && row_length.as_int().is_none_or(|length| !(length as u64).is_multiple_of(self.lanes)) {
+            let left = builder.apply("llvm.umin", &[builder.sub(row_length, position), builder.i64(self.lanes as i64)]);
+            let lane_numbers = self.counting(builder.i32(0), 1);
+            self.mask = self.to_mask(builder.slt(lane_numbers, self.splat(builder.resize(left, 32, false))));
+        }
+    }
+
+    fn run_fresh_vector(&mut self) -> Result<(), String> {
+        let builder = self.builder;
+        self.whole_vector = self.mask;
+        let bytes = self.frame_offsets[self.plan.item.objects.len()] - FRAME_HEADER_BYTES;
+        if bytes > 0 {
+            let start = builder.offset_by(self.frame, FRAME_HEADER_BYTES);
+            let operands = [start, self.context.int(8).zero(), builder.i64(bytes as i64), builder.bool(false)];
+            builder.intrinsic("llvm.memset", self.context.void(), &operands);
+        }
+        self.run_vector()
+    }
+
+    fn nest<T>(&mut self, loops: Loops, body: &mut dyn FnMut(&mut Self, [Value; 3]) -> T) -> T {
+        let builder = self.builder;
+        let run = |emitter: &mut Self, axis: usize, inner: &mut dyn FnMut(&mut Self, Value) -> T| {
+            let step = builder.i64(if axis == 0 { loops.innermost_step as i64 } else { 1 });
+            builder.counted_loop(loops.from[axis], loops.to[axis], step, |index| {
+                builder.store(index, builder.offset_by(emitter.worker, (loops.noted_at + 8 * axis) as u64));
+                inner(emitter, index)
+            })
+        };
+        run(self, 2, &mut |emitter, z| {
+            run(emitter, 1, &mut |emitter, y| run(emitter, 0, &mut |emitter, x| body(emitter, [x, y, z])))
+        })
+    }
+}

@@ -1,0 +1,229 @@
+//! Picks the way that each access reaches memory.
+//!
+//! An access has a fast path, taken when a check passes for the whole vector, and a slow one, which hands the lanes to
+//! `exec::access`. That helper alone decides what strays, and reports it.
+
+use super::Emitter;
+use super::address::{Address, Bounds, LanePointers};
+use crate::compiler::layout::{AccessKind, Descriptor, FIRST_ARGUMENT_OBJECT, Site, Space, Storage, exchange, symbol};
+use crate::compiler::llvm::{Block, Opcode, Value};
+use crate::compiler::middle::Access;
+use crate::compiler::vectorize::shape::Shape;
+use std::mem::offset_of;
+
+/// The paths of one access, and what each has read.
+struct Paths {
+    slow: Block,
+    done: Block,
+    results: Vec<(Vec<Value>, Block)>,
+}
+
+impl Emitter<'_, '_> {
+    /// Returns the components read: scalars if all lanes read the same ones, and else vectors.
+    pub(super) fn access(&mut self, access: &Access, is_used: bool) -> Vec<Value> {
+        let builder = self.builder;
+        let address = self.address(access.offset);
+        let mut paths = Paths { slow: builder.new_block("slow"), done: builder.new_block(""), results: Vec::new() };
+        let is_atomic = matches!(access.kind, AccessKind::Atomic(_));
+        let is_per_lane = access.space == Space::Private && self.lanes > 1;
+        let is_scalar =
+            address.index.is_none() && self.shape(access.object) == Shape::Uniform && !is_atomic && !is_per_lane;
+
+        match (self.bounds(access), access.kind) {
+            (None, _) => builder.jump(paths.slow),
+            (Some(bounds), AccessKind::Atomic(kind)) => {
+                let old = self.atomic(access, kind, bounds, &address, is_used, paths.slow);
+                self.finish_path(&mut paths, vec![old]);
+            }
+            (Some(bounds), _) if is_scalar => self.access_one(access, bounds, address.common, &mut paths),
+            (Some(bounds), _) if is_per_lane => self.access_private(access, bounds, &address, &mut paths),
+            (Some(bounds), _) => self.access_lanes(access, bounds, &address, &mut paths),
+        }
+        builder.at_end(paths.slow);
+        let read = self.access_slowly(access, &address, is_scalar);
+        self.finish_path(&mut paths, read);
+
+        builder.at_end(paths.done);
+        let merge = |index: usize| {
+            let incoming: Vec<_> = paths.results.iter().map(|(values, block)| (values[index], *block)).collect();
+            builder.phi(incoming[0].0.ty(), &incoming)
+        };
+        (0..paths.results[0].0.len()).map(merge).collect()
+    }
+
+    fn finish_path(&self, paths: &mut Paths, read: Vec<Value>) {
+        paths.results.push((read, self.builder.block()));
+        self.builder.jump(paths.done);
+    }
+
+    fn storage(&self, access: &Access) -> Option<Storage> {
+        access.known_object().map(|index| self.plan.item.objects[index].storage)
+    }
+
+    /// `None` if only the slow path can find the memory.
+    fn bounds(&self, access: &Access) -> Option<Bounds> {
+        let builder = self.builder;
+        let is_atomic = matches!(access.kind, AccessKind::Atomic(_));
+        if let Some(Storage::Private { bytes, .. }) = self.storage(access).filter(|_| !is_atomic) {
+            let start = builder.offset_by(self.frame, self.frame_offsets[access.known_object()?]);
+            return Some(Bounds { start, size: builder.i64(bytes as i64) });
+        }
+        let is_nowhere = access.known_object().is_some_and(|index| index < FIRST_ARGUMENT_OBJECT);
+        if is_nowhere
+            || access.space == Space::Private
+            || self.shape(access.object) != Shape::Uniform
+            || access.may_be_untraced()
+        {
+            return None;
+        }
+        let object = self.scalar(access.object);
+        let size = match self.storage(access) {
+            Some(Storage::Local { bytes }) => builder.i64(bytes as i64),
+            Some(Storage::Constant { .. }) if access.kind.writes() => return None,
+            Some(Storage::Constant { bytes }) => builder.i64(bytes as i64),
+            _ if access.kind.writes() => {
+                self.describe(object, self.context.int(64), offset_of!(Descriptor, writable_size))
+            }
+            _ => self.describe(object, self.context.int(64), offset_of!(Descriptor, size)),
+        };
+        Some(Bounds { start: self.describe(object, self.context.pointer(), offset_of!(Descriptor, address)), size })
+    }
+
+    fn access_one(&self, access: &Access, bounds: Bounds, offset: Value, paths: &mut Paths) {
+        let builder = self.builder;
+        self.check_one(bounds, offset, access.bytes(), paths.slow);
+        let place =
+            |index: u64| builder.offset_by(builder.offset(bounds.start, offset), index * access.component_bytes());
+        for (index, &value) in (0..).zip(&access.values) {
+            let is_uniform = self.shape(value) == Shape::Uniform;
+            builder.store(
+                if is_uniform { self.scalar(value) } else { self.last_active(self.vector(value)) },
+                place(index),
+            );
+        }
+        let load = |index| {
+            let value = builder.load(access.component, place(index));
+            value.set_volatile(access.kind == AccessKind::VolatileLoad);
+            value
+        };
+        self.finish_path(
+            paths,
+            if access.kind.writes() { Vec::new() } else { (0..access.components).map(load).collect() },
+        );
+    }
+
+    fn access_lanes(&mut self, access: &Access, bounds: Bounds, address: &Address, paths: &mut Paths) {
+        let builder = self.builder;
+        let index = address.index.expect("a varying offset");
+        let is_store = access.kind.writes();
+        if let Some(stride) = self.stride_bytes(index).filter(|&stride| stride != 0 || !is_store) {
+            let is_exact = self.has_exact_stride(index);
+            let otherwise = if is_exact { paths.slow } else { builder.new_block("uneven") };
+            let touched = stride.unsigned_abs() * (self.lanes - 1) + access.bytes();
+            let has_slack = access.space == Space::Local && access.known_object().is_some();
+            let loaded = self.shuffled_length(access, stride).filter(|_| !is_store && !has_slack);
+            let bytes = loaded.map_or(touched, |length| length * access.component_bytes());
+            let lowest = builder.offset(bounds.start, self.check_run(bounds, address.common, index, bytes, otherwise));
+            let read = if is_store {
+                self.store_run(access, lowest, stride, &self.vectors(&access.values));
+                Vec::new()
+            } else {
+                self.load_run(access, lowest, stride)
+            };
+            self.finish_path(paths, read);
+            if is_exact {
+                return;
+            }
+            builder.at_end(otherwise);
+        }
+        let pointers = self.check_lanes(bounds, address, access.bytes(), paths.slow);
+        let read = self.gather_or_scatter(access, pointers, &access.values);
+        self.finish_path(paths, read);
+    }
+
+    fn gather_or_scatter(&mut self, access: &Access, pointers: LanePointers, values: &[Value]) -> Vec<Value> {
+        if values.is_empty() {
+            return self.gather(access, pointers);
+        }
+        self.scatter(pointers, &self.vectors(values), self.mask);
+        Vec::new()
+    }
+
+    fn access_private(&mut self, access: &Access, bounds: Bounds, address: &Address, paths: &mut Paths) {
+        let builder = self.builder;
+        let Some(Storage::Private { bytes, granule }) = self.storage(access) else { unreachable!("a private object") };
+        let is_interleaved = granule < bytes || access.bytes() == bytes && access.components == 1;
+        let one_component = Access { components: 1, ..access.clone() };
+        let row_bytes = granule * self.lanes;
+        let row = |first: Value, index: usize| builder.offset_by(first, index as u64 * row_bytes);
+        let rows = 0..access.components as usize;
+        let mut read = Vec::new();
+
+        if is_interleaved && address.index.is_none() {
+            self.check_one(bounds, address.common, access.bytes(), paths.slow);
+            let first = builder.offset(bounds.start, builder.mul(address.common, builder.i64(self.lanes as i64)));
+            for index in rows {
+                match access.values.get(index) {
+                    Some(&value) => {
+                        self.store_run(&one_component, row(first, index), granule as i64, &[self.vector(value)])
+                    }
+                    None => read.push(self.load(access, self.lanes, row(first, index))),
+                }
+            }
+            return self.finish_path(paths, read);
+        }
+
+        // Checked offsets are small, so 32 bits hold them.
+        let checked = self.check_lanes(bounds, address, access.bytes(), paths.slow);
+        let integer = |pointer| builder.cast(Opcode::LLVMPtrToInt, pointer, self.context.int(64));
+        let common = builder.resize(builder.sub(integer(checked.base), integer(bounds.start)), 32, false);
+        let indices = builder.resize(checked.indices, 32, false);
+        let offsets = builder.add(builder.mul(indices, indices.ty().int(checked.scale as i64)), self.splat(common));
+        let spread = builder.mul(offsets, offsets.ty().int(if is_interleaved { self.lanes as i64 } else { 1 }));
+        let indices = builder.add(spread, self.counting(builder.i32(0), granule as i64));
+        let from = |base| LanePointers { base, indices, scale: 1 };
+        if is_interleaved {
+            for index in rows {
+                read.extend(self.gather_or_scatter(
+                    &one_component,
+                    from(row(bounds.start, index)),
+                    access.values.get(index..=index).unwrap_or_default(),
+                ));
+            }
+        } else {
+            read = self.gather_or_scatter(access, from(bounds.start), &access.values);
+        }
+        self.finish_path(paths, read);
+    }
+
+    fn access_slowly(&mut self, access: &Access, address: &Address, is_scalar: bool) -> Vec<Value> {
+        let builder = self.builder;
+        let object_varies = self.shape(access.object) != Shape::Uniform;
+        let site = builder.i32(self.sites.len() as i64);
+        self.sites.push(Site {
+            line: access.line,
+            kind: access.kind,
+            space: access.space,
+            component_bytes: access.component_bytes(),
+            components: access.components,
+            index: address.index.map(|index| index.ty),
+            scale: address.index.map_or(0, |index| index.scale),
+            object_varies,
+        });
+        if let Some(index) = address.index {
+            builder.store(self.index_vector(index), builder.offset_by(self.exchange, exchange::INDICES));
+        }
+        let object = if object_varies {
+            builder.store(self.vector(access.object), builder.offset_by(self.exchange, exchange::OBJECTS));
+            builder.i32(0)
+        } else {
+            self.scalar(access.object)
+        };
+        self.spill(&self.vectors(&access.values));
+        self.call_helper(symbol::ACCESS, &[site, self.bits(self.mask), object, address.common]);
+
+        let ty = if is_scalar { access.component } else { access.component.vector(self.lanes) };
+        let rows = if access.kind == AccessKind::Store { 0 } else { access.components };
+        (0..rows).map(|row| builder.load(ty, self.exchange_row(row, access.component))).collect()
+    }
+}

@@ -1,0 +1,160 @@
+//! Writes the function that runs a box of units, a vector of work-items at a time.
+//!
+//! Invariants of the code:
+//! - No value is poison, in any lane, active or not.
+//! - A uniform or affine value is a scalar: the first lane's. Any other is a vector.
+//! - A vector of truth values has the mask's type, which is `i1` only where the CPU has mask registers.
+//! - Memory is touched only behind a check of the very offsets that are used.
+
+mod address;
+mod arithmetic;
+mod atomics;
+mod barriers;
+mod control;
+mod driver;
+mod lanes;
+mod memory;
+mod runtime;
+mod transfer;
+
+use super::{Flow, Order, Shapes};
+use crate::compiler::cpu::Cpu;
+use crate::compiler::layout::{Layout, Site, Worker, exchange, frame_offsets, symbol};
+use crate::compiler::llvm::{Block, Builder, Context, Module, TargetMachine, Type, Value};
+use crate::compiler::middle::ItemFunction;
+use crate::compiler::variant::Variant;
+use rustc_hash::FxHashMap;
+use std::mem::offset_of;
+
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    pub order: &'a Order,
+    pub flow: &'a Flow,
+    pub shapes: &'a Shapes,
+    pub item: &'a ItemFunction,
+    pub cpu: &'a Cpu,
+    pub variant: &'a Variant,
+    pub lanes: u64,
+}
+
+struct Emitter<'a, 'c> {
+    plan: Plan<'a>,
+    module: &'a Module<'c>,
+    context: &'c Context,
+    builder: &'a Builder<'c>,
+    /// Builds in the entry block, for what stays the same during a call.
+    preamble: &'a Builder<'c>,
+    lanes: u64,
+    mask_type: Type,
+    /// The lanes that run the code being written.
+    mask: Value,
+    /// The lanes that hold a work-item.
+    whole_vector: Value,
+    worker: Value,
+    exchange: Value,
+    /// The current vector's frame.
+    frame: Value,
+    frame_offsets: Vec<u64>,
+    /// The first lane's ids, by `Id::code`.
+    ids: FxHashMap<i64, Value>,
+    /// What stands for each value of the item function.
+    values: FxHashMap<Value, Value>,
+    /// What stands for the components that each access reads.
+    components: FxHashMap<Value, Vec<Value>>,
+    sites: Vec<Site>,
+    exchange_rows: u64,
+    barriers: Vec<barriers::Barrier>,
+    /// Returns from the function.
+    exit: Block,
+}
+
+pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layout, String> {
+    let context = module.context();
+    let function = module.add_function(symbol::ENTRY, context.void().function(&[context.pointer()]));
+    function.add_attribute("nounwind");
+    function.add_text_attribute("probe-stack", "inline-asm");
+    let vector_bits = (32 * plan.cpu.native_lanes()).to_string();
+    function.add_text_attribute("prefer-vector-width", &vector_bits);
+    function.add_text_attribute("min-legal-vector-width", &vector_bits);
+
+    let (builder, preamble) = (Builder::new(context), Builder::new(context));
+    let [entry, start, exit] = ["entry", "start", "exit"].map(|name| function.append_block(name));
+    builder.at_end(entry).jump(start);
+    builder.at_end(exit).ret(None);
+    builder.at_end(start);
+    preamble.before(entry.terminator());
+
+    let worker = function.parameters()[0];
+    let pointer_in_worker = |offset: usize| preamble.load(context.pointer(), preamble.offset_by(worker, offset as u64));
+    let mask_type = lanes::mask_type(context, plan);
+    let mut emitter = Emitter {
+        plan,
+        module,
+        context,
+        builder: &builder,
+        preamble: &preamble,
+        lanes: plan.lanes,
+        mask_type,
+        mask: mask_type.int(-1),
+        whole_vector: mask_type.int(-1),
+        worker,
+        exchange: pointer_in_worker(offset_of!(Worker, exchange)),
+        frame: pointer_in_worker(offset_of!(Worker, frames)),
+        frame_offsets: frame_offsets(&plan.item.objects, plan.lanes),
+        ids: FxHashMap::default(),
+        values: FxHashMap::default(),
+        components: FxHashMap::default(),
+        sites: Vec::new(),
+        exchange_rows: 16,
+        barriers: Vec::new(),
+        exit,
+    };
+    let schedule = emitter.run_units()?;
+    builder.jump(exit);
+
+    plan.item.function.make_internal();
+    let constants: Vec<Value> =
+        plan.item.constants.iter().map(|&it| builder.cast_pointer(it, context.pointer())).collect();
+    module.add_constant(symbol::CONSTANTS, context.pointer().constant_array(&constants));
+    module.run_passes("globaldce,function(mem2reg,dce)", machine)?;
+
+    let private_end = emitter.frame_offsets[plan.item.objects.len()];
+    let frame_bytes =
+        schedule.as_ref().map_or(private_end, |schedule| emitter.split_at_barriers(schedule, private_end));
+    module.run_passes("function(mem2reg)", machine)?;
+
+    let spill_bytes = |value: &Value| if value.ty().is_void() { 0 } else { module.size_of(value.ty()).max(8) };
+    Ok(Layout {
+        lanes: plan.lanes,
+        objects: plan.item.objects.clone(),
+        notices: plan.item.notices.clone(),
+        frame_bytes: frame_bytes.next_multiple_of(64),
+        has_barriers: schedule.is_some(),
+        exchange_bytes: exchange::VALUES + 8 * plan.lanes * emitter.exchange_rows,
+        // The code generator makes temporaries of its own, but never keeps nearly all values at once.
+        stack_bytes: 2 * function.instructions().iter().map(spill_bytes).sum::<u64>(),
+        sites: emitter.sites,
+    })
+}
+
+impl Emitter<'_, '_> {
+    /// Goes on if `condition` holds, which it nearly always does, and else to `otherwise`.
+    fn expect(&self, condition: Value, otherwise: Block) {
+        let next = self.builder.new_block("");
+        self.builder.branch(condition, next, otherwise).set_branch_weights(2000, 1);
+        self.builder.at_end(next);
+    }
+
+    /// Goes on if `condition` holds, and else to `otherwise`.
+    fn require(&self, condition: Value, otherwise: Block) {
+        let next = self.builder.new_block("");
+        self.builder.branch(condition, next, otherwise);
+        self.builder.at_end(next);
+    }
+
+    /// Ends the current block with a jump, and goes on at its target.
+    fn fall_to(&self, block: Block) {
+        self.builder.jump(block);
+        self.builder.at_end(block);
+    }
+}

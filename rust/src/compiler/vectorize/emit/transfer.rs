@@ -1,0 +1,193 @@
+//! Moves components between vectors and memory whose bounds are already checked.
+
+use super::Emitter;
+use super::address::LanePointers;
+use crate::compiler::layout::{AccessKind, Space, exchange};
+use crate::compiler::llvm::{Opcode, Value};
+use crate::compiler::middle::Access;
+
+/// Up to this many components from one lane to the next, a wide load and shuffles beat a load for each lane.
+const WIDEST_SHUFFLED_STRIDE: u64 = 4;
+
+impl Emitter<'_, '_> {
+    pub(super) fn lane_pointer(&self, pointers: LanePointers, index: Value) -> Value {
+        let element = self.context.int(8).array(pointers.scale);
+        self.builder.index(element, pointers.base, self.builder.resize(index, 64, false))
+    }
+
+    pub(super) fn load(&self, access: &Access, count: u64, pointer: Value) -> Value {
+        let value = self.builder.load(access.component.vector(count), pointer);
+        value.set_volatile(access.kind == AccessKind::VolatileLoad);
+        value
+    }
+
+    /// Joins vectors of one length. The result may have further elements.
+    fn concatenate(&self, mut vectors: Vec<Value>) -> Value {
+        while vectors.len() > 1 {
+            let join =
+                |pair: &[Value]| self.builder.shuffle(pair[0], pair[pair.len() - 1], 0..2 * pair[0].ty().count());
+            vectors = vectors.chunks(2).map(join).collect();
+        }
+        vectors[0]
+    }
+
+    /// The components of the first lane, then those of the second, and so on.
+    fn interleave(&self, components: &[Value]) -> Value {
+        let count = components.len() as u64;
+        let picks = (0..self.lanes).flat_map(|lane| (0..count).map(move |component| component * self.lanes + lane));
+        if count == 1 { components[0] } else { self.builder.pick(self.concatenate(components.to_vec()), picks) }
+    }
+
+    /// `first_of` tells where in `all` a lane's components start.
+    fn separate(&self, all: Value, components: u64, first_of: impl Fn(u64) -> u64) -> Vec<Value> {
+        (0..components)
+            .map(|component| self.builder.pick(all, (0..self.lanes).map(|lane| first_of(lane) + component)))
+            .collect()
+    }
+
+    pub(super) fn gather(&self, access: &Access, pointers: LanePointers) -> Vec<Value> {
+        let builder = self.builder;
+        let load = |lane| {
+            self.load(access, access.components, self.lane_pointer(pointers, builder.member(pointers.indices, lane)))
+        };
+        if access.components == 1 {
+            return vec![builder.assemble(
+                access.component.vector(self.lanes),
+                (0..self.lanes).map(|lane| builder.member(load(lane), 0)),
+            )];
+        }
+        let padded = access.components.next_power_of_two();
+        let widened =
+            (0..self.lanes).map(|lane| builder.pick(load(lane), (0..padded).map(|it| it.min(access.components - 1))));
+        self.separate(self.concatenate(widened.collect()), access.components, |lane| lane * padded)
+    }
+
+    /// Later lanes win. Inactive ones write to the exchange area, which spares a branch for each.
+    pub(super) fn scatter(&mut self, mut pointers: LanePointers, components: &[Value], mask: Value) {
+        let (builder, word) = (self.builder, self.context.int(64));
+        let count = components.len() as u64;
+        if mask != mask.ty().int(-1) {
+            let address = |pointer| builder.cast(Opcode::LLVMPtrToInt, pointer, word);
+            self.exchange_row(count, word);
+            let sink = builder.sub(address(self.exchange_row(0, word)), address(pointers.base));
+            let offsets = builder
+                .mul(builder.resize(pointers.indices, 64, false), word.vector(self.lanes).int(pointers.scale as i64));
+            pointers = LanePointers { indices: self.blend(mask, offsets, self.splat(sink)), scale: 1, ..pointers };
+        }
+        let all = self.interleave(components);
+        for lane in 0..self.lanes {
+            let value = if count == 1 {
+                builder.member(all, lane)
+            } else {
+                builder.pick(all, lane * count..(lane + 1) * count)
+            };
+            builder.store(value, self.lane_pointer(pointers, builder.member(pointers.indices, lane)));
+        }
+    }
+
+    /// The components that one wide load covers, if that is how evenly spaced lanes are best read.
+    pub(super) fn shuffled_length(&self, access: &Access, stride: i64) -> Option<u64> {
+        let (step, gap) =
+            (stride.unsigned_abs() / access.component_bytes(), stride.unsigned_abs() % access.component_bytes());
+        let is_dense =
+            step >= access.components && step <= WIDEST_SHUFFLED_STRIDE.max(access.components.next_power_of_two());
+        if stride == 0 { Some(access.components) } else { (gap == 0 && is_dense).then_some(step * self.lanes) }
+    }
+
+    /// Pointers to lanes that lie `stride` bytes apart, the lowest at `lowest`.
+    fn spaced(&self, lowest: Value, stride: i64) -> LanePointers {
+        let first = if stride < 0 { self.lanes as i64 - 1 } else { 0 };
+        LanePointers {
+            base: lowest,
+            indices: self.counting(self.builder.i32(first), stride.signum()),
+            scale: stride.unsigned_abs(),
+        }
+    }
+
+    pub(super) fn load_run(&self, access: &Access, lowest: Value, stride: i64) -> Vec<Value> {
+        let Some(length) = self.shuffled_length(access, stride) else {
+            return self.gather(access, self.spaced(lowest, stride));
+        };
+        let step = stride.unsigned_abs() / access.component_bytes();
+        let first_of = |lane| step * if stride < 0 { self.lanes - 1 - lane } else { lane };
+        self.separate(self.load(access, length, lowest), access.components, first_of)
+    }
+
+    /// Never touches the gaps between lanes, nor in global memory an inactive lane's bytes.
+    pub(super) fn store_run(&mut self, access: &Access, lowest: Value, stride: i64, components: &[Value]) {
+        let builder = self.builder;
+        let is_contiguous = stride == access.bytes() as i64;
+        let is_plain = is_contiguous && access.components == 1;
+        if is_plain && !self.all_active() {
+            if self.plan.cpu.has_mask_registers() {
+                return self.store_masked(components[0], lowest);
+            }
+            if access.space != Space::Global {
+                // No other thread sees this memory.
+                builder.store(self.blend(self.mask, components[0], builder.load(components[0].ty(), lowest)), lowest);
+                return;
+            }
+        }
+
+        let (partial, done) = (builder.new_block("partial"), builder.new_block(""));
+        self.require(self.all(self.mask), partial);
+        if is_contiguous {
+            builder.store(self.interleave(components), lowest);
+        } else {
+            self.scatter(self.spaced(lowest, stride), components, self.mask_type.int(-1));
+        }
+        builder.jump(done);
+
+        builder.at_end(partial);
+        if is_plain && access.component_bytes() >= 4 && self.plan.cpu.has("avx2") {
+            self.store_masked(components[0], lowest);
+        } else if !self.all_active() {
+            self.store_each_active(self.spaced(lowest, stride), components);
+        }
+        self.fall_to(done);
+    }
+
+    fn store_masked(&self, value: Value, pointer: Value) {
+        self.builder.intrinsic("llvm.masked.store", self.context.void(), &[value, pointer, self.truths(self.mask)]);
+    }
+
+    /// A loop, which is less code than [`Emitter::scatter`].
+    fn store_each_active(&mut self, pointers: LanePointers, components: &[Value]) {
+        let builder = self.builder;
+        let element = components[0].ty().element();
+        let rows = self.spill(components);
+        self.for_each_lane(self.mask, pointers, |lane, pointer| {
+            for (index, &row) in (0..).zip(&rows) {
+                builder.store(
+                    builder.load(element, builder.index(element, row, lane)),
+                    builder.index(element, pointer, builder.i32(index)),
+                );
+            }
+        });
+    }
+
+    /// Puts vectors in rows of the exchange area, where a loop can index them.
+    pub(super) fn spill(&mut self, vectors: &[Value]) -> Vec<Value> {
+        let rows = (0..).zip(vectors).map(|(row, &vector)| {
+            let place = self.exchange_row(row, vector.ty().element());
+            self.builder.store(vector, place);
+            place
+        });
+        rows.collect()
+    }
+
+    /// Runs `body` with the number and the pointer of each lane of `mask`, which must not be empty, in order.
+    pub(super) fn for_each_lane(&self, mask: Value, pointers: LanePointers, body: impl FnOnce(Value, Value)) {
+        let builder = self.builder;
+        let indices = builder.offset_by(self.exchange, exchange::INDICES);
+        builder.store(pointers.indices, indices);
+        let (all, before, head) = (self.bits(mask), builder.block(), builder.new_block("lane"));
+        self.fall_to(head);
+        let left = builder.phi(all.ty(), &[(all, before)]);
+        let (lane, index_type) = (self.lowest_bit(left), pointers.indices.ty().element());
+        body(lane, self.lane_pointer(pointers, builder.load(index_type, builder.index(index_type, indices, lane))));
+        let rest = builder.and(left, builder.sub(left, builder.i64(1)));
+        left.add_incoming(rest, builder.block());
+        self.require(builder.eq(rest, builder.i64(0)), head);
+    }
+}

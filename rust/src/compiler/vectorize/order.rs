@@ -1,0 +1,150 @@
+//! The order in which a vector of work-items visits the blocks.
+//!
+//! It is topological but for loops' back edges. The blocks of a loop are consecutive, and so are those that a block
+//! dominates, with a loop's exits counted as its header's (Moll and Hack, "Partial Control-Flow Linearization",
+//! PLDI 2018). Each loop ends in a node of its own, which goes back to the header.
+
+use crate::compiler::llvm::{Block, Value};
+use crate::compiler::middle::Cfg;
+use rustc_hash::FxHashMap;
+use std::ops::Range;
+
+pub struct Order {
+    pub nodes: Vec<Node>,
+    index: FxHashMap<Block, usize>,
+}
+
+pub struct Node {
+    /// `None` for the node that ends a loop.
+    pub block: Option<Block>,
+    pub successors: Vec<usize>,
+    /// Without a header's back edge.
+    pub predecessors: Vec<usize>,
+    /// The nearest earlier node that every lane passes on its way here, outside any loop that this one is not in.
+    pub dominator: usize,
+    /// For a loop's header, the node that ends the loop.
+    pub loop_end: Option<usize>,
+}
+
+enum Step {
+    Block(usize),
+    EndOfLoop(usize),
+}
+
+impl Order {
+    /// The function must be reducible, and each loop must have one back edge.
+    pub fn new(function: Value) -> Order {
+        let cfg = Cfg::new(function);
+        let count = cfg.blocks.len();
+        let loops = Loops::new(&cfg);
+
+        let (mut inside, mut after) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+        let mut dominators = cfg.dominator.clone();
+        for (block, dominator) in dominators.iter_mut().enumerate().skip(1) {
+            match loops.around(*dominator).take_while(|&header| !loops.contains(header, block)).last() {
+                Some(left) => {
+                    after[left].push(block);
+                    *dominator = cfg.dominator[left];
+                }
+                None => inside[*dominator].push(block),
+            }
+        }
+
+        let (mut steps, mut pending) = (Vec::new(), vec![Step::Block(0)]);
+        let (mut place, mut end) = (vec![0; count], vec![None; count]);
+        while let Some(step) = pending.pop() {
+            match step {
+                Step::Block(block) => {
+                    place[block] = steps.len();
+                    pending.extend(after[block].iter().rev().map(|&next| Step::Block(next)));
+                    pending.extend((loops.innermost[block] == Some(block)).then_some(Step::EndOfLoop(block)));
+                    pending.extend(inside[block].iter().rev().map(|&next| Step::Block(next)));
+                }
+                Step::EndOfLoop(header) => end[header] = Some(steps.len()),
+            }
+            steps.push(step);
+        }
+
+        let target = |from: usize, to: usize| if to <= from { end[to].expect("a header") } else { place[to] };
+        let node = |step: &Step| match *step {
+            Step::Block(block) => Node {
+                block: Some(cfg.blocks[block]),
+                successors: cfg.successors[block].iter().map(|&to| target(block, to)).collect(),
+                predecessors: cfg.predecessors[block]
+                    .iter()
+                    .filter(|&&from| from < block)
+                    .map(|&from| place[from])
+                    .collect(),
+                dominator: place[dominators[block]],
+                loop_end: end[block],
+            },
+            Step::EndOfLoop(header) => {
+                let latch = place[*cfg.predecessors[header].iter().find(|&&from| from >= header).expect("a latch")];
+                Node {
+                    block: None,
+                    successors: vec![place[header]],
+                    predecessors: vec![latch],
+                    dominator: latch,
+                    loop_end: None,
+                }
+            }
+        };
+        Order {
+            nodes: steps.iter().map(node).collect(),
+            index: cfg.blocks.iter().copied().zip(place.clone()).collect(),
+        }
+    }
+
+    pub fn node_of(&self, instruction: Value) -> Option<usize> {
+        instruction.opcode().and_then(|_| self.index.get(&instruction.block()).copied())
+    }
+
+    /// The nodes of each loop, outer loops first.
+    pub fn loops(&self) -> impl Iterator<Item = Range<usize>> {
+        self.nodes.iter().enumerate().filter_map(|(header, node)| Some(header..node.loop_end? + 1))
+    }
+
+    pub fn instructions(&self, nodes: Range<usize>) -> impl Iterator<Item = Value> {
+        self.nodes[nodes].iter().filter_map(|node| node.block).flat_map(Block::instructions)
+    }
+
+    pub fn all_instructions(&self) -> impl Iterator<Item = Value> {
+        self.instructions(0..self.nodes.len())
+    }
+}
+
+/// Loops, named by their headers.
+struct Loops {
+    innermost: Vec<Option<usize>>,
+    outer: Vec<Option<usize>>,
+}
+
+impl Loops {
+    fn new(cfg: &Cfg) -> Loops {
+        let mut loops = Loops { innermost: vec![None; cfg.blocks.len()], outer: vec![None; cfg.blocks.len()] };
+        // An outer header comes first, so inner loops overwrite what it marked.
+        for header in 0..cfg.blocks.len() {
+            let mut pending: Vec<usize> =
+                cfg.predecessors[header].iter().copied().filter(|&from| from >= header).collect();
+            if pending.is_empty() {
+                continue;
+            }
+            assert!(pending.len() == 1 && cfg.dominates(header, pending[0]), "a loop that is not simplified");
+            loops.outer[header] = loops.innermost[header].replace(header);
+            while let Some(block) = pending.pop() {
+                if loops.innermost[block].replace(header) != Some(header) {
+                    pending.extend(&cfg.predecessors[block]);
+                }
+            }
+        }
+        loops
+    }
+
+    fn around(&self, block: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.innermost[block], |&header| self.outer[header])
+    }
+
+    fn contains(&self, header: usize, block: usize) -> bool {
+        self.around(block).any(|around| around == header)
+    }
+}

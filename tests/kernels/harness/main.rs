@@ -1,0 +1,129 @@
+//! Runs each `.cl` file under `tests/kernels` on every target and lane count. `README.md` there has the format.
+
+mod case;
+mod values;
+
+use case::{Case, Input};
+use jocl_rs::compiler::*;
+use libtest_mimic::{Arguments, Failed, Trial};
+use std::path::{Path, PathBuf};
+
+/// CPUs, and lane counts where `None` is the compiler's choice.
+const TARGETS: &[(Option<&str>, Option<u32>)] = &[
+    (None, None),
+    (None, Some(1)),
+    (None, Some(16)),
+    (Some("haswell"), None),
+    (Some("haswell"), Some(1)),
+    (Some("x86-64-v2"), None),
+    (Some("x86-64-v2"), Some(1)),
+];
+
+/// Surrounds each buffer, and must be found unchanged.
+const FENCE: [u8; 512] = [0xa5; 512];
+
+fn main() {
+    env_logger::init_from_env("JOCL_RS_LOG");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels");
+    let trial = |path: PathBuf| {
+        let name = path.strip_prefix(&root).unwrap().display().to_string();
+        Trial::test(name, move || run_file(&path))
+    };
+    libtest_mimic::run(&Arguments::from_args(), kernel_files(&root).into_iter().map(trial).collect()).exit();
+}
+
+fn kernel_files(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let files = paths.into_iter().flat_map(|path| if path.is_dir() { kernel_files(&path) } else { vec![path] });
+    files.filter(|path| path.extension().is_some_and(|extension| extension == "cl")).collect()
+}
+
+fn run_file(path: &Path) -> Result<(), Failed> {
+    let source = std::fs::read_to_string(path)?;
+    let program = Program::build(source.as_bytes(), b"").map_err(|error| format!("{error:?}"))?.program;
+    for case in Case::all_in(&source)? {
+        let kernel = program.kernels().iter().find(|it| it.signature().name == case.kernel).ok_or("no such kernel")?;
+        for &(cpu, lanes) in TARGETS.iter().filter(|(cpu, _)| cpu.is_none_or(|name| check_cpu(name).is_ok())) {
+            let options = LaunchOptions { safety: case.safety, interruptible: false, cpu, lanes };
+            run_case(&case, kernel, &options)
+                .map_err(|error| format!("line {}, cpu {cpu:?}, lanes {lanes:?}: {error}", case.line))?;
+        }
+    }
+    Ok(())
+}
+
+/// A buffer between fences, aligned to its element and no further.
+struct Fenced {
+    memory: Vec<u8>,
+    content: std::ops::Range<usize>,
+}
+
+impl Fenced {
+    fn new(content: &[u8], element_bytes: usize) -> Fenced {
+        let memory = [&FENCE, &FENCE[..element_bytes], content, &FENCE].concat();
+        let start = FENCE.len() + element_bytes;
+        Fenced { memory, content: start..start + content.len() }
+    }
+
+    fn view(&mut self, read_only: bool) -> MemoryView {
+        MemoryView {
+            address: self.memory.as_mut_ptr() as usize + self.content.start,
+            size: self.content.len(),
+            read_only,
+        }
+    }
+
+    fn is_intact(&self) -> bool {
+        self.memory[..self.content.start].iter().chain(&self.memory[self.content.end..]).all(|&byte| byte == FENCE[0])
+    }
+}
+
+fn run_case(case: &Case, kernel: &Kernel, options: &LaunchOptions) -> Result<(), String> {
+    let mut buffers: Vec<(&str, Fenced)> = Vec::new();
+    let mut arguments = Vec::new();
+    for parameter in &kernel.signature().parameters {
+        let input = case.inputs.get(&parameter.name).ok_or_else(|| format!("no arg {}", parameter.name))?;
+        arguments.push(match input {
+            Input::Value(bytes) => Argument::Value(bytes),
+            Input::Local(size) => Argument::Local { size: *size },
+            Input::Null => Argument::Buffer(MemoryView { address: 0, size: 0, read_only: false }),
+            Input::Same(name) => {
+                Argument::Buffer(buffers.iter_mut().find(|it| it.0 == name).ok_or("no such buffer")?.1.view(false))
+            }
+            Input::Buffer { element, bytes, read_only } => Argument::Buffer(
+                buffers.push_mut((&parameter.name, Fenced::new(bytes, element.bytes()))).1.view(*read_only),
+            ),
+        });
+    }
+
+    // SAFETY: `buffers` outlives the launch.
+    let launch =
+        unsafe { Launch::new(kernel, &case.range, &arguments, options) }.map_err(|error| format!("{error:?}"))?;
+    if options.lanes.is_none() && (launch.lanes() == 1) != case.one_lane {
+        return Err(format!("ran on {} lanes", launch.lanes()));
+    }
+    // Reports and printed text come in a fixed order only from one thread.
+    let split = if case.report.is_none() && case.printed.is_empty() { launch.units() / 2 } else { 0 };
+    std::thread::scope(|scope| {
+        scope.spawn(|| launch.run(0..split));
+        launch.run(split..launch.units());
+    });
+
+    let outcome = launch.finish();
+    let is_reported = match (&outcome.report, &case.report) {
+        (Some(report), Some(expected)) => report.contains(expected),
+        (report, expected) => report == expected,
+    };
+    if !is_reported || outcome.failed != case.fails || outcome.printed != case.printed.as_bytes() {
+        let Outcome { report, failed, printed } = outcome;
+        return Err(format!("report {report:?}, failed {failed}, printed {:?}", String::from_utf8_lossy(&printed)));
+    }
+    if let Some((name, _)) = buffers.iter().find(|(_, buffer)| !buffer.is_intact()) {
+        return Err(format!("memory beside {name} was written"));
+    }
+    case.expectations.iter().try_for_each(|expected| {
+        let (_, buffer) = buffers.iter().find(|it| it.0 == expected.buffer).ok_or("no such buffer")?;
+        expected.check(&buffer.memory[buffer.content.clone()])
+    })
+}

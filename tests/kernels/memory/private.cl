@@ -1,0 +1,61 @@
+constant int PRIMES[5] = {2, 3, 5, 7, 11};
+
+//! launch sorts global=45
+//! arg out int[45]
+//! arg n int = 9
+//! expect out = let least = 99; for k in 0..9 { let v = (i * k + 5 * k + i) % 17; if v < least { least = v; } } least + [2, 3, 5, 7, 11][i % 5]
+kernel void sorts(global int* out, int n) {
+    int i = get_global_id(0), keys[16];
+    for (int k = 0; k < n; k++) {
+        int key = (i * k + 5 * k + i) % 17, place = k;
+        for (; place > 0 && keys[place - 1] > key; place--) keys[place] = keys[place - 1];
+        keys[place] = key;
+    }
+    out[i] = keys[0] + PRIMES[i % 5];
+}
+
+//! launch mixed_widths global=45
+//! expect out = 0x01010101 + (i << (8 * (i % 4)))
+kernel void mixed_widths(global int* out, int n) {
+    int i = get_global_id(0);
+    union { int words[3]; uchar bytes[12]; } both = {{0, 0x01010101, 0}};
+    both.bytes[4 + i % 4] += i;
+    out[i] = both.words[n - 8];
+}
+
+void add(int* target, int amount) { *target += amount; }
+
+//! launch chosen_pointers global=45
+//! arg other int[45] = 1000
+//! expect out = if i % 2 == 1 { 1 + i + 20 } else { 0 }
+//! expect other = if i % 2 == 1 { 1000 } else { 1000 + 1 + 10 * (2 + i) }
+kernel void chosen_pointers(global int* out, global int* other) {
+    int i = get_global_id(0), a = 1, b = 2;
+    add(i % 2 ? &a : &b, i);
+    (i % 2 ? out : other)[i] += a + 10 * b;
+}
+
+//! launch stored_pointers global=45
+//! expect out = if i % 2 == 0 { 5 + i % 3 } else { 0 }
+//! expect other = if i % 2 == 0 { 1000 } else { 5 + i % 3 }
+kernel void stored_pointers(global int* out, global int* other) {
+    int i = get_global_id(0), a[2] = {0, 5}, b[2] = {0, 6}, c[2] = {0, 7};
+    global int* targets[2] = {out, other};
+    int* sources[3] = {a, b, c};
+    targets[i % 2][i] = sources[i % 3][1];
+}
+
+//! launch through_integers global=45
+//! expect out = i
+kernel void through_integers(global int* out) {
+    *(global int*)(((ulong)out + 4 * get_global_id(0) + 3) & ~3UL) = get_global_id(0);
+}
+
+//! launch huge global=3 one-lane
+//! arg out int[3]
+//! expect out = 9 + i
+kernel void huge(global int* out, int n) {
+    int i = get_global_id(0), cells[1 << 20];
+    cells[n * 100000 + i] = n + i;
+    out[i] = cells[900000 + i] + cells[i];
+}
