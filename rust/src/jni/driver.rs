@@ -9,6 +9,7 @@
 use super::buffers::{List, Pointers};
 use super::jvm::Env;
 use super::native::{Argument, Outcome, Result, check, require};
+use super::upcalls;
 use crate::api;
 use jni_sys::jlong;
 use opencl_sys::cl_icd::{cl_icd_dispatch, clRetainContext_t};
@@ -124,6 +125,7 @@ impl Driver {
 
     /// Takes on an object that the driver has just made.
     pub fn adopt<const KIND: cl_int>(self, raw: *mut c_void) -> Handle<KIND> {
+        upcalls::counted(raw, KIND, 1, true);
         self.register(raw, Some(1))
     }
 
@@ -193,13 +195,14 @@ impl<const KIND: cl_int> Handle<KIND> {
 
     /// Changes the registry's count, and forgets the handle at 0.
     #[inline]
-    pub fn count(self, change: isize) -> Result<()> {
+    pub fn count(self, change: i32) -> Result<()> {
+        upcalls::counted(self.raw, KIND, change, false);
         if self.driver.is_builtin() {
             return Ok(());
         }
         let (mut registry, key) = (REGISTRY.write(), (self.raw as usize, KIND));
         if let Some(references) = &mut registry.get_mut(&key).ok_or(KIND)?.references {
-            *references = references.saturating_add_signed(change);
+            *references = references.saturating_add_signed(change as isize);
             if *references == 0 {
                 registry.remove(&key);
             }

@@ -25,14 +25,16 @@ pub enum Upcall {
     EventStateChanged,
     ContextError,
     Print,
+    Counted,
     Fail,
 }
 
-const UPCALLS: [(&CStr, &CStr); 5] = [
+const UPCALLS: [(&CStr, &CStr); 6] = [
     (c"memoryDeallocated", c"(Ljava/lang/Object;J)V"),
     (c"eventStateChanged", c"(Ljava/lang/Object;JI)V"),
     (c"contextError", c"(Ljava/lang/Object;[B[B)V"),
     (c"print", c"([B)V"),
+    (c"counted", c"(JIIZ)V"),
     (c"fail", c"(I[B)V"),
 ];
 

@@ -8,6 +8,10 @@ use super::native::{Result, require};
 use jni_sys::{jlong, jvalue};
 use opencl_sys::{CL_INVALID_VALUE, cl_context, cl_event, cl_int, cl_mem};
 use std::ffi::{CStr, c_char, c_void};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// Whether Java's `Audit` wants to hear of [`counted`].
+pub static AUDITING: AtomicBool = AtomicBool::new(false);
 
 /// Gives `register` the listener as `user_data`, which the driver owns from then on if it succeeds.
 pub fn lend<T>(listener: Local, register: impl FnOnce(*mut c_void) -> Result<T>) -> Result<T> {
@@ -73,6 +77,20 @@ pub fn print(output: &[u8]) {
     });
 }
 
+/// Tells a running audit that the application has gained or lost a reference to an object, which may be new.
+#[inline]
+pub fn counted(handle: *mut c_void, kind: cl_int, change: i32, created: bool) {
+    if AUDITING.load(Relaxed) {
+        let arguments =
+            [jvalue { j: handle as jlong }, jvalue { i: kind }, jvalue { i: change }, jvalue { z: created }];
+        notify(|env| {
+            // SAFETY: the arguments fit the method.
+            unsafe { env.upcall(Upcall::Counted, &arguments) };
+            Ok(())
+        });
+    }
+}
+
 /// Throws a `CLException`, of the class that belongs to `status` unless that is `CL_SUCCESS`.
 pub fn fail(env: Env, status: cl_int, message: &str) {
     if let Ok(l) = env.byte_array(message.as_bytes()) {
@@ -81,7 +99,7 @@ pub fn fail(env: Env, status: cl_int, message: &str) {
     }
 }
 
-/// Runs an upcall that makes objects. Its failure is an exception, which nobody is there to catch.
+/// Runs an upcall that may make objects. Its failure is an exception, which nobody is there to catch.
 fn notify(upcall: impl FnOnce(Env) -> Result<()>) {
     with_env(|env| {
         env.in_frame(|| drop(upcall(env)));

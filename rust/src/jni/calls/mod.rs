@@ -1,6 +1,7 @@
 //! The native methods. Each module serves one Java class, and takes the parameters of OpenCL's functions in order.
 #![allow(clippy::too_many_arguments, reason = "OpenCL's signatures")]
 
+mod audit;
 mod context;
 mod image;
 mod mapping;
@@ -23,6 +24,7 @@ pub fn register(env: Env) -> Result<()> {
         class.register(env, name)
     };
     register(c"dev/joclrs/internal/Settings", settings::methods)?;
+    register(c"dev/joclrs/internal/Audit", audit::methods)?;
     register(c"dev/joclrs/internal/Mappings", mapping::methods)?;
     register(c"dev/joclrs/internal/PlatformCalls", platform::methods)?;
     register(c"dev/joclrs/internal/ContextCalls", context::methods)?;

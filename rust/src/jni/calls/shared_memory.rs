@@ -3,14 +3,16 @@
 use crate::jni::buffers::{Buffer, Extent, Pointers};
 use crate::jni::driver::{Context, Kernel, Queue, Shared, call, run};
 use crate::jni::events::{Events, enqueue};
-use crate::jni::native::{Class, Result};
+use crate::jni::native::{Class, Result, require};
 use opencl_sys::*;
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
 pub fn methods(class: &mut Class) {
     class.add(c"allocate", |context: Context, flags: u64, size: usize, alignment: u32| -> Result<Shared> {
-        Ok(context.driver.adopt(call!(context.driver, clSVMAlloc(context.raw, flags, size, alignment))))
+        let address = call!(context.driver, clSVMAlloc(context.raw, flags, size, alignment));
+        require(!address.is_null(), CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
+        Ok(context.driver.adopt(address))
     });
     class.add(c"free", free);
     class.add(c"enqueueFree", enqueue_free);

@@ -60,7 +60,11 @@ public abstract class ProgramCalls extends ImageCalls {
      */
     public final int clBuildProgram(long program, int count, PointerBuffer devices, String options,
             BuildProgramCallback callback) {
+        Object flight = FlightEvent.BUILD.begin();
         int status = buildProgram(program, count, devices, utf8(options));
+        if (flight != null) {
+            FlightEvent.BUILD.commit(flight, Programs.kernelNames(this, program), options, status);
+        }
         if (callback != null) {
             Upcalls.buildFinished(callback, program);
         }
@@ -114,13 +118,14 @@ public abstract class ProgramCalls extends ImageCalls {
 
     public final int clEnqueueNDRangeKernel(long queue, long kernel, int dimensions, PointerBuffer offset,
             PointerBuffer global, PointerBuffer local, int waits, PointerBuffer waitList, PointerBuffer event) {
-        Settings.refresh();
-        return enqueueRange(queue, kernel, dimensions, offset, global, local, waits, waitList, event);
+        Launch launch = new Launch(this, queue, kernel, event);
+        int status = enqueueRange(queue, kernel, dimensions, offset, global, local, waits, waitList, launch.event());
+        return launch.enqueued(status, dimensions, global);
     }
 
     public final int clEnqueueTask(long queue, long kernel, int waits, PointerBuffer waitList, PointerBuffer event) {
-        Settings.refresh();
-        return enqueueTask(queue, kernel, waits, waitList, event);
+        Launch launch = new Launch(this, queue, kernel, event);
+        return launch.enqueued(enqueueTask(queue, kernel, waits, waitList, launch.event()), 0, null);
     }
 
     private static native long createProgramWithSource(long context, byte[] source);

@@ -1,12 +1,17 @@
 package dev.joclrs.internal;
 
 import com.jogamp.common.nio.PointerBuffer;
+import com.jogamp.opencl.llb.CL;
 import java.io.ByteArrayOutputStream;
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
+import java.nio.charset.StandardCharsets;
 
-/** The sources and binaries that programs are made from. */
+/** The sources and binaries that programs are made from, and the names of their kernels. */
 final class Programs {
+    private static final int CL_PROGRAM_KERNEL_NAMES = 0x1168;
+
     private Programs() {
     }
 
@@ -47,11 +52,32 @@ final class Programs {
         return false;
     }
 
+    static String kernelName(ProgramCalls cl, long kernel) {
+        return text((size, value, out) -> cl.clGetKernelInfo(kernel, CL.CL_KERNEL_FUNCTION_NAME, size, value, out));
+    }
+
+    static String kernelNames(ProgramCalls cl, long program) {
+        return text((size, value, out) -> cl.clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, size, value, out));
+    }
+
+    /** Empty if the query fails. */
+    private static String text(Query query) {
+        PointerBuffer size = PointerBuffer.allocateDirect(1);
+        query.ask(0, null, size);
+        ByteBuffer value = ByteBuffer.allocateDirect((int) size.get(0));
+        query.ask(value.capacity(), value, null);
+        return new String(Staging.text(value), StandardCharsets.UTF_8);
+    }
+
     private static boolean holds(PointerBuffer pointers, int count) {
         return count <= pointers.capacity() - pointers.position();
     }
 
-    private static long element(PointerBuffer pointers, int index) {
+    static long element(PointerBuffer pointers, int index) {
         return ((LongBuffer) pointers.getBuffer()).get(pointers.position() + index);
+    }
+
+    private interface Query {
+        int ask(long size, Buffer value, PointerBuffer sizeOut);
     }
 }

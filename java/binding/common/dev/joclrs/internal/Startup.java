@@ -6,6 +6,8 @@ import java.net.URL;
 
 /** Loads the native code, once for each class loader. */
 public final class Startup {
+    static final String EXCLUDE = "Exclude org.jogamp.jocl:jocl and org.jogamp.jocl:jocl-main.";
+
     /** A class that every stock JOCL has, and that our jars leave out. */
     private static final String STOCK_CLASS = "com/jogamp/opencl/llb/impl/CLDynamicLibraryBundleInfo.class";
 
@@ -45,8 +47,8 @@ public final class Startup {
     private static void warnOfStockJocl() {
         URL stock = Startup.class.getResource("/" + STOCK_CLASS);
         if (stock != null) {
-            Log.warn("stock JOCL is on the class path too, so the order of the jars decides which one runs. Exclude"
-                    + " org.jogamp.jocl:jocl and org.jogamp.jocl:jocl-main. Found: " + stock);
+            Log.warn("stock JOCL is on the class path too, so the order of the jars decides which one runs. "
+                    + EXCLUDE + " Found: " + stock);
         }
     }
 }

@@ -55,8 +55,16 @@ final class Upcalls {
         out.flush();
     }
 
+    static void counted(long handle, int kind, int change, boolean created) {
+        Audit.counted(handle, kind, change, created);
+    }
+
     static void fail(int status, byte[] message) {
         String text = new String(message, StandardCharsets.UTF_8);
-        throw status == CL.CL_SUCCESS ? new CLException(text) : CLException.newException(status, text);
+        if (status == CL.CL_SUCCESS) {
+            throw new CLException(text);
+        }
+        Audit.reported(text);
+        throw CLException.newException(status, text);
     }
 }

@@ -1,0 +1,37 @@
+package dev.joclrs.junit;
+
+import dev.joclrs.internal.Audit;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.rules.TestRule;
+import org.junit.runner.Description;
+import org.junit.runners.model.MultipleFailureException;
+import org.junit.runners.model.Statement;
+
+/**
+ * Runs each JUnit 4 test's kernels in {@code strict} mode. The test fails if a kernel is reported or ran on a system
+ * driver, or if an OpenCL object that it made is not released by the end of its {@code @After} methods.
+ */
+public final class JoclRule implements TestRule {
+    @Override
+    public Statement apply(Statement test, Description description) {
+        return new Statement() {
+            @Override
+            public void evaluate() throws Throwable {
+                List<Throwable> failures = new ArrayList<>();
+                Audit audit = Audit.start();
+                try {
+                    test.evaluate();
+                } catch (Throwable failure) {
+                    failures.add(failure);
+                }
+                try {
+                    audit.finish();
+                } catch (AssertionError finding) {
+                    failures.add(finding);
+                }
+                MultipleFailureException.assertEmpty(failures);
+            }
+        };
+    }
+}
