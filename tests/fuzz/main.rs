@@ -18,46 +18,40 @@ mod statement;
 mod types;
 
 use case::Case;
+use libtest_mimic::{Arguments, Failed, Trial};
 use std::io::{Read, Write};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Duration;
 use std::{env, io, thread};
 
-const CHILD_FLAG: &str = "--check-standard-input";
+/// Holds the seed in a child, which reads the kernel from its standard input.
+const CHILD_VARIABLE: &str = "FUZZ_CHILD";
 const QUICK_BATCH: u64 = 60;
 const PATIENCE: Duration = Duration::from_secs(120);
 
 fn main() -> ExitCode {
-    let arguments: Vec<String> = env::args().skip(1).collect();
-    match arguments.as_slice() {
-        [flag, seed] if flag == CHILD_FLAG => check_standard_input(seed.parse().expect("a seed")),
-        // `cargo test NAME` hands its filter to every test binary.
-        [filter, ..] if !filter.starts_with('-') && !"fuzz".contains(filter.as_str()) => ExitCode::SUCCESS,
-        _ => run_batch(),
+    if let Ok(seed) = env::var(CHILD_VARIABLE) {
+        return check_standard_input(seed.parse().expect("a seed"));
     }
+    let seeds = (number("FUZZ_SEED", 0)..).take(number("FUZZ_COUNT", QUICK_BATCH) as usize);
+    let trials = seeds.map(|seed| Trial::test(format!("seed_{seed}"), move || try_seed(seed))).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
 fn number(variable: &str, default: u64) -> u64 {
     env::var(variable).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{variable} is not a number")))
 }
 
-fn run_batch() -> ExitCode {
-    let (first, count) = (number("FUZZ_SEED", 0), number("FUZZ_COUNT", QUICK_BATCH));
-    let mut failed = Vec::new();
-    for seed in first..first + count {
-        let case = Case::new(seed);
-        let mut text = function::program(&case);
-        let Some(failure) = failure_of(seed, &text) else { continue };
-        if env::var_os("FUZZ_REDUCE").is_some() {
-            text = reducible::reduce(text, |smaller| {
-                failure_of(seed, smaller).is_some_and(|other| kind_of(&other) == kind_of(&failure))
-            });
-        }
-        println!("FAILED {case:?}\n{failure}\n{}", reducible::source(&text));
-        failed.push(seed);
+fn try_seed(seed: u64) -> Result<(), Failed> {
+    let case = Case::new(seed);
+    let mut text = function::program(&case);
+    let Some(failure) = failure_of(seed, &text) else { return Ok(()) };
+    if env::var_os("FUZZ_REDUCE").is_some() {
+        text = reducible::reduce(text, |smaller| {
+            failure_of(seed, smaller).is_some_and(|other| kind_of(&other) == kind_of(&failure))
+        });
     }
-    println!("fuzz: {} of {count} kernels from seed {first} failed {failed:?}", failed.len());
-    if failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    Err(format!("{failure}\n{case:?}\n{}", reducible::source(&text)).into())
 }
 
 /// A failure starts with its kind, which reducing must keep.
@@ -67,7 +61,7 @@ fn kind_of(failure: &str) -> &str {
 
 fn failure_of(seed: u64, text: &str) -> Option<String> {
     let mut child = Command::new(env::current_exe().expect("the test's own path"))
-        .args([CHILD_FLAG, &seed.to_string()])
+        .env(CHILD_VARIABLE, seed.to_string())
         .env("JOCL_RS_CACHE_DIR", "off")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
