@@ -120,6 +120,8 @@ fn fills_convert_the_colour_to_the_format() {
     for (format, colour, pixel) in [
         ((CL_RGBA, CL_UNORM_INT8), reals, &[128u8, 0, 255, 0][..]),
         ((CL_BGRA, CL_SNORM_INT8), reals, &[127, 128, 64, 0]),
+        ((CL_ARGB, CL_UNSIGNED_INT8), [1, 2, 3, 4], &[4, 1, 2, 3]),
+        ((CL_RA, CL_UNSIGNED_INT8), [1, 2, 3, 4], &[1, 4]),
         ((CL_RG, CL_HALF_FLOAT), reals, &[0, 0x38, 0, 0xc0]),
         ((CL_LUMINANCE, CL_UNORM_INT16), reals, &[0, 0x80]),
         ((CL_A, CL_UNSIGNED_INT32), [1, 2, 3, u32::MAX], &[255; 4]),

@@ -131,7 +131,13 @@ fn a_links_callback_may_retain_the_program() {
 fn arguments_are_described_and_checked() {
     let setup = Setup::new();
     let source = "kernel void k(global const float4* restrict in, local int* scratch, long count) {}";
-    let kernel = setup.kernel(source, "k", &[]);
+    let undescribed = setup.kernel(source, "k", &[]);
+    let code = cl!(clGetKernelArgInfo(undescribed, 0, CL_KERNEL_ARG_NAME, 0, null_mut(), null_mut()));
+    assert_eq!(code, CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
+    let (object, option) = (setup.program(source), c"-w -cl-kernel-arg-info".as_ptr());
+    ok!(clCompileProgram(object, 0, null(), option, 0, null(), null_mut(), None, null_mut()));
+    let linked = create!(clLinkProgram(setup.context, 0, null(), null(), 1, &object, None, null_mut())).unwrap();
+    let kernel = kernel_of(linked, "k", &[]);
     assert_eq!(info!(str, clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_TYPE_NAME)), "float4*");
     assert_eq!(info!(str, clGetKernelArgInfo(kernel, 2, CL_KERNEL_ARG_NAME)), "count");
     assert_eq!(info!(u32, clGetKernelArgInfo(kernel, 1, CL_KERNEL_ARG_ADDRESS_QUALIFIER)), CL_KERNEL_ARG_ADDRESS_LOCAL);

@@ -14,6 +14,7 @@ pub fn locate(queue: &Queue, buffer: Arc<Memory>, region: Option<Region>) -> Res
 }
 
 /// The two sides of a transfer between a buffer and the host.
+#[inline]
 fn linear_sides(
     queue: &Queue,
     buffer: Arc<Memory>,

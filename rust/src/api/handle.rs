@@ -118,20 +118,28 @@ impl<T: Object> Handle<T> {
         self.0 == 0
     }
 
+    #[inline]
     pub fn get(&self) -> Result<Arc<T>> {
         self.inspect(|object, _| Ok(object.clone()))
     }
 
     /// Shows `look` the object and its reference count, which saves cloning it. `look` must be brief, and may lend
     /// only objects that this one holds.
+    #[inline]
     pub fn inspect<R>(&self, look: impl FnOnce(&Arc<T>, u32) -> Result<R>) -> Result<R> {
-        let lent = match &*self.slot()?.lock() {
-            Slot::Held { object, references } => return look(object, *references),
-            Slot::Lent(object) => object.upgrade(),
-            Slot::Vacant => None,
+        // Declared first, so that it is dropped after the lock.
+        let lent;
+        let slot = self.slot()?.lock();
+        let (object, references) = match &*slot {
+            Slot::Held { object, references } => (object, *references),
+            Slot::Lent(object) => {
+                lent = object.upgrade().ok_or(T::INVALID)?;
+                // The one reference is whatever keeps the object alive.
+                (&lent, 1)
+            }
+            Slot::Vacant => return Err(T::INVALID),
         };
-        // The one reference is whatever keeps the object alive.
-        look(&lent.ok_or(T::INVALID)?, 1)
+        look(object, references)
     }
 
     pub fn retain(self) -> Result {
@@ -151,6 +159,7 @@ impl<T: Object> Handle<T> {
     }
 
     /// Releases a reference, and returns the object if that was the application's last.
+    #[inline]
     pub fn release_last(self) -> Result<Option<Arc<T>>> {
         let mut slot = self.slot()?.lock();
         let Slot::Held { references, .. } = &mut *slot else { return Err(T::INVALID) };

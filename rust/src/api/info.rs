@@ -40,7 +40,7 @@ impl Info {
         Ok(Info::words(objects.iter().map(address).collect::<Result<Vec<_>>>()?))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn write(self, room: usize, value: Out<u8>, size: Out<usize>) -> Result {
         let announce = |needed: usize| {
             ensure(value.is_null() || room >= needed, CL_INVALID_VALUE, "the answer doesn't fit")

@@ -107,6 +107,8 @@ pub fn work_group_info(kernel: Arc<Kernel>, device: Handle<Device>, name: cl_ker
 
 pub fn argument_info(kernel: Arc<Kernel>, index: cl_uint, name: cl_kernel_arg_info) -> Result<Info> {
     let parameter = parameter(&kernel, index)?;
+    let is_available = kernel.program.builds().iter().any(|build| build.has_argument_info);
+    ensure(is_available, CL_KERNEL_ARG_INFO_NOT_AVAILABLE, "the program was built without -cl-kernel-arg-info")?;
     Ok(match name {
         CL_KERNEL_ARG_NAME => Info::text(&parameter.name),
         CL_KERNEL_ARG_TYPE_NAME => Info::text(&parameter.type_name),

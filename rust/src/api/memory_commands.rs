@@ -16,6 +16,7 @@ pub struct Located {
 
 impl Located {
     /// `region` is `None` if its numbers describe no box.
+    #[inline]
     pub fn new(queue: &Queue, memory: Arc<Memory>, region: Option<Region>) -> Result<Located> {
         ensure_same_context(&queue.context, &memory.context)?;
         let flags = memory.flags;
@@ -30,11 +31,13 @@ impl Located {
         ensure(!is_forbidden, CL_INVALID_OPERATION, "the memory object's flags forbid this access by the host")
     }
 
+    #[inline]
     pub fn read_into(self, host: Place) -> Result<Work> {
         self.ensure_host_may(true, false)?;
         Ok(Work::Transfer(Transfer::copy(self.place, host)))
     }
 
+    #[inline]
     pub fn write_from(self, host: Place) -> Result<Work> {
         self.ensure_host_may(false, true)?;
         Ok(Work::Transfer(Transfer::copy(host, self.place)))

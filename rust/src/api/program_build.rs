@@ -9,7 +9,7 @@ use super::handle::Handle;
 use super::pointer::{Bytes, In, UserData};
 use super::program::{devices_in, select_devices};
 use crate::compiler::{self, Header, ProgramKind};
-use crate::runtime::{BuildRefusal, Context, Device, Program};
+use crate::runtime::{Build, BuildRefusal, Context, Device, Program};
 use opencl_sys::*;
 use std::ffi::c_char;
 use std::sync::Arc;
@@ -29,10 +29,10 @@ pub fn build(
     let devices = select_devices(count, devices, &program.devices)?;
     let options = options.text().unwrap_or_default();
     let outcome = match (&program.source, &program.binaries) {
-        (Some(source), _) => program.build(&devices, options, || compiler::Program::build(source, options)),
-        (_, Some(binaries)) => {
-            for_each_device(devices, |device| program.build(&[device], options, || binaries[device].rebuild(options)))
-        }
+        (Some(source), _) => program.build(&devices, options, &[], || compiler::Program::build(source, options)),
+        (_, Some(binaries)) => for_each_device(devices, |device| {
+            program.build(&[device], options, &[], || binaries[device].rebuild(options))
+        }),
         (None, None) => return Err(error(CL_INVALID_OPERATION, "a linked program can't be built again")),
     };
     conclude(&program, outcome, Codes(CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE), callback, data)
@@ -62,7 +62,7 @@ pub fn compile(
         })
     });
     let (headers, source) = (headers.collect::<Result<Vec<_>>>()?, source_of(&program)?);
-    let outcome = program.build(&devices, options, || compiler::Program::compile(source, options, &headers));
+    let outcome = program.build(&devices, options, &[], || compiler::Program::compile(source, options, &headers));
     conclude(&program, outcome, Codes(CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE), callback, data)
 }
 
@@ -90,8 +90,8 @@ pub fn link(
 
     let program = Program::new(context, devices, None, None);
     let outcome = for_each_device((0..objects.len()).filter(|&device| !objects[device].is_empty()), |device| {
-        let objects: Vec<&compiler::Program> = objects[device].iter().map(Arc::as_ref).collect();
-        program.build(&[device], options, || compiler::Program::link(&objects, options))
+        let binaries: Vec<_> = objects[device].iter().filter_map(|object| object.binary.as_deref()).collect();
+        program.build(&[device], options, &objects[device], || compiler::Program::link(&binaries, options))
     });
     let outcome =
         conclude(&program, outcome, Codes(CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE), callback, data);
@@ -106,10 +106,12 @@ fn source_of(program: &Program) -> Result<&[u8]> {
 }
 
 /// What each input has to link for `device`. Either all have something or none has.
-fn objects_for(device: &Arc<Device>, inputs: &[Arc<Program>]) -> Result<Vec<Arc<compiler::Program>>> {
-    let binaries =
-        inputs.iter().filter_map(|input| input.builds().swap_remove(device.position_in(&input.devices)?).binary);
-    let objects: Vec<_> = binaries.filter(|binary| binary.kind() != ProgramKind::Executable).collect();
+fn objects_for(device: &Arc<Device>, inputs: &[Arc<Program>]) -> Result<Vec<Build>> {
+    let builds =
+        inputs.iter().filter_map(|input| Some(input.builds().swap_remove(device.position_in(&input.devices)?)));
+    let is_linkable =
+        |build: &Build| build.binary.as_ref().is_some_and(|binary| binary.kind() != ProgramKind::Executable);
+    let objects: Vec<_> = builds.filter(is_linkable).collect();
     ensure(
         objects.is_empty() || objects.len() == inputs.len(),
         CL_INVALID_OPERATION,

@@ -4,10 +4,12 @@ use half::f16;
 use opencl_sys::*;
 
 /// Each channel order, with the component of an RGBA colour that each of its channels stores.
-const ORDERS: [(cl_channel_order, &[usize]); 7] = [
+const ORDERS: [(cl_channel_order, &[usize]); 9] = [
     (CL_RGBA, &[0, 1, 2, 3]),
     (CL_BGRA, &[2, 1, 0, 3]),
+    (CL_ARGB, &[3, 0, 1, 2]),
     (CL_R, &[0]),
+    (CL_RA, &[0, 3]),
     (CL_RG, &[0, 1]),
     (CL_A, &[3]),
     (CL_INTENSITY, &[0]),

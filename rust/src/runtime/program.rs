@@ -17,6 +17,8 @@ pub struct Build {
     pub log: Arc<str>,
     /// The last build's result, or what the program was created from.
     pub binary: Option<Arc<compiler::Program>>,
+    /// `-cl-kernel-arg-info` was given to this build, or to an input of this link.
+    pub has_argument_info: bool,
     /// Empty until an executable is built, even if the program was created from one.
     kernels: Vec<Arc<Code>>,
 }
@@ -67,6 +69,7 @@ impl Program {
             options: Vec::new(),
             log: "".into(),
             binary: binaries.as_ref().map(|binaries| binaries[device].clone()),
+            has_argument_info: false,
             kernels: Vec::new(),
         };
         let state = Mutex::new(State { builds: (0..devices.len()).map(unbuilt).collect(), kernel_objects: 0 });
@@ -79,10 +82,12 @@ impl Program {
     }
 
     /// Makes `compile`'s result the build for `devices`, which are indices into [`Program::devices`].
+    /// Only a link has `inputs`.
     pub fn build(
         &self,
         devices: &[usize],
         options: &[u8],
+        inputs: &[Build],
         compile: impl FnOnce() -> Result<Built, BuildError>,
     ) -> Result<(), BuildRefusal> {
         let mut state = self.state.lock();
@@ -105,6 +110,8 @@ impl Program {
             status: if result.is_ok() { CL_BUILD_SUCCESS } else { CL_BUILD_ERROR },
             options: options.to_vec(),
             log: log.into(),
+            has_argument_info: options.split(u8::is_ascii_whitespace).any(|option| option == b"-cl-kernel-arg-info")
+                || inputs.iter().any(|input| input.has_argument_info),
             kernels: binary.iter().flat_map(|binary| binary.kernels()).cloned().map(Code::new).collect(),
             binary,
         };

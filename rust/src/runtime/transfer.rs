@@ -155,6 +155,7 @@ enum Source {
 
 impl Transfer {
     /// The places have equally many rows of one length. A 1D array's layers may thus become a 2D image's rows.
+    #[inline]
     pub fn copy(mut source: Place, mut target: Place) -> Transfer {
         assert_eq!((source.region.extent[0], source.region.rows()), (target.region.extent[0], target.region.rows()));
         if !source.region.has_gaps() && !target.region.has_gaps() {
