@@ -1,12 +1,16 @@
 //! A kernel of a built program, and the variants of machine code made for it.
 
+use super::cache::Entry;
+use super::cpu::Cpu;
 use super::exec::Code;
 use super::llvm::Context;
 use super::middle::Usage;
+use super::pipeline::Lowered;
 use super::thread::on_compiler_thread;
-use super::variant::Variant;
-use super::{KernelSignature, LaunchError, pipeline};
+use super::variant::{Variant, local_size};
+use super::{Argument, KernelSignature, LaunchError, LaunchOptions, explain};
 use parking_lot::Mutex;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 /// Past this many, new launches share code that is specialised on less.
@@ -35,7 +39,7 @@ impl Kernel {
         self.usage.get_or_init(|| on_compiler_thread(find).flatten()).clone().map_err(LaunchError::Internal)
     }
 
-    pub(super) fn code(&self, mut variant: Variant) -> Result<Arc<Code>, LaunchError> {
+    pub(super) fn code(&self, mut variant: Variant, cache_dir: Option<&Path>) -> Result<Arc<Code>, LaunchError> {
         let mut variants = self.variants.lock();
         let find = |variant: &Variant| variants.iter().find(|code| code.variant == *variant).cloned();
         if variants.len() >= MOST_SPECIALISED_VARIANTS && find(&variant).is_none() {
@@ -44,10 +48,36 @@ impl Kernel {
         if let Some(code) = find(&variant) {
             return Ok(code);
         }
-        let make =
-            || Code::load(pipeline::compile(&self.bitcode, &self.signature, &variant)?, &self.signature, &variant);
-        let code = Arc::new(on_compiler_thread(make).flatten().map_err(LaunchError::Internal)?);
+        let code =
+            Arc::new(on_compiler_thread(|| self.make(&variant, cache_dir)).flatten().map_err(LaunchError::Internal)?);
         variants.push(code.clone());
         Ok(code)
+    }
+
+    fn make(&self, variant: &Variant, cache_dir: Option<&Path>) -> Result<Code, String> {
+        let cpu = Cpu::named(variant.cpu.as_deref())?;
+        let entry = cache_dir.and_then(|folder| Entry::new(folder, &self.bitcode, &self.signature.name, variant, &cpu));
+        let compile = || {
+            let compiled = Lowered::new(&Context::new(), &self.bitcode, &self.signature, variant, &cpu)?.compile()?;
+            entry.iter().for_each(|entry| entry.write(&compiled));
+            Ok::<_, String>(compiled)
+        };
+        Code::load(entry.as_ref().and_then(Entry::read).map_or_else(compile, Ok)?, &self.signature, variant)
+    }
+
+    /// Says how many lanes a large launch runs on, and how each line reaches memory; with `asm`, in what code.
+    pub fn explain(&self, cpu: Option<&str>, asm: bool) -> Result<String, LaunchError> {
+        let usage = self.usage()?;
+        let range = explain::typical_range(&self.signature, usage);
+        let arguments = vec![Argument::Value(&[]); self.signature.parameters.len()];
+        let options = LaunchOptions { cpu, ..LaunchOptions::default() };
+        let variant = Variant::new(usage, &range, local_size(usage, &range), &arguments, &options);
+        let explain = || {
+            let context = Context::new();
+            let lowered = Lowered::new(&context, &self.bitcode, &self.signature, &variant, &Cpu::named(cpu)?)?;
+            let text = explain::describe(&self.signature.name, &lowered);
+            Ok(if asm { text + &lowered.assembly()? } else { text })
+        };
+        on_compiler_thread(explain).flatten().map_err(LaunchError::Internal)
     }
 }

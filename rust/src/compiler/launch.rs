@@ -64,6 +64,8 @@ pub struct LaunchOptions<'a> {
     pub cpu: Option<&'a str>,
     /// Forces the number of SIMD lanes, a power of two up to 64.
     pub lanes: Option<u32>,
+    /// Where machine code is kept between processes.
+    pub cache_dir: Option<&'a std::path::Path>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

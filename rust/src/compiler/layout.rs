@@ -198,12 +198,27 @@ impl AtomicKind {
 pub struct Site {
     pub line: u32,
     pub kind: AccessKind,
-    pub space: Space,
     pub component_bytes: u64,
     pub components: u64,
     pub index: Option<IndexType>,
     pub scale: i64,
     pub object_varies: bool,
+    pub pattern: Pattern,
+    /// False if the compiler proved it in bounds, which leaves no slow path.
+    pub is_checked: bool,
+}
+
+/// How the lanes of an access's fast path reach memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Pattern {
+    OnePlace,
+    Contiguous,
+    Strided,
+    /// Evenly spaced if a test says so, and else per lane.
+    Tested,
+    PerLane,
+    /// There is no fast path.
+    Untraced,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,8 +5,10 @@
 
 mod binary;
 mod builtins;
+mod cache;
 mod cpu;
 mod exec;
+mod explain;
 mod front;
 mod kernel;
 mod launch;

@@ -1,4 +1,4 @@
-//! From a program's bitcode to one variant's object code.
+//! From a program's bitcode to one variant's object code. Everything here must run on a compiler thread.
 
 use super::cpu::Cpu;
 use super::layout::Layout;
@@ -8,7 +8,7 @@ use super::{KernelSignature, middle, vectorize};
 use serde::{Deserialize, Serialize};
 
 /// InstCombine is left out: it would narrow the masks again, and the code generator folds what matters.
-const TIDY: &str = "globaldce,function(early-cse,simplifycfg,loop-mssa(licm),early-cse,adce)";
+const TIDY: &str = "function(early-cse,simplifycfg,loop-mssa(licm),early-cse,adce)";
 
 #[derive(Serialize, Deserialize)]
 pub struct Compiled {
@@ -16,25 +16,45 @@ pub struct Compiled {
     pub layout: Layout,
 }
 
-/// Must run on a compiler thread. With the log at `trace`, shows the code after each stage.
-pub fn compile(bitcode: &[u8], signature: &KernelSignature, variant: &Variant) -> Result<Compiled, String> {
-    let cpu = Cpu::named(variant.cpu.as_deref())?;
-    let machine = TargetMachine::new(&cpu.name, &cpu.features)?;
-    let context = Context::new();
-    let module = context.parse(bitcode)?;
-    let stage = |name: &str, module: &Module| {
-        log::trace!("{}, {name}:\n{module}", signature.name);
-        module.verify().map_err(|error| format!("invalid code for {name}: {error}"))
-    };
+/// A kernel that is ready for the code generator.
+pub struct Lowered<'c> {
+    machine: TargetMachine,
+    module: Module<'c>,
+    pub layout: Layout,
+    /// Why it runs on so many lanes.
+    pub reason: &'static str,
+}
 
-    let item = middle::lower(&module, &machine, signature, variant)?;
-    stage("one work-item", &module)?;
-    let (layout, choice) = vectorize::vectorize(&module, &machine, &cpu, item, variant)?;
-    log::debug!("{} runs on {} lanes: {}", signature.name, choice.lanes, choice.reason);
-    stage("all lanes", &module)?;
-    module.run_passes(TIDY, &machine)?;
-    if log::log_enabled!(log::Level::Trace) {
-        log::trace!("{}, machine code:\n{}", signature.name, machine.assembly(&context.parse(&module.to_bitcode())?)?);
+impl<'c> Lowered<'c> {
+    /// With the log at `trace`, shows the code after each stage.
+    pub fn new(
+        context: &'c Context,
+        bitcode: &[u8],
+        signature: &KernelSignature,
+        variant: &Variant,
+        cpu: &Cpu,
+    ) -> Result<Self, String> {
+        let machine = TargetMachine::new(&cpu.name, &cpu.features)?;
+        let module = context.parse(bitcode)?;
+        let stage = |name: &str| {
+            log::trace!("{}, {name}:\n{module}", signature.name);
+            module.verify().map_err(|error| format!("invalid code for {name}: {error}"))
+        };
+
+        let item = middle::lower(&module, &machine, signature, variant)?;
+        stage("one work-item")?;
+        let (layout, reason) = vectorize::vectorize(&module, &machine, cpu, item, variant)?;
+        log::debug!("{} runs on {} lanes, as {reason}", signature.name, layout.lanes);
+        stage("all lanes")?;
+        module.run_passes(TIDY, &machine)?;
+        Ok(Lowered { machine, module, layout, reason })
     }
-    Ok(Compiled { object: machine.object_code(&module)?, layout })
+
+    pub fn compile(self) -> Result<Compiled, String> {
+        Ok(Compiled { object: self.machine.object_code(&self.module)?, layout: self.layout })
+    }
+
+    pub fn assembly(self) -> Result<String, String> {
+        self.machine.assembly(&self.module)
+    }
 }

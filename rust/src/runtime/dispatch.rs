@@ -83,6 +83,7 @@ impl Dispatch {
             safety: self.safety,
             interruptible: self.timeout.is_some(),
             cpu: settings::fixed().cpu.as_deref(),
+            cache_dir: settings::fixed().cache_dir.as_deref(),
             ..LaunchOptions::default()
         };
         // SAFETY: `self` holds the memory objects alive, and `run` returns only when every unit has run.

@@ -45,7 +45,7 @@ fn run_file(path: &Path) -> Result<(), Failed> {
     for case in Case::all_in(&source)? {
         let kernel = program.kernels().iter().find(|it| it.signature().name == case.kernel).ok_or("no such kernel")?;
         for &(cpu, lanes) in TARGETS.iter().filter(|(cpu, _)| cpu.is_none_or(|name| check_cpu(name).is_ok())) {
-            let options = LaunchOptions { safety: case.safety, interruptible: false, cpu, lanes };
+            let options = LaunchOptions { safety: case.safety, cpu, lanes, ..LaunchOptions::default() };
             run_case(&case, kernel, &options)
                 .map_err(|error| format!("line {}, cpu {cpu:?}, lanes {lanes:?}: {error}", case.line))?;
         }

@@ -6,6 +6,9 @@ use crate::compiler::layout::{Layout, Storage, Worker, argument_offsets, frame_o
 use crate::compiler::llvm::LoadedObject;
 use crate::compiler::pipeline::Compiled;
 use crate::compiler::variant::Variant;
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::os::unix::fs::OpenOptionsExt;
 
 pub struct Code {
     pub variant: Variant,
@@ -21,9 +24,11 @@ pub struct Code {
 
 impl Code {
     pub fn load(compiled: Compiled, signature: &KernelSignature, variant: &Variant) -> Result<Code, String> {
-        let Compiled { object, layout } = compiled;
-        let object = LoadedObject::load(&object, &imports())?;
+        let (object, layout) = (LoadedObject::load(&compiled.object, &imports())?, compiled.layout);
         let entry = object.address_of(symbol::ENTRY)?;
+        if let Err(error) = name_for_perf(entry, compiled.object.len(), &signature.name) {
+            log::info!("can't tell perf the kernel's name: {error}");
+        }
         let count = layout.objects.iter().filter(|it| matches!(it.storage, Storage::Constant { .. })).count();
         let constants = match count {
             0 => Vec::new(),
@@ -43,4 +48,14 @@ impl Code {
             _object: object,
         })
     }
+}
+
+/// Lists the code in the file where `perf` looks for a JIT's symbols, if `perf` started this process.
+fn name_for_perf(address: usize, most_bytes: usize, name: &str) -> std::io::Result<()> {
+    if std::env::var_os("PERF_BUILDID_DIR").is_none() {
+        return Ok(());
+    }
+    let path = format!("/tmp/perf-{}.map", std::process::id());
+    let mut map = OpenOptions::new().append(true).create(true).mode(0o600).custom_flags(libc::O_NOFOLLOW).open(path)?;
+    map.write_all(format!("{address:x} {most_bytes:x} kernel {name}\n").as_bytes())
 }

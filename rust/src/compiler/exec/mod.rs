@@ -55,7 +55,7 @@ impl Launch {
         assert_eq!(arguments.len(), kernel.signature().parameters.len(), "one argument for each parameter");
         let usage = kernel.usage()?;
         let local = local_size(usage, range);
-        let code = kernel.code(Variant::new(usage, range, local, arguments, options))?;
+        let code = kernel.code(Variant::new(usage, range, local, arguments, options), options.cache_dir)?;
         let (layout, geometry) = (&code.layout, code.variant.geometry);
 
         let extent = match geometry {

@@ -338,6 +338,14 @@ impl Block {
         list(ffi!(LLVMGetFirstInstruction(self.0)), LLVMGetNextInstruction).map(Value).collect()
     }
 
+    pub fn has_predecessors(self) -> bool {
+        !ffi!(LLVMGetFirstUse(LLVMBasicBlockAsValue(self.0))).is_null()
+    }
+
+    pub fn erase(self) {
+        ffi!(LLVMDeleteBasicBlock(self.0));
+    }
+
     pub fn phis(self) -> Vec<Value> {
         let all = list(ffi!(LLVMGetFirstInstruction(self.0)), LLVMGetNextInstruction).map(Value);
         all.take_while(|instruction| instruction.is_a(Opcode::LLVMPHI)).collect()

@@ -31,14 +31,6 @@ pub fn choose(order: &Order, shapes: &Shapes, item: &ItemFunction, cpu: &Cpu, va
     if let Some(lanes) = variant.lanes {
         return choice(u64::from(lanes).next_power_of_two().min(MOST_LANES), "the launch asks for them");
     }
-    if let Ok(factor) = std::env::var("FACTOR") {
-        let f: u64 = factor.parse().unwrap();
-        let row = match (variant.geometry, variant.local_size) {
-            (Geometry::Flat { .. }, _) | (_, None) => 64,
-            (g, Some(l)) => g.group_extent(l)[0].next_power_of_two() as u64,
-        };
-        return choice(if f == 0 { 1 } else { (f * cpu.native_lanes()).min(row) }, "");
-    }
 
     let native = cpu.native_lanes();
     let most = match (variant.geometry, variant.local_size) {

@@ -34,6 +34,8 @@ pub(super) struct Index {
 pub(super) struct Bounds {
     pub start: Value,
     pub size: Value,
+    /// Every lane is known to be inside, active or not.
+    pub is_proved: bool,
 }
 
 /// Lane `n` points to `base + scale * indices[n]`; 32-bit indices are unsigned.
@@ -105,7 +107,7 @@ impl Emitter<'_, '_> {
 
     /// Goes on if `bytes` at one offset are in bounds.
     pub(super) fn check_one(&self, bounds: Bounds, offset: Value, bytes: u64, otherwise: Block) {
-        if self.plan.variant.safety != Safety::Off {
+        if self.plan.variant.safety != Safety::Off && !bounds.is_proved {
             self.expect(self.builder.ult(offset, self.room(bounds, bytes)), otherwise);
         }
     }
@@ -145,6 +147,9 @@ impl Emitter<'_, '_> {
             builder.mul(first, builder.i64(index.scale)),
             builder.add(common, builder.i64(reach.min(0) * index.scale)),
         );
+        if bounds.is_proved {
+            return lowest;
+        }
         let mut room = self.room(bounds, bytes);
         let range = match index.ty {
             IndexType::Signed32 => Some((i64::from(i32::MIN), i64::from(i32::MAX))),
@@ -176,6 +181,9 @@ impl Emitter<'_, '_> {
             return LanePointers { base: builder.offset(bounds.start, address.common), indices, scale: 1 };
         };
         let (indices, scale) = (self.index_vector(index), index.scale as u64);
+        if bounds.is_proved {
+            return LanePointers { base: builder.offset(bounds.start, address.common), indices, scale };
+        }
         if self.plan.variant.safety == Safety::Off {
             let indices = if self.all_active() {
                 indices

@@ -5,9 +5,12 @@
 
 use super::Emitter;
 use super::address::{Address, Bounds, LanePointers};
-use crate::compiler::layout::{AccessKind, Descriptor, FIRST_ARGUMENT_OBJECT, Site, Space, Storage, exchange, symbol};
+use crate::compiler::layout::{
+    AccessKind, Descriptor, FIRST_ARGUMENT_OBJECT, Pattern, Site, Space, Storage, exchange, symbol,
+};
 use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::middle::Access;
+use crate::compiler::vectorize::bounds::upper_bound;
 use crate::compiler::vectorize::shape::Shape;
 use std::mem::offset_of;
 
@@ -29,7 +32,8 @@ impl Emitter<'_, '_> {
         let is_scalar =
             address.index.is_none() && self.shape(access.object) == Shape::Uniform && !is_atomic && !is_per_lane;
 
-        match (self.bounds(access), access.kind) {
+        let bounds = self.bounds(access);
+        match (bounds, access.kind) {
             (None, _) => builder.jump(paths.slow),
             (Some(bounds), AccessKind::Atomic(kind)) => {
                 let old = self.atomic(access, kind, bounds, &address, is_used, paths.slow);
@@ -39,9 +43,25 @@ impl Emitter<'_, '_> {
             (Some(bounds), _) if is_per_lane => self.access_private(access, bounds, &address, &mut paths),
             (Some(bounds), _) => self.access_lanes(access, bounds, &address, &mut paths),
         }
-        builder.at_end(paths.slow);
-        let read = self.access_slowly(access, &address, is_scalar);
-        self.finish_path(&mut paths, read);
+        let is_checked = paths.slow.has_predecessors();
+        self.sites.push(Site {
+            line: access.line,
+            kind: access.kind,
+            component_bytes: access.component_bytes(),
+            components: access.components,
+            index: address.index.map(|index| index.ty),
+            scale: address.index.map_or(0, |index| index.scale),
+            object_varies: self.shape(access.object) != Shape::Uniform,
+            pattern: bounds.map_or(Pattern::Untraced, |_| self.pattern(access, &address)),
+            is_checked,
+        });
+        if is_checked {
+            builder.at_end(paths.slow);
+            let read = self.access_slowly(access, &address, is_scalar);
+            self.finish_path(&mut paths, read);
+        } else {
+            paths.slow.erase();
+        }
 
         builder.at_end(paths.done);
         let merge = |index: usize| {
@@ -49,6 +69,19 @@ impl Emitter<'_, '_> {
             builder.phi(incoming[0].0.ty(), &incoming)
         };
         (0..paths.results[0].0.len()).map(merge).collect()
+    }
+
+    fn pattern(&self, access: &Access, address: &Address) -> Pattern {
+        let is_private = access.space == Space::Private;
+        let Some(index) = address.index else {
+            return if is_private && self.lanes > 1 { Pattern::Contiguous } else { Pattern::OnePlace };
+        };
+        match self.stride_bytes(index).filter(|_| !is_private && !matches!(access.kind, AccessKind::Atomic(_))) {
+            None => Pattern::PerLane,
+            Some(_) if !self.has_exact_stride(index) => Pattern::Tested,
+            Some(stride) if stride.unsigned_abs() == access.bytes() => Pattern::Contiguous,
+            Some(_) => Pattern::Strided,
+        }
     }
 
     fn finish_path(&self, paths: &mut Paths, read: Vec<Value>) {
@@ -66,7 +99,7 @@ impl Emitter<'_, '_> {
         let is_atomic = matches!(access.kind, AccessKind::Atomic(_));
         if let Some(Storage::Private { bytes, .. }) = self.storage(access).filter(|_| !is_atomic) {
             let start = builder.offset_by(self.frame, self.frame_offsets[access.known_object()?]);
-            return Some(Bounds { start, size: builder.i64(bytes as i64) });
+            return Some(self.proved(access, start, builder.i64(bytes as i64)));
         }
         let is_nowhere = access.known_object().is_some_and(|index| index < FIRST_ARGUMENT_OBJECT);
         if is_nowhere
@@ -86,7 +119,15 @@ impl Emitter<'_, '_> {
             }
             _ => self.describe(object, self.context.int(64), offset_of!(Descriptor, size)),
         };
-        Some(Bounds { start: self.describe(object, self.context.pointer(), offset_of!(Descriptor, address)), size })
+        Some(self.proved(access, self.describe(object, self.context.pointer(), offset_of!(Descriptor, address)), size))
+    }
+
+    fn proved(&self, access: &Access, start: Value, size: Value) -> Bounds {
+        let variant = self.plan.variant;
+        let extent = variant.local_size.map(|local| variant.geometry.group_extent(local).map(|size| size as u64));
+        let extent = extent.map(|[row, rows, planes]| [row.next_multiple_of(self.lanes), rows, planes]);
+        let fits = |size: i64| upper_bound(access.offset, extent).saturating_add(access.bytes()) <= size as u64;
+        Bounds { start, size, is_proved: size.as_int().is_some_and(fits) }
     }
 
     fn access_one(&self, access: &Access, bounds: Bounds, offset: Value, paths: &mut Paths) {
@@ -123,6 +164,7 @@ impl Emitter<'_, '_> {
             let has_slack = access.space == Space::Local && access.known_object().is_some();
             let loaded = self.shuffled_length(access, stride).filter(|_| !is_store && !has_slack);
             let bytes = loaded.map_or(touched, |length| length * access.component_bytes());
+            let bounds = Bounds { is_proved: bounds.is_proved && bytes == touched, ..bounds };
             let lowest = builder.offset(bounds.start, self.check_run(bounds, address.common, index, bytes, otherwise));
             let read = if is_store {
                 self.store_run(access, lowest, stride, &self.vectors(&access.values));
@@ -196,20 +238,11 @@ impl Emitter<'_, '_> {
         self.finish_path(paths, read);
     }
 
+    /// Calls the helper for the latest site.
     fn access_slowly(&mut self, access: &Access, address: &Address, is_scalar: bool) -> Vec<Value> {
         let builder = self.builder;
-        let object_varies = self.shape(access.object) != Shape::Uniform;
-        let site = builder.i32(self.sites.len() as i64);
-        self.sites.push(Site {
-            line: access.line,
-            kind: access.kind,
-            space: access.space,
-            component_bytes: access.component_bytes(),
-            components: access.components,
-            index: address.index.map(|index| index.ty),
-            scale: address.index.map_or(0, |index| index.scale),
-            object_varies,
-        });
+        let (site, object_varies) =
+            (builder.i32(self.sites.len() as i64 - 1), self.shape(access.object) != Shape::Uniform);
         if let Some(index) = address.index {
             builder.store(self.index_vector(index), builder.offset_by(self.exchange, exchange::INDICES));
         }

@@ -140,6 +140,9 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
 impl Emitter<'_, '_> {
     /// Goes on if `condition` holds, which it nearly always does, and else to `otherwise`.
     fn expect(&self, condition: Value, otherwise: Block) {
+        if condition == self.builder.bool(true) {
+            return;
+        }
         let next = self.builder.new_block("");
         self.builder.branch(condition, next, otherwise).set_branch_weights(2000, 1);
         self.builder.at_end(next);

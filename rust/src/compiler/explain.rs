@@ -1,0 +1,42 @@
+//! Says how a kernel will run, for its author.
+
+use super::layout::{AccessKind, Pattern};
+use super::middle::Usage;
+use super::pipeline::Lowered;
+use super::{KernelSignature, NdRange};
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+/// A large launch with long rows, since the kernel's real ones are not known.
+pub fn typical_range(signature: &KernelSignature, usage: Usage) -> NdRange {
+    let local = signature.required_group_size.or((usage != Usage::IgnoresGroups).then_some([64, 1, 1]));
+    NdRange { dimensions: 3, offset: [0; 3], global: local.unwrap_or([64, 1, 1]).map(|size| 16 * size), local }
+}
+
+pub fn describe(name: &str, lowered: &Lowered) -> String {
+    let lanes = lowered.layout.lanes;
+    let mut text = format!("{name}: {lanes} lane{}, as {}\n", if lanes == 1 { "" } else { "s" }, lowered.reason);
+    let remarks = lowered.layout.sites.iter().map(|site| {
+        let (action, per_lane) = match site.kind {
+            AccessKind::Load | AccessKind::VolatileLoad => ("read", "a gather"),
+            AccessKind::Store => ("write", "a scatter"),
+            AccessKind::Atomic(_) => ("atomic", "one lane at a time"),
+        };
+        let pattern = match site.pattern {
+            Pattern::OnePlace => "one address for all lanes",
+            Pattern::Contiguous => "contiguous",
+            Pattern::Strided => "strided",
+            Pattern::Tested => "evenly spaced if a test at run time says so",
+            Pattern::PerLane => per_lane,
+            Pattern::Untraced => "slow, since its object is found for each lane",
+        };
+        (
+            site.line,
+            format!("{action}, {pattern}, {}", if site.is_checked { "bounds checked" } else { "proved in bounds" }),
+        )
+    });
+    for (line, remark) in remarks.collect::<BTreeSet<_>>() {
+        writeln!(text, "  line {line}: {remark}").expect("a string grows");
+    }
+    text
+}

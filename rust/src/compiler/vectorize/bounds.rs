@@ -1,0 +1,45 @@
+//! Upper bounds on offsets, which spare the checks of small indices into objects of known size.
+//!
+//! A bound holds in every lane, active or not, so it relies on no flag and on no branch that leads to the value.
+
+use crate::compiler::llvm::{Opcode, Value};
+use crate::compiler::middle::{Id, Op};
+
+const MOST_DEPTH: u32 = 10;
+
+/// `group_extent` is the number of positions along each axis, counting the lanes past a row's end.
+pub fn upper_bound(value: Value, group_extent: Option<[u64; 3]>) -> u64 {
+    bound(value, group_extent, 0)
+}
+
+fn bound(value: Value, group_extent: Option<[u64; 3]>, depth: u32) -> u64 {
+    use Opcode::*;
+    let highest = |value: Value| u64::MAX >> 64u32.saturating_sub(value.ty().bits());
+    if let Some(constant) = value.as_int() {
+        return constant as u64 & highest(value);
+    }
+    let of = |index| bound(value.operand(index), group_extent, depth + 1);
+    let constant = || value.operand(1).as_int().and_then(|it| u64::try_from(it).ok());
+    let count = || constant().filter(|&count| count < value.ty().bits().into());
+    let found = || match value.opcode().filter(|_| depth < MOST_DEPTH && value.ty().bits() <= 64)? {
+        LLVMAdd | LLVMOr | LLVMXor => of(0).checked_add(of(1)),
+        LLVMMul => of(0).checked_mul(of(1)),
+        LLVMShl => of(0).checked_mul(1 << count()?),
+        LLVMLShr => Some(of(0) >> count()?),
+        LLVMUDiv => of(0).checked_div(constant()?),
+        LLVMURem => constant()?.checked_sub(1),
+        LLVMAnd => Some(of(0).min(of(1))),
+        LLVMSelect => Some(of(1).max(of(2))),
+        LLVMZExt | LLVMTrunc => Some(of(0)),
+        LLVMSExt => Some(of(0)).filter(|&bound| bound <= highest(value.operand(0)) / 2),
+        LLVMCall if value.intrinsic().as_deref() == Some("llvm.umin") => Some(of(0).min(of(1))),
+        LLVMCall
+            if Op::of(value) == Some(Op::Id)
+                && let Id::Position(axis) = Id::of(value) =>
+        {
+            Some(group_extent?[axis] - 1)
+        }
+        _ => None,
+    };
+    found().map_or(highest(value), |bound| bound.min(highest(value)))
+}
