@@ -4,15 +4,13 @@ use crate::case::{Buffer, Case, MARGIN};
 use crate::peer;
 use jocl_rs::compiler::{Argument, Kernel, Launch, LaunchOptions, MemoryView, Program, check_cpu};
 
-const LANES: [Option<u32>; 5] = [Some(4), Some(8), Some(16), Some(32), None];
-
 /// The error is `kind: details`.
-pub fn check(case: &Case, source: &str, with_peer: bool) -> Result<(), String> {
+pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: bool) -> Result<(), String> {
     let built = Program::build(source.as_bytes(), b"-w").map_err(|error| format!("build: {error:?}"))?;
     let kernel = built.program.kernels().first().ok_or("build: no kernel")?;
     let initial = case.buffers();
     let reference = run(case, kernel, Some(1), initial.clone())?;
-    for lanes in LANES {
+    for &lanes in lane_counts {
         same(&reference, &run(case, kernel, lanes, initial.clone())?)
             .map_err(|difference| format!("lanes differ: on {lanes:?} lanes, {difference}"))?;
     }

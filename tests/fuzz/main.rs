@@ -3,6 +3,7 @@
 //! | Variable | Meaning |
 //! | --- | --- |
 //! | `FUZZ_SEED`, `FUZZ_COUNT` | The first seed, and how many to run |
+//! | `FUZZ_LANES` | The lane counts to compare with one lane, as in `8,auto` |
 //! | `FUZZ_PEER` | Also compare portable kernels with the first platform of the system's ICD loader |
 //! | `FUZZ_REDUCE` | Shrink each failing kernel before printing it |
 //!
@@ -21,13 +22,14 @@ use case::Case;
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::io::{Read, Write};
 use std::process::{Command, ExitCode, Stdio};
-use std::time::Duration;
-use std::{env, io, thread};
+use std::{env, io};
 
 /// Holds the seed in a child, which reads the kernel from its standard input.
 const CHILD_VARIABLE: &str = "FUZZ_CHILD";
+const LANES_VARIABLE: &str = "FUZZ_LANES";
+const ALL_LANES: &str = "4,8,16,32,auto";
 const QUICK_BATCH: u64 = 60;
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE_SECONDS: u64 = 30;
 
 fn main() -> ExitCode {
     if let Ok(seed) = env::var(CHILD_VARIABLE) {
@@ -45,11 +47,18 @@ fn number(variable: &str, default: u64) -> u64 {
 fn try_seed(seed: u64) -> Result<(), Failed> {
     let case = Case::new(seed);
     let mut text = function::program(&case);
-    let Some(failure) = failure_of(seed, &text) else { return Ok(()) };
+    let mut lanes = env::var(LANES_VARIABLE).unwrap_or_else(|_| ALL_LANES.to_owned());
+    let Some(mut failure) = failure_of(seed, &text, &lanes) else { return Ok(()) };
     if env::var_os("FUZZ_REDUCE").is_some() {
-        text = reducible::reduce(text, |smaller| {
-            failure_of(seed, smaller).is_some_and(|other| kind_of(&other) == kind_of(&failure))
-        });
+        let still_fails = |text: &str, lanes: &str| {
+            failure_of(seed, text, lanes).is_some_and(|other| kind_of(&other) == kind_of(&failure))
+        };
+        // Reducing takes hundreds of runs, so keep only a lane count that shows the failure.
+        if let Some(culprit) = [""].into_iter().chain(lanes.split(',')).find(|lanes| still_fails(&text, lanes)) {
+            lanes = culprit.to_owned();
+        }
+        text = reducible::reduce(text, |smaller| still_fails(smaller, &lanes));
+        failure = failure_of(seed, &text, &lanes).unwrap_or(failure);
     }
     Err(format!("{failure}\n{case:?}\n{}", reducible::source(&text)).into())
 }
@@ -59,9 +68,10 @@ fn kind_of(failure: &str) -> &str {
     failure.split(':').next().unwrap_or_default()
 }
 
-fn failure_of(seed: u64, text: &str) -> Option<String> {
+fn failure_of(seed: u64, text: &str, lanes: &str) -> Option<String> {
     let mut child = Command::new(env::current_exe().expect("the test's own path"))
         .env(CHILD_VARIABLE, seed.to_string())
+        .env(LANES_VARIABLE, lanes)
         .env("JOCL_RS_CACHE_DIR", "off")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -79,15 +89,18 @@ fn failure_of(seed: u64, text: &str) -> Option<String> {
 }
 
 fn check_standard_input(seed: u64) -> ExitCode {
-    thread::spawn(|| {
-        thread::sleep(PATIENCE);
-        println!("hang: no result after {PATIENCE:?}");
-        // SAFETY: `_exit` has no precondition. Unlike `exit`, it runs no destructor under the stuck thread.
-        unsafe { libc::_exit(1) }
-    });
+    // Processor time, so that a busy machine is no hang. SIGXCPU ends the process.
+    let limit = libc::rlimit { rlim_cur: PATIENCE_SECONDS, rlim_max: PATIENCE_SECONDS + 1 };
+    // SAFETY: `limit` is valid for the call.
+    unsafe { libc::setrlimit(libc::RLIMIT_CPU, &limit) };
     let mut source = String::new();
     io::stdin().read_to_string(&mut source).expect("a kernel on standard input");
-    match compare::check(&Case::new(seed), &source, env::var_os("FUZZ_PEER").is_some()) {
+    let lanes: Vec<_> = env::var(LANES_VARIABLE)
+        .unwrap_or_default()
+        .split_terminator(',')
+        .map(|lanes| (lanes != "auto").then(|| lanes.parse().expect("FUZZ_LANES holds numbers and `auto`")))
+        .collect();
+    match compare::check(&Case::new(seed), &source, &lanes, env::var_os("FUZZ_PEER").is_some()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => {
             print!("{failure}");
