@@ -26,7 +26,7 @@ pub mod symbol {
     pub const ENTRY: &str = "joclrs_entry";
     /// The addresses of the objects of constant storage.
     pub const CONSTANTS: &str = "joclrs_constants";
-    /// `fn(*mut Worker, site: u32, lanes: u64, object: u32, offset: i64)`
+    /// `fn(*mut Worker, site: u32, lanes: u64, object: u32, common_offset: i64, first_index: i64)`
     pub const ACCESS: &str = "joclrs_access";
     /// `fn(*mut Worker, notice: u32, line: u32, lanes: u64)`
     pub const NOTIFY: &str = "joclrs_notify";
@@ -202,6 +202,8 @@ pub struct Site {
     pub components: u64,
     pub index: Option<IndexType>,
     pub scale: i64,
+    /// If the indices count from the first by this step, only the first is passed.
+    pub step: Option<i64>,
     pub object_varies: bool,
     pub pattern: Pattern,
     /// False if the compiler proved it in bounds, which leaves no slow path.

@@ -11,14 +11,25 @@ use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::SeqCst};
 ///
 /// # Safety
 /// As for [`Running::serve`].
-pub unsafe extern "C" fn access(worker: *mut Worker, site: u32, lanes: u64, object: u32, common: i64) {
+pub unsafe extern "C" fn access(
+    worker: *mut Worker,
+    site: u32,
+    lanes: u64,
+    object: u32,
+    common: i64,
+    first_index: i64,
+) {
     let body = |running: &mut Running| {
         let site = &running.launch.code.layout.sites[site as usize];
+        let place_of = |lane| running.object_and_offset(site, lane, object, common, first_index);
+        if running.copy_contiguous(site, lanes, place_of) {
+            return;
+        }
         match site.component_bytes {
-            1 => running.access_lanes::<1>(site, lanes, object, common),
-            2 => running.access_lanes::<2>(site, lanes, object, common),
-            4 => running.access_lanes::<4>(site, lanes, object, common),
-            _ => running.access_lanes::<8>(site, lanes, object, common),
+            1 => running.access_lanes::<1>(site, lanes, place_of),
+            2 => running.access_lanes::<2>(site, lanes, place_of),
+            4 => running.access_lanes::<4>(site, lanes, place_of),
+            _ => running.access_lanes::<8>(site, lanes, place_of),
         }
     };
     // SAFETY: the contract is the same.
@@ -26,25 +37,53 @@ pub unsafe extern "C" fn access(worker: *mut Worker, site: u32, lanes: u64, obje
 }
 
 impl Running<'_> {
-    fn access_lanes<const BYTES: usize>(&self, site: &Site, lanes: u64, object: u32, common: i64) {
+    fn object_and_offset(&self, site: &Site, lane: u64, object: u32, common: i64, first_index: i64) -> (usize, u64) {
+        let counted = site.step.map(|step| first_index.wrapping_add(step.wrapping_mul(lane as i64)));
+        let narrow = || counted.map_or_else(|| self.read(exchange::INDICES, lane), |index| index as u32);
+        let index = match site.index {
+            None => 0,
+            Some(IndexType::Signed32) => (narrow() as i32).into(),
+            Some(IndexType::Unsigned32) => narrow().into(),
+            Some(IndexType::Wide) => counted.unwrap_or_else(|| self.read(exchange::INDICES, lane)),
+        };
+        let object = if site.object_varies { self.read(exchange::OBJECTS, lane) } else { object };
+        (object as usize, common.wrapping_add(index.wrapping_mul(site.scale)) as u64)
+    }
+
+    /// The usual visitor here is a contiguous load of which only inactive lanes are out of bounds.
+    fn copy_contiguous(&self, site: &Site, lanes: u64, place_of: impl Fn(u64) -> (usize, u64)) -> bool {
+        if (site.kind, site.pattern, site.components) != (AccessKind::Load, Pattern::Contiguous, 1)
+            || site.step.is_none()
+            || lanes == 0
+        {
+            return false;
+        }
+        let (first, last) = (u64::from(lanes.trailing_zeros()), u64::from(lanes.ilog2()));
+        let ((object, start), (_, last_start)) = (place_of(first), place_of(last));
+        let (descriptor, bytes) = (&self.descriptors[object], (last - first + 1) * site.component_bytes);
+        let is_one_piece = last_start.wrapping_sub(start) == bytes - site.component_bytes
+            && start < descriptor.size
+            && bytes <= descriptor.size - start;
+        if is_one_piece {
+            let target = self.exchanged(exchange::VALUES + first * site.component_bytes, bytes);
+            // SAFETY: the bytes are inside the object, as just checked, and no object lies in the exchange area.
+            unsafe { target.copy_from_nonoverlapping((descriptor.address + start) as *const u8, bytes as usize) };
+        }
+        is_one_piece
+    }
+
+    fn access_lanes<const BYTES: usize>(&self, site: &Site, lanes: u64, place_of: impl Fn(u64) -> (usize, u64)) {
         let width = self.launch.code.layout.lanes;
         let slot = |row: u64, lane: u64| {
             self.exchanged(exchange::VALUES + (row * width + lane) * BYTES as u64, BYTES as u64).cast::<[u8; BYTES]>()
         };
         for lane in each_lane(lanes) {
-            let object = if site.object_varies { self.read(exchange::OBJECTS, lane) } else { object };
-            let index = match site.index {
-                None => 0,
-                Some(IndexType::Signed32) => self.read::<i32>(exchange::INDICES, lane).into(),
-                Some(IndexType::Unsigned32) => self.read::<u32>(exchange::INDICES, lane).into(),
-                Some(IndexType::Wide) => self.read::<i64>(exchange::INDICES, lane),
-            };
-            let first = common.wrapping_add(index.wrapping_mul(site.scale)) as u64;
+            let (object, first) = place_of(lane);
             for row in 0..site.components {
                 let (value, offset) = (slot(row, lane), first.wrapping_add(row * BYTES as u64));
                 // SAFETY: slots lie in the exchange area, and `locate` gives only places inside their objects.
                 unsafe {
-                    match (self.locate(site, lane, object as usize, offset), site.kind) {
+                    match (self.locate(site, lane, object, offset), site.kind) {
                         (None, _) => *value = [0; BYTES],
                         (Some(place), AccessKind::Atomic(kind)) => {
                             *value = atomic(kind, place.byte(0), *value, *slot(1, lane))

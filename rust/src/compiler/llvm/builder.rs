@@ -184,6 +184,12 @@ impl<'c> Builder<'c> {
         load
     }
 
+    pub fn load_volatile(&self, ty: Type, pointer: Value) -> Value {
+        let load = self.load(ty, pointer);
+        ffi!(LLVMSetVolatile(load.0, 1));
+        load
+    }
+
     /// Assumes no alignment.
     pub fn store(&self, value: Value, pointer: Value) -> Value {
         let store = Value(ffi!(LLVMBuildStore(self.raw, value.0, pointer.0)));

@@ -57,6 +57,10 @@ impl Context {
         Type(ffi!(LLVMIntTypeInContext(self.raw, bits)))
     }
 
+    pub fn float(&self) -> Type {
+        Type(ffi!(LLVMFloatTypeInContext(self.raw)))
+    }
+
     pub fn double(&self) -> Type {
         Type(ffi!(LLVMDoubleTypeInContext(self.raw)))
     }

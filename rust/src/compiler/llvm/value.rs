@@ -205,10 +205,6 @@ impl Value {
         ffi!(LLVMGetVolatile(self.0) != 0 || LLVMGetOrdering(self.0) != LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic)
     }
 
-    pub fn set_volatile(self, volatile: bool) {
-        ffi!(LLVMSetVolatile(self.0, volatile.into()));
-    }
-
     pub fn set_alignment(self, bytes: u64) {
         ffi!(LLVMSetAlignment(self.0, bytes as u32));
     }
@@ -225,6 +221,11 @@ impl Value {
     /// Whether this is an `or` whose operands share no bit, and so an addition.
     pub fn is_disjoint_or(self) -> bool {
         self.is_a(Opcode::LLVMOr) && ffi!(LLVMGetIsDisjoint(self.0)) != 0
+    }
+
+    /// Whether this is a conversion from unsigned whose operand is known not to be negative.
+    pub fn converts_non_negative(self) -> bool {
+        self.is_a(Opcode::LLVMUIToFP) && ffi!(LLVMGetNNeg(self.0)) != 0
     }
 
     /// The indices of an `extractvalue` or `insertvalue`.
@@ -259,6 +260,16 @@ impl Value {
 
     pub fn set_initializer(self, content: Value) {
         ffi!(LLVMSetInitializer(self.0, content.0));
+    }
+
+    /// Gives a function, or a call, the convention in which the callee saves nearly all registers.
+    pub fn preserve_registers(self) {
+        let convention = llvm_sys::LLVMCallConv::LLVMPreserveAllCallConv as u32;
+        if self.is_function() {
+            ffi!(LLVMSetFunctionCallConv(self.0, convention))
+        } else {
+            ffi!(LLVMSetInstructionCallConv(self.0, convention))
+        }
     }
 
     pub fn make_internal(self) {

@@ -1,8 +1,8 @@
 //! Upper bounds on offsets, which spare the checks of small indices into objects of known size.
 //!
-//! A bound holds in every lane, active or not, so it relies on no flag and on no branch that leads to the value.
+//! A bound holds in every lane, active or not, so it relies on no flag and on no branch that lanes may take differently.
 
-use crate::compiler::llvm::{Opcode, Value};
+use crate::compiler::llvm::{IntPredicate, Opcode, Value};
 use crate::compiler::middle::{Id, Op};
 
 const MOST_DEPTH: u32 = 10;
@@ -29,6 +29,7 @@ fn bound(value: Value, group_extent: Option<[u64; 3]>, depth: u32) -> u64 {
         LLVMUDiv => of(0).checked_div(constant()?),
         LLVMURem => constant()?.checked_sub(1),
         LLVMAnd => Some(of(0).min(of(1))),
+        LLVMPHI => counter_bound(value),
         LLVMSelect => Some(of(1).max(of(2))),
         LLVMZExt | LLVMTrunc => Some(of(0)),
         LLVMSExt => Some(of(0)).filter(|&bound| bound <= highest(value.operand(0)) / 2),
@@ -42,4 +43,22 @@ fn bound(value: Value, group_extent: Option<[u64; 3]>, depth: u32) -> u64 {
         _ => None,
     };
     found().map_or(highest(value), |bound| bound.min(highest(value)))
+}
+
+/// The bound of a loop's counter that goes up from one constant towards another.
+fn counter_bound(phi: Value) -> Option<u64> {
+    let small = |value: Value| {
+        value.as_int().filter(|it| (0..1 << 30).contains(it) && phi.ty().bits() >= 32).map(|it| it as u64)
+    };
+    let mut edges = phi.incoming();
+    edges.sort_by_key(|(value, _)| !value.is_constant());
+    let [(start, _), (next, latch)] = edges[..] else { return None };
+    let step = (next.is_a(Opcode::LLVMAdd) && next.operand(0) == phi).then(|| small(next.operand(1)))??;
+    let test = latch.terminator().condition().filter(|it| it.is_a(Opcode::LLVMICmp))?;
+    let repeats_if_less = matches!(test.int_predicate(), IntPredicate::LLVMIntSLT | IntPredicate::LLVMIntULT)
+        && latch.successors()[0] == phi.block()
+        && latch.successors()[1] != phi.block();
+    let below = small(test.operand(1)).filter(|_| repeats_if_less)?.saturating_sub(1);
+    let last = [(next, below), (phi, below + step)].into_iter().find(|&(tested, _)| tested == test.operand(0))?.1;
+    Some(last.max(small(start)?))
 }

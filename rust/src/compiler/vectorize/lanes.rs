@@ -12,8 +12,11 @@ use std::ops::Range;
 
 /// One lane's private memory, beyond which a vector's would swamp the caches.
 const MOST_PRIVATE_BYTES: u64 = 64 << 10;
-/// Varying instructions times machine vectors, beyond which wider code takes too long to compile.
-const MOST_WIDENED_INSTRUCTIONS: u64 = 1200;
+/// Beyond these many varying instructions, two or four machine vectors gain little and take long to compile.
+const MOST_DOUBLED_INSTRUCTIONS: u64 = 500;
+const MOST_QUADRUPLED_INSTRUCTIONS: u64 = 80;
+/// A gather costs each lane about as much as this many instructions of a loop, counting address arithmetic.
+const INSTRUCTIONS_PER_GATHER: usize = 10;
 
 pub struct Choice {
     pub lanes: u64,
@@ -30,6 +33,16 @@ pub fn choose(order: &Order, shapes: &Shapes, item: &ItemFunction, cpu: &Cpu, va
     }
     if let Some(lanes) = variant.lanes {
         return choice(u64::from(lanes).next_power_of_two().min(MOST_LANES), "the launch asks for them");
+    }
+
+    let is_innermost =
+        |nodes: &Range<usize>| order.loops().all(|other| other.start <= nodes.start || other.start >= nodes.end);
+    let mut innermost = order.loops().filter(is_innermost).peekable();
+    if matches!(variant.geometry, Geometry::Flat { .. })
+        && innermost.peek().is_some()
+        && innermost.all(|nodes| walks_own_range(order, shapes, nodes))
+    {
+        return choice(1, "its loops do little but gather, each lane for a time of its own");
     }
 
     let native = cpu.native_lanes();
@@ -49,40 +62,63 @@ pub fn choose(order: &Order, shapes: &Shapes, item: &ItemFunction, cpu: &Cpu, va
     }
 }
 
+/// More vectors hide latency and share the scalar work, until they no longer fit the registers.
 fn vectors_at_once(order: &Order, shapes: &Shapes, cpu: &Cpu) -> u64 {
     let varies = |value: &Value| !shapes.of(*value).is_exact();
     let words = |value: Value| u64::from(value.ty().bits().div_ceil(32));
     let size: u64 = order.all_instructions().filter(varies).map(words).sum();
-    let is_scattered = |access: &Access| shapes.of(access.offset) == Shape::Varying;
-    if order.all_instructions().filter_map(Access::of).any(|access| is_scattered(&access)) {
-        return 1;
-    }
+    let accesses =
+        || order.all_instructions().filter_map(Access::of).filter(|it| shapes.of(it.offset) != Shape::Uniform);
+    let widest_access = accesses().map(|access| access.bytes().div_ceil(4)).max().unwrap_or(0);
     let carried = |nodes: Range<usize>| -> u64 {
         let header = order.nodes[nodes.start].block.expect("a header");
         header.phis().into_iter().filter(varies).map(words).sum()
     };
-    let registers = order.loops().map(carried).max().unwrap_or(0) + 2;
-    let fits =
-        |&vectors: &u64| vectors * registers <= cpu.vector_registers() && vectors * size <= MOST_WIDENED_INSTRUCTIONS;
-    [4, 2].into_iter().find(fits).unwrap_or(1)
+    let most_carried = order.loops().map(carried).max();
+
+    if size > MOST_DOUBLED_INSTRUCTIONS || 4 * widest_access > cpu.vector_registers() {
+        return 1;
+    }
+    let is_light_loop = most_carried.is_some_and(|words| 4 * (words + 2) <= cpu.vector_registers());
+    let doubles =
+        order.all_instructions().filter(varies).filter(|&it| words(it) > 1 && it.is_a(Opcode::LLVMPHI)).count();
+    if is_light_loop && doubles == 0 && size <= MOST_QUADRUPLED_INSTRUCTIONS { 4 } else { 2 }
+}
+
+/// Whether a loop does little but walk a range of its own in each lane, as over a row of a sparse matrix. One lane
+/// reads such a range in order, and wastes no time on lanes whose range has ended.
+fn walks_own_range(order: &Order, shapes: &Shapes, nodes: Range<usize>) -> bool {
+    let [body, _end] = &order.nodes[nodes.clone()] else { return false };
+    let is_scattered = |&it: &Value| {
+        Access::of(it).is_some_and(|it| it.space == Space::Global && shapes.of(it.offset) == Shape::Varying)
+    };
+    let gathers = order.instructions(nodes.clone()).filter(is_scattered).count();
+    let is_counted = |condition: Value| {
+        shapes.of(condition) != Shape::Uniform && !depends_on(order, &nodes, condition, &|it| Access::of(it).is_some())
+    };
+    body.block.and_then(|block| block.terminator().condition()).is_some_and(is_counted)
+        && gathers >= 2
+        && order.instructions(nodes).count() <= INSTRUCTIONS_PER_GATHER * gathers
+}
+
+/// Whether a value is computed, within `nodes`, from one that `is_source` picks.
+fn depends_on(order: &Order, nodes: &Range<usize>, value: Value, is_source: &dyn Fn(Value) -> bool) -> bool {
+    let (mut pending, mut seen) = (vec![value], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        if order.node_of(value).is_some_and(|node| nodes.contains(&node)) && seen.insert(value) {
+            if is_source(value) {
+                return true;
+            }
+            pending.extend(value.operands());
+        }
+    }
+    false
 }
 
 /// Whether a loop reads one shared address again and again, other than to retry a compare-and-swap.
 fn may_wait_for_others(order: &Order, nodes: Range<usize>) -> bool {
-    let within = |value: Value| order.node_of(value).filter(|node| nodes.contains(node));
-    let depends_on = |value: Value, is_source: &dyn Fn(Value) -> bool| {
-        let (mut pending, mut seen) = (vec![value], FxHashSet::default());
-        while let Some(value) = pending.pop() {
-            if within(value).is_some() && seen.insert(value) {
-                if is_source(value) {
-                    return true;
-                }
-                pending.extend(value.operands());
-            }
-        }
-        false
-    };
-    let is_carried = |value: Value| value.is_a(Opcode::LLVMPHI) && within(value) == Some(nodes.start);
+    let depends_on = |value, is_source: &dyn Fn(Value) -> bool| depends_on(order, &nodes, value, is_source);
+    let is_carried = |value: Value| value.is_a(Opcode::LLVMPHI) && order.node_of(value) == Some(nodes.start);
     let polls =
         order.instructions(nodes.clone()).filter_map(|call| Some((call, Access::of(call)?))).filter(|(_, access)| {
             !matches!(access.kind, AccessKind::Load | AccessKind::Store) && access.space != Space::Private

@@ -38,6 +38,8 @@ impl Emitter<'_, '_> {
         Ok(match opcode {
             LLVMFreeze => operands[0],
             LLVMOr if is_scalar && instruction.is_disjoint_or() => builder.add(operands[0], operands[1]),
+            // Before AVX-512, only the signed conversion is one instruction.
+            LLVMUIToFP if instruction.converts_non_negative() => builder.cast(LLVMSIToFP, operands[0], ty),
             LLVMFPToSI | LLVMFPToUI => builder.freeze(builder.cast(opcode, operands[0], ty)),
             LLVMShl | LLVMLShr | LLVMAShr => {
                 let wrap = |count: Value| builder.urem(count, count.ty().int(ty.bits().into()));

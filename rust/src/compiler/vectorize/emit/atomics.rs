@@ -5,7 +5,7 @@
 
 use super::Emitter;
 use super::address::{Address, Bounds, LanePointers};
-use crate::compiler::layout::{AccessKind, AtomicKind, Space};
+use crate::compiler::layout::{AtomicKind, Space};
 use crate::compiler::llvm::{AtomicOp, Block, Opcode, Type, Value};
 use crate::compiler::middle::Access;
 use AtomicKind::*;
@@ -54,6 +54,14 @@ impl Emitter<'_, '_> {
                     old
                 }
             }
+            // An inactive lane has a pointer in bounds, and with this operand changes nothing there.
+            Some(identity) if access.space == Space::Local && access.known_object().is_some() && !is_used => {
+                let (operands, pointer) = (self.blend(self.mask, operands[0], identity), self.each_pointer(pointers));
+                for lane in 0..self.lanes {
+                    self.update(kind, Space::Local, pointer(lane), &[builder.member(operands, lane)]);
+                }
+                identity
+            }
             _ => self.update_each(access, kind, pointers, operands),
         }
     }
@@ -88,7 +96,7 @@ impl Emitter<'_, '_> {
         let mut changing = self.mask;
         // Loading all lanes first overlaps their cache misses, and most then have nothing to write.
         if is_extremum(kind) && access.space == Space::Global {
-            let seen = self.gather(&Access { kind: AccessKind::VolatileLoad, ..access.clone() }, pointers)[0];
+            let seen = self.gather(access, pointers)[0];
             changing = self.active_where(builder.ne(self.updated(kind, seen, &rows), seen));
             rows.push(seen);
         }

@@ -8,7 +8,7 @@ use super::address::{Address, Bounds, LanePointers};
 use crate::compiler::layout::{
     AccessKind, Descriptor, FIRST_ARGUMENT_OBJECT, Pattern, Site, Space, Storage, exchange, symbol,
 };
-use crate::compiler::llvm::{Block, Opcode, Value};
+use crate::compiler::llvm::{Block, Value};
 use crate::compiler::middle::Access;
 use crate::compiler::vectorize::bounds::upper_bound;
 use crate::compiler::vectorize::shape::Shape;
@@ -40,7 +40,10 @@ impl Emitter<'_, '_> {
                 self.finish_path(&mut paths, vec![old]);
             }
             (Some(bounds), _) if is_scalar => self.access_one(access, bounds, address.common, &mut paths),
-            (Some(bounds), _) if is_per_lane => self.access_private(access, bounds, &address, &mut paths),
+            (Some(bounds), _) if is_per_lane => {
+                let read = self.access_private(access, bounds, &address, paths.slow);
+                self.finish_path(&mut paths, read);
+            }
             (Some(bounds), _) => self.access_lanes(access, bounds, &address, &mut paths),
         }
         let is_checked = paths.slow.has_predecessors();
@@ -51,6 +54,10 @@ impl Emitter<'_, '_> {
             components: access.components,
             index: address.index.map(|index| index.ty),
             scale: address.index.map_or(0, |index| index.scale),
+            step: address
+                .index
+                .filter(|&index| self.has_exact_stride(index))
+                .and_then(|index| self.shape(index.value).stride()),
             object_varies: self.shape(access.object) != Shape::Uniform,
             pattern: bounds.map_or(Pattern::Untraced, |_| self.pattern(access, &address)),
             is_checked,
@@ -89,7 +96,7 @@ impl Emitter<'_, '_> {
         self.builder.jump(paths.done);
     }
 
-    fn storage(&self, access: &Access) -> Option<Storage> {
+    pub(super) fn storage(&self, access: &Access) -> Option<Storage> {
         access.known_object().map(|index| self.plan.item.objects[index].storage)
     }
 
@@ -142,11 +149,7 @@ impl Emitter<'_, '_> {
                 place(index),
             );
         }
-        let load = |index| {
-            let value = builder.load(access.component, place(index));
-            value.set_volatile(access.kind == AccessKind::VolatileLoad);
-            value
-        };
+        let load = |index| self.load(access, access.component, place(index));
         self.finish_path(
             paths,
             if access.kind.writes() { Vec::new() } else { (0..access.components).map(load).collect() },
@@ -183,7 +186,12 @@ impl Emitter<'_, '_> {
         self.finish_path(paths, read);
     }
 
-    fn gather_or_scatter(&mut self, access: &Access, pointers: LanePointers, values: &[Value]) -> Vec<Value> {
+    pub(super) fn gather_or_scatter(
+        &mut self,
+        access: &Access,
+        pointers: LanePointers,
+        values: &[Value],
+    ) -> Vec<Value> {
         if values.is_empty() {
             return self.gather(access, pointers);
         }
@@ -191,60 +199,20 @@ impl Emitter<'_, '_> {
         Vec::new()
     }
 
-    fn access_private(&mut self, access: &Access, bounds: Bounds, address: &Address, paths: &mut Paths) {
-        let builder = self.builder;
-        let Some(Storage::Private { bytes, granule }) = self.storage(access) else { unreachable!("a private object") };
-        let is_interleaved = granule < bytes || access.bytes() == bytes && access.components == 1;
-        let one_component = Access { components: 1, ..access.clone() };
-        let row_bytes = granule * self.lanes;
-        let row = |first: Value, index: usize| builder.offset_by(first, index as u64 * row_bytes);
-        let rows = 0..access.components as usize;
-        let mut read = Vec::new();
-
-        if is_interleaved && address.index.is_none() {
-            self.check_one(bounds, address.common, access.bytes(), paths.slow);
-            let first = builder.offset(bounds.start, builder.mul(address.common, builder.i64(self.lanes as i64)));
-            for index in rows {
-                match access.values.get(index) {
-                    Some(&value) => {
-                        self.store_run(&one_component, row(first, index), granule as i64, &[self.vector(value)])
-                    }
-                    None => read.push(self.load(access, self.lanes, row(first, index))),
-                }
-            }
-            return self.finish_path(paths, read);
-        }
-
-        // Checked offsets are small, so 32 bits hold them.
-        let checked = self.check_lanes(bounds, address, access.bytes(), paths.slow);
-        let integer = |pointer| builder.cast(Opcode::LLVMPtrToInt, pointer, self.context.int(64));
-        let common = builder.resize(builder.sub(integer(checked.base), integer(bounds.start)), 32, false);
-        let indices = builder.resize(checked.indices, 32, false);
-        let offsets = builder.add(builder.mul(indices, indices.ty().int(checked.scale as i64)), self.splat(common));
-        let spread = builder.mul(offsets, offsets.ty().int(if is_interleaved { self.lanes as i64 } else { 1 }));
-        let indices = builder.add(spread, self.counting(builder.i32(0), granule as i64));
-        let from = |base| LanePointers { base, indices, scale: 1 };
-        if is_interleaved {
-            for index in rows {
-                read.extend(self.gather_or_scatter(
-                    &one_component,
-                    from(row(bounds.start, index)),
-                    access.values.get(index..=index).unwrap_or_default(),
-                ));
-            }
-        } else {
-            read = self.gather_or_scatter(access, from(bounds.start), &access.values);
-        }
-        self.finish_path(paths, read);
-    }
-
     /// Calls the helper for the latest site.
     fn access_slowly(&mut self, access: &Access, address: &Address, is_scalar: bool) -> Vec<Value> {
         let builder = self.builder;
         let (site, object_varies) =
             (builder.i32(self.sites.len() as i64 - 1), self.shape(access.object) != Shape::Uniform);
-        if let Some(index) = address.index {
-            builder.store(self.index_vector(index), builder.offset_by(self.exchange, exchange::INDICES));
+        let mut first_index = builder.i64(0);
+        match address.index {
+            Some(index) if self.has_exact_stride(index) => {
+                first_index = builder.resize(self.scalar(index.value), 64, false)
+            }
+            Some(index) => {
+                _ = builder.store(self.index_vector(index), builder.offset_by(self.exchange, exchange::INDICES))
+            }
+            None => {}
         }
         let object = if object_varies {
             builder.store(self.vector(access.object), builder.offset_by(self.exchange, exchange::OBJECTS));
@@ -253,7 +221,7 @@ impl Emitter<'_, '_> {
             self.scalar(access.object)
         };
         self.spill(&self.vectors(&access.values));
-        self.call_helper(symbol::ACCESS, &[site, self.bits(self.mask), object, address.common]);
+        self.call_helper(symbol::ACCESS, &[site, self.bits(self.mask), object, address.common, first_index]);
 
         let ty = if is_scalar { access.component } else { access.component.vector(self.lanes) };
         let rows = if access.kind == AccessKind::Store { 0 } else { access.components };

@@ -14,6 +14,7 @@ mod control;
 mod driver;
 mod lanes;
 mod memory;
+mod private;
 mod runtime;
 mod transfer;
 

@@ -18,9 +18,7 @@ impl Emitter<'_, '_> {
 
     pub(super) fn stop_flag(&self) -> Value {
         let flag = self.worker_field(self.context.pointer(), offset_of!(Worker, stop));
-        let value = self.builder.load(self.context.int(8), flag);
-        value.set_volatile(true);
-        value
+        self.builder.load_volatile(self.context.int(8), flag)
     }
 
     /// A member of the descriptor of `object`, which is an emitted scalar.
@@ -50,14 +48,25 @@ impl Emitter<'_, '_> {
 
     pub(super) fn call_helper(&self, name: &str, operands: &[Value]) {
         let operands = [&[self.worker], operands].concat();
-        let helper = self.module.function(name).unwrap_or_else(|| {
-            let types: Vec<Type> = operands.iter().map(|operand| operand.ty()).collect();
-            let helper = self.module.add_function(name, self.context.void().function(&types));
-            helper.add_attribute("nounwind");
-            helper.add_attribute("cold");
-            helper
-        });
-        self.builder.call(helper, &operands);
+        self.builder.call(self.register_saving_thunk(name, &operands), &operands).preserve_registers();
+    }
+
+    /// An ordinary call, however rare, would push the hot path's values out of their registers.
+    fn register_saving_thunk(&self, name: &str, operands: &[Value]) -> Value {
+        let thunk_name = format!("{name}.thunk");
+        self.module.function(&thunk_name).unwrap_or_else(|| {
+            let signature = self.context.void().function(&operands.iter().map(|it| it.ty()).collect::<Vec<_>>());
+            let (helper, thunk) =
+                (self.module.add_function(name, signature), self.module.add_function(&thunk_name, signature));
+            thunk.make_internal();
+            thunk.preserve_registers();
+            thunk.add_attribute("cold");
+            thunk.add_attribute("nounwind");
+            let builder = Builder::new(self.context);
+            builder.at_end(thunk.append_block("entry")).call(helper, &thunk.parameters());
+            builder.ret(None);
+            thunk
+        })
     }
 
     /// Takes the operands of an `Op::Notify`, and gives each lane's answer.

@@ -3,7 +3,7 @@
 use super::Emitter;
 use super::address::LanePointers;
 use crate::compiler::layout::{AccessKind, Space, exchange};
-use crate::compiler::llvm::{Opcode, Value};
+use crate::compiler::llvm::{Opcode, Type, Value};
 use crate::compiler::middle::Access;
 
 /// Up to this many components from one lane to the next, a wide load and shuffles beat a load for each lane.
@@ -15,10 +15,11 @@ impl Emitter<'_, '_> {
         self.builder.index(element, pointers.base, self.builder.resize(index, 64, false))
     }
 
-    pub(super) fn load(&self, access: &Access, count: u64, pointer: Value) -> Value {
-        let value = self.builder.load(access.component.vector(count), pointer);
-        value.set_volatile(access.kind == AccessKind::VolatileLoad);
-        value
+    pub(super) fn load(&self, access: &Access, ty: Type, pointer: Value) -> Value {
+        match access.kind {
+            AccessKind::Load => self.builder.load(ty, pointer),
+            _ => self.builder.load_volatile(ty, pointer),
+        }
     }
 
     /// Joins vectors of one length. The result may have further elements.
@@ -45,17 +46,33 @@ impl Emitter<'_, '_> {
             .collect()
     }
 
-    pub(super) fn gather(&self, access: &Access, pointers: LanePointers) -> Vec<Value> {
-        let builder = self.builder;
-        let load = |lane| {
-            self.load(access, access.components, self.lane_pointer(pointers, builder.member(pointers.indices, lane)))
-        };
-        if access.components == 1 {
-            return vec![builder.assemble(
-                access.component.vector(self.lanes),
-                (0..self.lanes).map(|lane| builder.member(load(lane), 0)),
-            )];
+    /// Each lane's pointer. Loading an index from memory is cheaper than taking it out of a vector register.
+    pub(super) fn each_pointer(&self, pointers: LanePointers) -> impl Fn(u64) -> Value {
+        let (builder, ty) = (self.builder, pointers.indices.ty().element());
+        let spilled = (!pointers.indices.is_constant() && self.lanes > 1).then(|| self.spill_indices(pointers));
+        move |lane| {
+            let reload = |row| builder.load_volatile(ty, builder.index(ty, row, builder.i64(lane as i64)));
+            self.lane_pointer(pointers, spilled.map_or_else(|| builder.member(pointers.indices, lane), reload))
         }
+    }
+
+    fn spill_indices(&self, pointers: LanePointers) -> Value {
+        let row = self.builder.offset_by(self.exchange, exchange::INDICES);
+        self.builder.store(pointers.indices, row);
+        row
+    }
+
+    pub(super) fn gather(&self, access: &Access, pointers: LanePointers) -> Vec<Value> {
+        let (builder, pointer) = (self.builder, self.each_pointer(pointers));
+        if access.components == 1 {
+            // x86 inserts a `float` from memory faster than an integer.
+            let ty = if access.component.bits() == 32 { self.context.float() } else { access.component };
+            let elements = (0..self.lanes).map(|lane| self.load(access, ty, pointer(lane)));
+            return vec![
+                builder.bitcast(builder.assemble(ty.vector(self.lanes), elements), access.component.vector(self.lanes)),
+            ];
+        }
+        let load = |lane| self.load(access, access.component.vector(access.components), pointer(lane));
         let padded = access.components.next_power_of_two();
         let widened =
             (0..self.lanes).map(|lane| builder.pick(load(lane), (0..padded).map(|it| it.min(access.components - 1))));
@@ -74,14 +91,14 @@ impl Emitter<'_, '_> {
                 .mul(builder.resize(pointers.indices, 64, false), word.vector(self.lanes).int(pointers.scale as i64));
             pointers = LanePointers { indices: self.blend(mask, offsets, self.splat(sink)), scale: 1, ..pointers };
         }
-        let all = self.interleave(components);
+        let (all, pointer) = (self.interleave(components), self.each_pointer(pointers));
         for lane in 0..self.lanes {
             let value = if count == 1 {
                 builder.member(all, lane)
             } else {
                 builder.pick(all, lane * count..(lane + 1) * count)
             };
-            builder.store(value, self.lane_pointer(pointers, builder.member(pointers.indices, lane)));
+            builder.store(value, pointer(lane));
         }
     }
 
@@ -110,7 +127,7 @@ impl Emitter<'_, '_> {
         };
         let step = stride.unsigned_abs() / access.component_bytes();
         let first_of = |lane| step * if stride < 0 { self.lanes - 1 - lane } else { lane };
-        self.separate(self.load(access, length, lowest), access.components, first_of)
+        self.separate(self.load(access, access.component.vector(length), lowest), access.components, first_of)
     }
 
     /// Never touches the gaps between lanes, nor in global memory an inactive lane's bytes.
@@ -123,9 +140,7 @@ impl Emitter<'_, '_> {
                 return self.store_masked(components[0], lowest);
             }
             if access.space != Space::Global {
-                // No other thread sees this memory.
-                builder.store(self.blend(self.mask, components[0], builder.load(components[0].ty(), lowest)), lowest);
-                return;
+                return self.store_blended(components[0], lowest, self.mask);
             }
         }
 
@@ -145,6 +160,15 @@ impl Emitter<'_, '_> {
             self.store_each_active(self.spaced(lowest, stride), components);
         }
         self.fall_to(done);
+    }
+
+    /// Rewrites the lanes outside `mask`, so no other thread may see this memory.
+    pub(super) fn store_blended(&self, mut value: Value, pointer: Value, mask: Value) {
+        if mask != mask.ty().int(-1) {
+            // LLVM would turn a plain load and this store into a masked store, which AMD's CPUs run slowly.
+            value = self.blend(mask, value, self.builder.load_volatile(value.ty(), pointer));
+        }
+        self.builder.store(value, pointer);
     }
 
     fn store_masked(&self, value: Value, pointer: Value) {
@@ -179,8 +203,7 @@ impl Emitter<'_, '_> {
     /// Runs `body` with the number and the pointer of each lane of `mask`, which must not be empty, in order.
     pub(super) fn for_each_lane(&self, mask: Value, pointers: LanePointers, body: impl FnOnce(Value, Value)) {
         let builder = self.builder;
-        let indices = builder.offset_by(self.exchange, exchange::INDICES);
-        builder.store(pointers.indices, indices);
+        let indices = self.spill_indices(pointers);
         let (all, before, head) = (self.bits(mask), builder.block(), builder.new_block("lane"));
         self.fall_to(head);
         let left = builder.phi(all.ty(), &[(all, before)]);
