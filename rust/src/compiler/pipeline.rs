@@ -34,7 +34,8 @@ impl<'c> Lowered<'c> {
         variant: &Variant,
         cpu: &Cpu,
     ) -> Result<Self, String> {
-        let machine = TargetMachine::new(&cpu.name, &cpu.features)?;
+        // LLVM would put a `vzeroupper` behind the point where a thunk has restored its caller's vectors.
+        let machine = TargetMachine::new(&cpu.name, &format!("{},-vzeroupper", cpu.features))?;
         let module = context.parse(bitcode)?;
         let stage = |name: &str| {
             log::trace!("{}, {name}:\n{module}", signature.name);

@@ -81,7 +81,7 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
     let (builder, preamble) = (Builder::new(context), Builder::new(context));
     let [entry, start, exit] = ["entry", "start", "exit"].map(|name| function.append_block(name));
     builder.at_end(entry).jump(start);
-    builder.at_end(exit).ret(None);
+
     builder.at_end(start);
     preamble.before(entry.terminator());
 
@@ -111,7 +111,9 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
         exit,
     };
     let schedule = emitter.run_units()?;
-    builder.jump(exit);
+    emitter.fall_to(exit);
+    emitter.leave_avx_state(&builder);
+    builder.ret(None);
 
     plan.item.function.make_internal();
     let constants: Vec<Value> =

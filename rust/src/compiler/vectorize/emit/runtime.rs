@@ -63,10 +63,18 @@ impl Emitter<'_, '_> {
             thunk.add_attribute("cold");
             thunk.add_attribute("nounwind");
             let builder = Builder::new(self.context);
-            builder.at_end(thunk.append_block("entry")).call(helper, &thunk.parameters());
+            self.leave_avx_state(builder.at_end(thunk.append_block("entry")));
+            builder.call(helper, &thunk.parameters());
             builder.ret(None);
             thunk
         })
+    }
+
+    /// Spares the Rust code that runs next the penalty for mixing AVX and SSE instructions.
+    pub(super) fn leave_avx_state(&self, builder: &Builder) {
+        if self.plan.cpu.has("avx") {
+            builder.intrinsic("llvm.x86.avx.vzeroupper", self.context.void(), &[]);
+        }
     }
 
     /// Takes the operands of an `Op::Notify`, and gives each lane's answer.
