@@ -177,6 +177,8 @@ fn a_kernel_gets_the_samplers_modes_and_the_images_pitch() {
     let kernel = setup.kernel(source, "k", &[out, image]);
     assert_eq!([set_argument(kernel, 0, &image), set_argument(kernel, 1, &out)], [CL_INVALID_MEM_OBJECT; 2]);
     assert_eq!(set_argument(kernel, 2, &image), CL_INVALID_SAMPLER);
+    let nulls = [1, 2].map(|index| cl!(clSetKernelArg(kernel, index, size_of::<cl_mem>(), null())));
+    assert_eq!(nulls, [CL_INVALID_MEM_OBJECT, CL_INVALID_SAMPLER]);
     for (normalized, addressing, filter, at, expected) in [
         (CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST, [5.5f32, 1.5], 30.0),
         (CL_FALSE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST, [5.5, 1.5], 0.0),

@@ -34,7 +34,6 @@ fn parameter(kernel: &Kernel, index: cl_uint) -> Result<&Parameter> {
 }
 
 pub fn set_argument(kernel: Arc<Kernel>, index: cl_uint, size: usize, value: Bytes) -> Result {
-    let null = error(CL_INVALID_ARG_VALUE, "the value is null");
     let of_size = |expected: usize| ensure(size == expected, CL_INVALID_ARG_SIZE, "the size is not the parameter's");
     let handle = || of_size(size_of::<cl_mem>()).map(|()| value.typed::<cl_mem>().get());
     let memory = |raw| {
@@ -43,9 +42,9 @@ pub fn set_argument(kernel: Arc<Kernel>, index: cl_uint, size: usize, value: Byt
     };
     let argument = match parameter(&kernel, index)?.kind {
         ParameterKind::Value { size: expected } => {
-            ensure(!value.typed::<u8>().is_null(), null.code, null.cause)?;
+            let bytes = value.get(size.min(expected)).ok_or(error(CL_INVALID_ARG_VALUE, "the value is null"))?;
             of_size(expected)?;
-            ArgumentValue::Bytes(value.get(size).ok_or(null)?.into())
+            ArgumentValue::Bytes(bytes.into())
         }
         ParameterKind::Local => {
             ensure(value.typed::<u8>().is_null(), CL_INVALID_ARG_VALUE, "a local argument takes no value")?;
@@ -61,7 +60,7 @@ pub fn set_argument(kernel: Arc<Kernel>, index: cl_uint, size: usize, value: Byt
             }
         },
         ParameterKind::Image { shape, access } => {
-            let image = memory(handle()?.ok_or(null)?)?;
+            let image = memory(handle()?.unwrap_or_default())?;
             let fits = image.image.is_some_and(|image| image.shape == shape);
             ensure(fits, CL_INVALID_MEM_OBJECT, "the parameter takes another kind of image")?;
             let forbidding = if access == ImageAccess::ReadOnly { CL_MEM_WRITE_ONLY } else { CL_MEM_READ_ONLY };
@@ -72,7 +71,9 @@ pub fn set_argument(kernel: Arc<Kernel>, index: cl_uint, size: usize, value: Byt
             )?;
             ArgumentValue::Memory(Arc::downgrade(&image))
         }
-        ParameterKind::Sampler => ArgumentValue::Sampler(Handle::<Sampler>::new(handle()?.ok_or(null)?).get()?.bits()),
+        ParameterKind::Sampler => {
+            ArgumentValue::Sampler(Handle::<Sampler>::new(handle()?.unwrap_or_default()).get()?.bits())
+        }
     };
     kernel.set_argument(index as usize, argument);
     Ok(())
