@@ -187,4 +187,15 @@ impl Query {
         let value = Buffer(Local { env, raw }).bytes(extent as Extent, size as usize)?;
         Ok(Query { name: name as u32, size: size as usize, value })
     }
+
+    /// Asks for a value's size, and then for the value.
+    pub fn bytes(name: u32, ask: impl Fn(Query) -> Result<usize>) -> Result<Vec<u8>> {
+        let mut bytes = vec![0u8; ask(Query { name, size: 0, value: null_mut() })?];
+        ask(Query { name, size: bytes.len(), value: bytes.as_mut_ptr().cast() })?;
+        Ok(bytes)
+    }
+
+    pub fn text(name: u32, ask: impl Fn(Query) -> Result<usize>) -> Result<String> {
+        Ok(String::from_utf8_lossy(&Query::bytes(name, ask)?).trim_end_matches('\0').into())
+    }
 }

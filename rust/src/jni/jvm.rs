@@ -43,14 +43,13 @@ struct Jvm {
     upcalls: Global,
     upcall_ids: Vec<jmethodID>,
     buffer_address: jfieldID,
-    pointers_buffer: jfieldID,
-    pointers_position: jfieldID,
-    pointers_capacity: jfieldID,
+    /// `PointerBuffer`'s buffer, position and capacity.
+    pointer_fields: OnceLock<[jfieldID; 3]>,
 }
 
 // SAFETY: JNI lets any thread use the JVM's pointer and member ids.
 unsafe impl Send for Jvm {}
-// SAFETY: as above, and nothing here changes.
+// SAFETY: as above, and each is set once.
 unsafe impl Sync for Jvm {}
 
 static JVM: OnceLock<Jvm> = OnceLock::new();
@@ -67,26 +66,27 @@ pub unsafe fn start(vm: *mut JavaVM) -> Result<Env> {
     // SAFETY: the caller's promise.
     let env = unsafe { current_env(vm) }.ok_or(Error::Pending)?;
     let upcalls = env.class(c"dev/joclrs/internal/Upcalls")?;
-    let pointers = env.class(c"com/jogamp/common/nio/AbstractBuffer")?;
-    let field = |class, name: &CStr, signature: &CStr| {
-        // SAFETY: the class is a live reference, and the strings end in NUL.
-        found(unsafe { jni!(env, GetFieldID(class, name.as_ptr(), signature.as_ptr())) })
-    };
     let method = |(name, signature): (&CStr, &CStr)| {
-        // SAFETY: as above.
+        // SAFETY: the class is a live reference, and the strings end in NUL.
         found(unsafe { jni!(env, GetStaticMethodID(upcalls, name.as_ptr(), signature.as_ptr())) })
     };
     let jvm = Jvm {
         vm,
         upcall_ids: UPCALLS.into_iter().map(method).collect::<Result<_>>()?,
-        buffer_address: field(env.class(c"java/nio/Buffer")?, c"address", c"J")?,
-        pointers_buffer: field(pointers, c"buffer", c"Ljava/nio/Buffer;")?,
-        pointers_position: field(pointers, c"position", c"I")?,
-        pointers_capacity: field(pointers, c"capacity", c"I")?,
+        buffer_address: env.field(c"java/nio/Buffer", c"address", c"J")?,
+        pointer_fields: OnceLock::new(),
         upcalls: Local { env, raw: upcalls }.keep()?,
     };
     JVM.get_or_init(|| jvm);
     Ok(env)
+}
+
+/// Looks up what the binding uses of GlueGen, which the command line does without.
+pub fn find_gluegen(env: Env) -> Result<()> {
+    let field = |name, signature| env.field(c"com/jogamp/common/nio/AbstractBuffer", name, signature);
+    let fields = [field(c"buffer", c"Ljava/nio/Buffer;")?, field(c"position", c"I")?, field(c"capacity", c"I")?];
+    jvm().pointer_fields.get_or_init(|| fields);
+    Ok(())
 }
 
 /// JNI returns null after it has thrown.
@@ -152,6 +152,12 @@ impl Env {
     fn class(self, name: &CStr) -> Result<jclass> {
         // SAFETY: the name ends in NUL.
         found(unsafe { jni!(self, FindClass(name.as_ptr())) })
+    }
+
+    fn field(self, class: &CStr, name: &CStr, signature: &CStr) -> Result<jfieldID> {
+        let class = self.class(class)?;
+        // SAFETY: the class is a live reference, and the strings end in NUL.
+        found(unsafe { jni!(self, GetFieldID(class, name.as_ptr(), signature.as_ptr())) })
     }
 
     /// # Safety
@@ -254,12 +260,12 @@ impl Local {
     /// # Safety
     /// This is a `PointerBuffer`.
     pub unsafe fn pointer_buffer(self) -> (*mut usize, usize, usize) {
-        let (env, jvm) = (self.env, jvm());
+        let env = self.env;
+        let &[buffer, position, capacity] = jvm().pointer_fields.get().expect("the binding was started");
         // SAFETY: the caller's promise; the fields are its superclass's.
         unsafe {
-            let address = jni!(env, GetDirectBufferAddress(jni!(env, GetObjectField(self.raw, jvm.pointers_buffer))));
-            let [position, capacity] =
-                [jvm.pointers_position, jvm.pointers_capacity].map(|field| jni!(env, GetIntField(self.raw, field)));
+            let address = jni!(env, GetDirectBufferAddress(jni!(env, GetObjectField(self.raw, buffer))));
+            let [position, capacity] = [position, capacity].map(|field| jni!(env, GetIntField(self.raw, field)));
             (address.cast(), position as usize, capacity as usize)
         }
     }

@@ -23,7 +23,7 @@ mod upcalls;
 use jni_sys::{JNI_ERR, JavaVM, jint};
 use std::ffi::c_void;
 
-/// Binds the native methods. On a failure the JVM throws the exception that is pending.
+/// Binds the first native methods. On a failure the JVM throws the exception that is pending.
 ///
 /// # Safety
 /// Only the JVM calls this.
@@ -33,7 +33,7 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _reserved: *mut c_void
         // SAFETY: the JVM passes itself, on one of its own threads.
         let env = unsafe { jvm::start(vm) }?;
         crate::api::set_printf_sink(upcalls::print);
-        calls::register(env)
+        calls::register_basics(env)
     });
     if matches!(bound, Ok(Ok(()))) { jvm::VERSION } else { JNI_ERR }
 }

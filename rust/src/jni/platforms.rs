@@ -50,7 +50,7 @@ pub fn has_installed_gpu() -> bool {
     installed.filter(|platform| !platform.driver.is_builtin()).any(|it| !devices(it, CL_DEVICE_TYPE_GPU).is_empty())
 }
 
-fn devices(Platform { driver, raw }: Platform, kind: cl_device_type) -> Vec<cl_device_id> {
+pub fn devices(Platform { driver, raw }: Platform, kind: cl_device_type) -> Vec<cl_device_id> {
     list(|count, ids, total| run!(driver, clGetDeviceIDs(raw, kind, count, ids, total)))
 }
 
@@ -135,11 +135,8 @@ fn list(function: impl Fn(u32, *mut *mut c_void, *mut u32) -> Result<()>) -> Vec
     listed.unwrap_or_default()
 }
 
-fn text(platform: Platform, name: u32) -> Result<String> {
-    let ask = |query: Query| answer!(platform.driver, clGetPlatformInfo(platform.raw), query);
-    let mut bytes = vec![0u8; ask(Query { name, size: 0, value: null_mut() })?];
-    ask(Query { name, size: bytes.len(), value: bytes.as_mut_ptr().cast() })?;
-    Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').into())
+pub fn text(platform: Platform, name: u32) -> Result<String> {
+    Query::text(name, |query| answer!(platform.driver, clGetPlatformInfo(platform.raw), query))
 }
 
 fn parse_version(text: &str) -> Option<Version> {

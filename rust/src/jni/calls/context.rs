@@ -99,11 +99,8 @@ fn context_info(context: Context, query: Query) -> Result<usize> {
 }
 
 fn terminate_context(context: Context) -> Result<()> {
-    let name = CL_CONTEXT_DEVICES;
-    let size = context_info(context, Query { name, size: 0, value: null_mut() })?;
-    let mut devices = vec![0usize; size.div_ceil(size_of::<usize>())];
-    context_info(context, Query { name, size, value: devices.as_mut_ptr().cast() })?;
-    let device = *devices.first().ok_or(CL_INVALID_CONTEXT)?;
+    let devices = Query::bytes(CL_CONTEXT_DEVICES, |query| context_info(context, query))?;
+    let device = usize::from_ne_bytes(*devices.first_chunk().ok_or(CL_INVALID_CONTEXT)?);
     // SAFETY: the type is the name's, and the driver gave the device.
     let function = unsafe { extension::<clTerminateContextKHR_t>(context.driver, device, c"clTerminateContextKHR") }?;
     run!(@pointer function, (context.raw))

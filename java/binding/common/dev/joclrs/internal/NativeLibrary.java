@@ -48,21 +48,24 @@ final class NativeLibrary {
     private final String sha256;
     private final List<String> attempts = new ArrayList<>();
 
-    NativeLibrary() throws IOException {
+    private NativeLibrary() throws IOException {
         try (InputStream in = find(RESOURCE + ".sha256").openStream()) {
             sha256 = new BufferedReader(new InputStreamReader(in, StandardCharsets.US_ASCII)).readLine().trim();
         }
     }
 
-    static void checkPlatform(String system, String architecture) throws IOException {
+    /** The exception lists each attempt and why it failed. */
+    static void load() throws IOException {
+        String system = System.getProperty("os.name");
+        String architecture = System.getProperty("os.arch");
         if (!"Linux".equals(system) || !Arrays.asList("amd64", "x86_64").contains(architecture)) {
             throw new IOException("there is no library for " + system + " on " + architecture
                     + "; jocl-rs runs on Linux x86-64");
         }
+        new NativeLibrary().tryEachFolder();
     }
 
-    /** The exception lists each attempt and why it failed. */
-    void load() throws IOException {
+    private void tryEachFolder() throws IOException {
         String cache = cacheFolder();
         if (cache != null && (attempt(cache, true) || attempt(cache, false))) {
             return;

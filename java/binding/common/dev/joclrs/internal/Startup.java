@@ -23,9 +23,9 @@ public final class Startup {
             tried = true;
             try {
                 warnOfStockJocl();
-                NativeLibrary.checkPlatform(System.getProperty("os.name"), System.getProperty("os.arch"));
+                NativeLibrary.load();
                 GlueGen.start();
-                new NativeLibrary().load();
+                bind(null);
             } catch (IOException | RuntimeException | LinkageError cause) {
                 failure = cause;
                 Log.warn("not available: " + cause.getMessage());
@@ -51,4 +51,7 @@ public final class Startup {
                     + EXCLUDE + " Found: " + stock);
         }
     }
+
+    /** Binds the native methods that need GlueGen. */
+    private static native int bind(Object none);
 }

@@ -51,10 +51,14 @@ final class ChildJvm {
 
     /** Runs a main class, checks its exit status, and gives what it printed. */
     String run(int status, Class<?> main, String... arguments) {
+        return run(status, Arrays.asList("-cp", String.join(File.pathSeparator, classPath), main.getName()), arguments);
+    }
+
+    String run(int status, List<String> program, String... arguments) {
         List<String> command = new ArrayList<>(Arrays.asList(System.getProperty("java.home") + "/bin/java",
-                "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-cp", String.join(File.pathSeparator, classPath)));
+                "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
         properties.forEach((name, value) -> command.add("-D" + name + "=" + value));
-        command.add(main.getName());
+        command.addAll(program);
         Collections.addAll(command, arguments);
         try {
             Path log = Files.createTempFile("child", ".log");

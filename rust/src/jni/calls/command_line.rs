@@ -1,0 +1,57 @@
+//! What `java -jar` prints. It runs without GlueGen, so it can't go through JOCL.
+
+use crate::compiler::{BuildError, Built, Program};
+use crate::jni::buffers::{Query, Text};
+use crate::jni::driver::{Platform, answer, ask};
+use crate::jni::native::{Class, Result};
+use crate::jni::{platforms, upcalls};
+use crate::settings;
+use opencl_sys::*;
+
+/// What the compiler's messages call the program's own text.
+const SOURCE_NAME: &str = "<source>";
+
+pub fn methods(class: &mut Class) {
+    class.add(c"info", info);
+    class.add(c"check", |name: Text, source: Text, options: Text| build(name, source, options).map(drop));
+}
+
+fn print(line: &str) {
+    upcalls::print(format!("{line}\n").as_bytes());
+}
+
+fn info() -> Result<()> {
+    print("Platforms");
+    for &address in platforms::all() {
+        let platform @ Platform { driver, .. } = Platform::find(address)?;
+        let [name, version] = [CL_PLATFORM_NAME, CL_PLATFORM_VERSION].map(|name| platforms::text(platform, name));
+        print(&format!("  {} ({})", name?, version?));
+        for device in platforms::devices(platform, CL_DEVICE_TYPE_ALL) {
+            let name = Query::text(CL_DEVICE_NAME, |query| answer!(driver, clGetDeviceInfo(device), query))?;
+            let number = |name| ask!(driver, clGetDeviceInfo(device, name));
+            let kind = match number(CL_DEVICE_TYPE)? as cl_device_type & !CL_DEVICE_TYPE_DEFAULT {
+                CL_DEVICE_TYPE_CPU => "CPU",
+                CL_DEVICE_TYPE_GPU => "GPU",
+                _ => "accelerator",
+            };
+            let (units, memory) = (number(CL_DEVICE_MAX_COMPUTE_UNITS)?, number(CL_DEVICE_GLOBAL_MEM_SIZE)? >> 20);
+            print(&format!("    {name}: {kind}, {units} compute units, {memory} MiB"));
+        }
+    }
+    print("Settings");
+    for name in settings::NAMES {
+        print(&format!("  {name} = {}", settings::get(name)?));
+    }
+    Ok(())
+}
+
+/// Prints the build log, with the file's name in it.
+fn build(name: Text, source: Text, options: Text) -> Result<Program> {
+    let (program, log) = match Program::build(&source.bytes().unwrap_or_default(), options.string().as_bytes()) {
+        Ok(Built { program, log }) => (Ok(program), log),
+        Err(BuildError::InvalidOptions { log }) => (Err(CL_INVALID_BUILD_OPTIONS), log),
+        Err(BuildError::Failed { log }) => (Err(CL_BUILD_PROGRAM_FAILURE), log),
+    };
+    upcalls::print(log.replace(&format!("{SOURCE_NAME}:"), &format!("{}:", name.string())).as_bytes());
+    Ok(program?)
+}
