@@ -171,14 +171,17 @@ impl Env {
         if status == JNI_OK { Ok(()) } else { Err(Error::Pending) }
     }
 
-    /// Calls a method of `Upcalls`, and leaves what it throws pending.
+    /// Calls a method of `Upcalls`, and says whether it threw. The exception stays pending.
     ///
     /// # Safety
     /// The arguments fit the method's signature.
-    pub unsafe fn upcall(self, method: Upcall, arguments: &[jvalue]) {
+    pub unsafe fn upcall(self, method: Upcall, arguments: &[jvalue]) -> bool {
         let id = jvm().upcall_ids[method as usize];
-        // SAFETY: the caller's promise.
-        unsafe { jni!(self, CallStaticVoidMethodA(jvm().upcalls.raw(), id, arguments.as_ptr())) }
+        // SAFETY: the caller's promise. JNI wants the check even where the exception is meant.
+        unsafe {
+            jni!(self, CallStaticVoidMethodA(jvm().upcalls.raw(), id, arguments.as_ptr()));
+            jni!(self, ExceptionCheck())
+        }
     }
 
     /// Prints and clears the pending exception, if there is one.

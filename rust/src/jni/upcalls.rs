@@ -42,8 +42,9 @@ unsafe fn call_once(method: Upcall, arguments: &[jvalue], listener: *mut c_void)
     // SAFETY: the caller's promise.
     with_env(|env| unsafe {
         let _listener = Global::from_raw(listener);
-        env.upcall(method, arguments);
-        env.report_exception();
+        if env.upcall(method, arguments) {
+            env.report_exception();
+        }
     });
 }
 
@@ -72,8 +73,10 @@ pub unsafe extern "C" fn context_destroyed(_: cl_context, handler: *mut c_void) 
 /// Writes a kernel's output to `System.out`.
 pub fn print(output: &[u8]) {
     notify(|env| {
+        let l = env.byte_array(output)?;
         // SAFETY: the argument fits the method.
-        env.byte_array(output).map(|l| unsafe { env.upcall(Upcall::Print, &[jvalue { l }]) })
+        unsafe { env.upcall(Upcall::Print, &[jvalue { l }]) };
+        Ok(())
     });
 }
 

@@ -1,6 +1,6 @@
 //! What `java -jar` prints. It runs without GlueGen, so it can't go through JOCL.
 
-use crate::compiler::{BuildError, Built, Program};
+use crate::compiler::{BuildError, Built, LaunchError, Program};
 use crate::jni::buffers::{Query, Text};
 use crate::jni::driver::{Platform, answer, ask};
 use crate::jni::native::{Class, Result};
@@ -14,6 +14,7 @@ const SOURCE_NAME: &str = "<source>";
 pub fn methods(class: &mut Class) {
     class.add(c"info", info);
     class.add(c"check", |name: Text, source: Text, options: Text| build(name, source, options).map(drop));
+    class.add(c"explain", explain);
 }
 
 fn print(line: &str) {
@@ -41,6 +42,14 @@ fn info() -> Result<()> {
     print("Settings");
     for name in settings::NAMES {
         print(&format!("  {name} = {}", settings::get(name)?));
+    }
+    Ok(())
+}
+
+fn explain(name: Text, source: Text, options: Text, assembly: u32) -> Result<()> {
+    for kernel in build(name, source, options)?.kernels() {
+        let explained = kernel.explain(settings::fixed().cpu.as_deref(), assembly != 0);
+        print(&explained.map_err(|(LaunchError::OutOfResources(cause) | LaunchError::Internal(cause))| cause)?);
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Paths;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -16,8 +17,9 @@ public final class CommandLine {
     private static final int MISUSED = 2;
     private static final String USAGE = String.join("\n",
             "Usage: java -jar jocl-rs.jar COMMAND",
-            "  info                              Show the platforms, devices and settings",
-            "  check FILE.cl [BUILD OPTIONS]     Build the file and print the compiler's messages");
+            "  info                                     Show the platforms, devices and settings",
+            "  check FILE.cl [BUILD OPTIONS]            Build the file and print the compiler's messages",
+            "  explain [--asm] FILE.cl [BUILD OPTIONS]  Say how each kernel is vectorized and checked");
 
     private CommandLine() {
     }
@@ -25,7 +27,7 @@ public final class CommandLine {
     public static void main(String[] arguments) {
         int status;
         try {
-            status = run(Arrays.asList(arguments));
+            status = run(new ArrayList<>(Arrays.asList(arguments)));
         } catch (IOException | InvalidPathException | CLException failure) {
             Log.warn(failure.getMessage());
             status = MISUSED;
@@ -43,11 +45,15 @@ public final class CommandLine {
             start();
             return info() == 0 ? 0 : FAILED;
         }
-        if (command.equals("check") && arguments.size() >= 2) {
+        boolean explain = command.equals("explain");
+        int assembly = explain && arguments.remove("--asm") ? 1 : 0;
+        if ((explain || command.equals("check")) && arguments.size() >= 2) {
             String file = arguments.get(1);
             byte[] source = read(file);
+            byte[] options = options(arguments.subList(2, arguments.size()));
             start();
-            return check(utf8(file), source, options(arguments.subList(2, arguments.size()))) == 0 ? 0 : FAILED;
+            int status = explain ? explain(utf8(file), source, options, assembly) : check(utf8(file), source, options);
+            return status == 0 ? 0 : FAILED;
         }
         System.err.println(USAGE);
         return MISUSED;
@@ -78,4 +84,6 @@ public final class CommandLine {
     private static native int info();
 
     private static native int check(byte[] name, byte[] source, byte[] options);
+
+    private static native int explain(byte[] name, byte[] source, byte[] options, int assembly);
 }

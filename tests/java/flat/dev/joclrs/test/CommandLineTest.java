@@ -1,6 +1,7 @@
 package dev.joclrs.test;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import com.jogamp.opencl.CLPlatform;
 import java.io.IOException;
@@ -38,6 +39,16 @@ class CommandLineTest {
         String file = file("kernel void k(global int *p) {", "    *p = VALUE;", "}");
         ChildJvm.assertContains(run(1, "check", file), file + ":2:10: error: use of undeclared identifier 'VALUE'");
         assertEquals("", run(0, "check", file, "-DVALUE=1 + 2"));
+    }
+
+    @Test
+    void explainNamesLanesGathersAndCode() throws IOException {
+        String file = file("kernel void pick(global int *out, global int *in) {", "    int i = get_global_id(0);",
+                "    out[i] = in[in[i]];", "}");
+        String plain = run(0, "explain", file);
+        ChildJvm.assertContains(plain, "pick", "lanes", "line 3", "gather");
+        assertFalse(plain.contains("retq"), plain);
+        ChildJvm.assertContains(run(0, "explain", "--asm", file), "retq");
     }
 
     @Test
