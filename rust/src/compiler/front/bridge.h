@@ -21,6 +21,7 @@ struct Limits {
   uint64_t tokensInOneExpansion;
   uint64_t bracketDepth;
   uint64_t expressionDepth;
+  uint64_t initialisedBytes;
   uint64_t stackBytes;
   uint64_t logBytes;
 };

@@ -10,6 +10,11 @@ const INTRINSICS: &str = "memcpy memmove memset assume expect trap debugtrap \
     abs smin smax umin umax ctlz cttz ctpop bswap bitreverse fshl fshr sadd.sat ssub.sat uadd.sat usub.sat \
     sadd.with.overflow ssub.with.overflow smul.with.overflow uadd.with.overflow usub.with.overflow umul.with.overflow";
 
+const NEED_A_LIBRARY_PAST_64_BITS: &[Opcode] = {
+    use Opcode::*;
+    &[LLVMUDiv, LLVMSDiv, LLVMURem, LLVMSRem, LLVMFPToUI, LLVMFPToSI, LLVMUIToFP, LLVMSIToFP]
+};
+
 /// Checks one translation unit, as Clang emitted it. The error is a line for the log.
 pub fn check_unit(module: &Module) -> Result<(), String> {
     // Attributes such as `used` and `annotate` leave lists that only a system linker reads.
@@ -46,7 +51,14 @@ fn check_name(symbol: Value) -> Result<(), String> {
 }
 
 fn check_instruction(instruction: Value) -> Result<(), String> {
+    let types = || instruction.operands().into_iter().chain([instruction]).map(Value::ty);
     let refusal = match instruction.opcode() {
+        _ if types().any(|ty| ty.bits() > 128 || (ty.is_vector() && ty.count() > 64)) => {
+            "an integer of more than 128 bits, or a vector of more than 64 components, is not supported"
+        }
+        Some(opcode) if NEED_A_LIBRARY_PAST_64_BITS.contains(&opcode) && types().any(|ty| ty.bits() > 64) => {
+            "integers of more than 64 bits can't be divided, or converted to or from floating point"
+        }
         Some(Opcode::LLVMCall) => return check_call(instruction),
         Some(Opcode::LLVMAlloca) if !is_fixed_variable(instruction) => "a variable's size must be a constant",
         Some(Opcode::LLVMIndirectBr) => "a computed goto is not supported",

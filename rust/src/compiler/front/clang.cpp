@@ -3,6 +3,7 @@
 
 #include "screen.h"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Decl.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -133,16 +134,49 @@ public:
   }
 };
 
+// Code generation builds an initialiser in full, so a huge one must be refused before.
+class LimitInitialisers : public ASTConsumer {
+public:
+  explicit LimitInitialisers(uint64_t limit) : limit(limit) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl *declaration : group)
+      check(*declaration);
+    return true;
+  }
+
+private:
+  void check(const Decl &declaration) {
+    if (auto *function = dyn_cast<FunctionDecl>(&declaration))
+      for (const Decl *local : function->decls())
+        check(*local);
+    auto *variable = dyn_cast<VarDecl>(&declaration);
+    ASTContext &context = declaration.getASTContext();
+    DiagnosticsEngine &diagnostics = context.getDiagnostics();
+    if (!variable || !variable->hasInit() || diagnostics.hasErrorOccurred())
+      return;
+    uint64_t bytes = context.getTypeSizeInChars(variable->getType()).getQuantity();
+    if (bytes <= limit)
+      return;
+    const char message[] = "%0 has an initialiser of %1 bytes; the limit is %2";
+    diagnostics.Report(variable->getLocation(), diagnostics.getCustomDiagID(DiagnosticsEngine::Error, message))
+        << variable << std::to_string(bytes) << std::to_string(limit);
+  }
+
+  uint64_t limit;
+};
+
 // Clang's own EmitLLVMOnlyAction would run a pass pipeline, and parse LLVM's global options.
 class GenerateAction : public ASTFrontendAction {
 public:
-  explicit GenerateAction(llvm::LLVMContext &context) : context(context) {}
+  GenerateAction(llvm::LLVMContext &context, const Limits &limits) : context(context), limits(limits) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef name) override {
     std::unique_ptr<CodeGenerator> owned(CreateLLVMCodeGen(compiler, name, context));
     generator = owned.get();
     std::vector<std::unique_ptr<ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<DefineInlineFunctions>());
+    consumers.push_back(std::make_unique<LimitInitialisers>(limits.initialisedBytes));
     consumers.push_back(std::move(owned));
     return std::make_unique<MultiplexConsumer>(std::move(consumers));
   }
@@ -156,6 +190,7 @@ public:
 
 private:
   llvm::LLVMContext &context;
+  const Limits &limits;
   CodeGenerator *generator = nullptr;
 };
 
@@ -191,7 +226,7 @@ extern "C" LLVMModuleRef joclrs_run_clang(const Request *request, LLVMContextRef
   (void)skipped;
 
   ScreenAction screenAction(request->limits);
-  GenerateAction generateAction(*llvm::unwrap(context));
+  GenerateAction generateAction(*llvm::unwrap(context), request->limits);
   if (!execute(*request, screenAction) || !execute(*request, generateAction))
     return nullptr;
   return llvm::wrap(generateAction.module.release());

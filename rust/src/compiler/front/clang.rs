@@ -47,6 +47,7 @@ pub fn run<'c>(context: &'c Context, arguments: &[CString], read: &mut ReadFile)
             tokens_in_one_expansion: limits::TOKENS_IN_ONE_EXPANSION,
             bracket_depth: limits::BRACKET_DEPTH,
             expression_depth: limits::EXPRESSION_DEPTH,
+            initialised_bytes: limits::CONSTANT_BYTES,
             stack_bytes: COMPILER_STACK_BYTES as u64 / 8,
             log_bytes: limits::LOG_BYTES,
         },
@@ -92,6 +93,7 @@ struct Limits {
     tokens_in_one_expansion: u64,
     bracket_depth: u64,
     expression_depth: u64,
+    initialised_bytes: u64,
     stack_bytes: u64,
     log_bytes: u64,
 }

@@ -95,6 +95,13 @@ public:
       refuse("the source and the files that it includes pass the size limit of %0 bytes", limits.sourceBytes);
   }
 
+  // Included files are cleaned as text, which would damage embedded bytes.
+  void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef, const LexEmbedParametersResult &) override {
+    refuse("#embed is not supported");
+  }
+
+  void PragmaDirective(SourceLocation, PragmaIntroducerKind) override { isInPragma = true; }
+
   // A macro can multiply its arguments in one step, so its result is paid for before it is built.
   void MacroExpands(const Token &, const MacroDefinition &definition, SourceRange, const MacroArgs *arguments) override {
     charge(1);
@@ -128,8 +135,15 @@ private:
     if (token.getLocation().isValid() && token.isNot(tok::eof))
       location = token.getLocation();
     // A directive's end is as good as a token for the parser: a header may hold nothing but definitions.
-    if (token.is(tok::eod))
+    if (token.is(tok::eod)) {
       tokensInExpansion = 0;
+      isInPragma = false;
+    }
+    // These start another compiler, write files, or print to the process's own streams.
+    StringRef word = token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
+    if (isInPragma && previousWord == "clang" && (word == "module" || word == "__debug"))
+      refuse("Clang's pragmas for modules and for debugging itself are not supported");
+    previousWord = word;
     charge(cost(token));
     if (uint64_t(stackBase - static_cast<const char *>(__builtin_frame_address(0))) > limits.stackBytes)
       refuse("a directive or a macro's arguments pass the preprocessor's nesting limit");
@@ -158,6 +172,8 @@ private:
   Nesting nesting;
   SourceLocation location;
   uint64_t sourceBytes = 0, tokens = 0, tokensInExpansion = 0;
+  bool isInPragma = false;
+  StringRef previousWord;
   const char *stackBase = nullptr;
   std::jmp_buf refused;
 };

@@ -29,7 +29,7 @@ HELPER ulong window(uint first_bit) {
 BUILTIN ulong mul_hi(ulong, ulong);
 
 // Payne and Hanek's reduction, for x >= 1. The bits of 2 / pi before the window only add whole turns.
-static double_angle reduce_huge(double x) {
+static double_angle reduce_huge_double(double x) {
   ulong significand = as_ulong(x) << 12 >> 12 | 1ul << 52;
   uint first_bit = (as_ulong(x) >> 52) - 1013;
   ulong middle = window(first_bit + 64), low = significand * middle + mul_hi(significand, window(first_bit + 128));
@@ -41,6 +41,23 @@ static double_angle reduce_huge(double x) {
   return (double_angle){r + (x - x), (high - fraction) >> 62};
 }
 
+// 2 / pi in pieces of 24 bits, whose product with a float is exact.
+static constant double PIECES_OF_TWO_OVER_PI[] = {
+    0xa2f983p-24, 0x6e4e44p-48, 0x1529fcp-72, 0x2757d1p-96, 0xf534ddp-120, 0xc0db62p-144, 0x95993cp-168, 0x439041p-192,
+    0};
+
+// The same reduction for a float, as a loop without gathers: every call of `sin` pays for compiling it.
+static float_angle reduce_huge_float(float x) {
+  double fraction = x - x, product;
+  uint quadrant = 0;
+  for (int i = 0; (product = x * PIECES_OF_TWO_OVER_PI[i]) > 0x1p-60; ++i) {
+    double sum = fraction + mul_add(-4.0, RINT(product / 4), product), shifted = sum + DOUBLE_SHIFTER;
+    fraction = sum - (shifted - DOUBLE_SHIFTER);
+    quadrant += as_ulong(shifted);
+  }
+  return (float_angle){fraction * M_PI_2, quadrant};
+}
+
 // Cody and Waite's reduction, with pi / 2 in three parts.
 HELPER float_angle reduce_moderate(float x) {
   float shifted = mul_add(x, M_2_PI_F, FLOAT_SHIFTER), n = shifted - FLOAT_SHIFTER;
@@ -50,10 +67,8 @@ HELPER float_angle reduce_moderate(float x) {
 // These take an x that is not negative.
 HELPER float_angle reduce(float x) {
   float_angle angle = reduce_moderate(x);
-  if (RARELY(x > 0x1p17f)) {
-    double_angle exact = reduce_huge(x);
-    angle = (float_angle){exact.r, exact.quadrant};
-  }
+  if (RARELY(x > 0x1p17f))
+    angle = reduce_huge_float(x);
   return angle;
 }
 
@@ -61,7 +76,7 @@ HELPER double_angle reduce(double x) {
   double shifted = mul_add(x, M_2_PI, DOUBLE_SHIFTER), n = shifted - DOUBLE_SHIFTER;
   double_angle angle = {FMA(n, 0x1.f1976b7ed8fbcp-110, FMA(n, -HALF_PI_LOW, FMA(n, -M_PI_2, x))), as_ulong(shifted)};
   if (RARELY(x > 0x1p30))
-    angle = reduce_huge(x);
+    angle = reduce_huge_double(x);
   return angle;
 }
 

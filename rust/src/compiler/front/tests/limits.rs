@@ -68,7 +68,8 @@ fn a_file_that_includes_itself_is_refused() {
 fn sizes_past_the_limits_are_refused() {
     assert_refused(&in_kernel("local int a[1 << 23]; *o = a[x]"), "33554432 bytes of local memory; the limit is");
     assert_refused(&in_kernel("int a[1L << 40]; *o = a[x]"), "bytes of private memory; the limit is");
-    assert_refused("constant char a[1L << 32] = {0};", "bytes of constant memory; the limit is");
+    assert_refused(&in_kernel("if (x) { char a[1L << 40] = \"x\"; }"), "'a' has an initialiser of 1099511627776 bytes");
+    assert_refused("constant char a[1 << 28] = {0}, b[1 << 28] = {0};", "bytes of constant memory; the limit is");
     let calls = chain(100, |n, before| format!("void f{n}() {{ f{before}(); f{before}(); }}"));
     assert_refused(
         &format!("void f0() {{}}\n{calls}{}", in_kernel("f100()")),

@@ -36,6 +36,18 @@ fn nothing_of_the_host_can_be_named() {
 }
 
 #[test]
+fn clangs_exotic_extensions_are_refused() {
+    assert_refused(concat!("#embed \"", env!("OPENCL_C_BASE_HEADER"), "\""), "#embed is not supported");
+    assert_refused("#pragma clang __debug crash", "pragmas for modules and for debugging");
+    assert_refused("_Pragma(\"clang module build m\")", "pragmas for modules and for debugging");
+    assert_refused("long f(long a, long b) { return ((__int128)a * a) % b; }", ":1: error: integers of more than 64");
+    assert_refused(
+        "typedef int __attribute__((vector_size(4096))) V; V f(V v) { return v; }",
+        "more than 64 components",
+    );
+}
+
+#[test]
 fn every_call_must_be_fit_for_inlining() {
     let cycle = "int f(int);\nint g(int x) { return f(x); }\nint f(int x) { return x ? g(x - 1) : 0; }";
     assert_refused(cycle, ":3: error: OpenCL C has no recursion: g calls f calls g");
