@@ -147,7 +147,8 @@ fn create_described(
         let (row_pitch, slice_pitch) = region.pitches();
         row_pitch.is_multiple_of(format.pixel_bytes()) && slice_pitch.is_multiple_of(row_pitch)
     });
-    let on_host = on_host.filter(|_| !host.is_null() || pitches == (0, 0));
+    // Khronos's own tests give the buffer's length as the row pitch of an image over it.
+    let on_host = on_host.filter(|_| !host.is_null() || is_over_buffer || pitches == (0, 0));
     let on_host = on_host.ok_or(error(bad_geometry, "the image is empty, or its pitches don't fit it"))?;
 
     let stored = if flags & CL_MEM_USE_HOST_PTR != 0 { on_host } else { on_host.packed() };
