@@ -3,18 +3,20 @@
 
 #include "screen.h"
 
+#include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Decl.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/Stack.h>
+#include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
-#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 using namespace clang;
@@ -120,78 +122,74 @@ private:
 };
 
 // In C99 a plain `inline` function defines no symbol. Kernels expect it to, and may repeat it in each linked unit.
-class DefineInlineFunctions : public ASTConsumer {
-public:
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl *declaration : group) {
-      auto *function = dyn_cast<FunctionDecl>(declaration);
-      if (function && function->isInlined() && function->isExternallyVisible()) {
-        function->setInlineSpecified(false);
-        function->addAttr(WeakAttr::CreateImplicit(function->getASTContext()));
-      }
-    }
-    return true;
+void defineInlineFunction(FunctionDecl &function) {
+  if (function.isInlined() && function.isExternallyVisible()) {
+    function.setInlineSpecified(false);
+    function.addAttr(WeakAttr::CreateImplicit(function.getASTContext()));
   }
-};
+}
 
 // Code generation builds an initialiser in full, so a huge one must be refused before.
-class LimitInitialisers : public ASTConsumer {
-public:
-  explicit LimitInitialisers(uint64_t limit) : limit(limit) {}
+void limitInitialiser(const VarDecl &variable, uint64_t limit) {
+  ASTContext &context = variable.getASTContext();
+  uint64_t bytes = variable.hasInit() ? context.getTypeSizeInChars(variable.getType()).getQuantity() : 0;
+  if (bytes <= limit)
+    return;
+  DiagnosticsEngine &diagnostics = context.getDiagnostics();
+  const char message[] = "%0 has an initialiser of %1 bytes; the limit is %2";
+  diagnostics.Report(variable.getLocation(), diagnostics.getCustomDiagID(DiagnosticsEngine::Error, message))
+      << &variable << std::to_string(bytes) << std::to_string(limit);
+}
 
-  bool HandleTopLevelDecl(DeclGroupRef group) override {
-    for (Decl *declaration : group)
-      check(*declaration);
-    return true;
-  }
-
-private:
-  void check(const Decl &declaration) {
-    if (auto *function = dyn_cast<FunctionDecl>(&declaration))
-      for (const Decl *local : function->decls())
-        check(*local);
-    auto *variable = dyn_cast<VarDecl>(&declaration);
-    ASTContext &context = declaration.getASTContext();
-    DiagnosticsEngine &diagnostics = context.getDiagnostics();
-    if (!variable || !variable->hasInit() || diagnostics.hasErrorOccurred())
-      return;
-    uint64_t bytes = context.getTypeSizeInChars(variable->getType()).getQuantity();
-    if (bytes <= limit)
-      return;
-    const char message[] = "%0 has an initialiser of %1 bytes; the limit is %2";
-    diagnostics.Report(variable->getLocation(), diagnostics.getCustomDiagID(DiagnosticsEngine::Error, message))
-        << variable << std::to_string(bytes) << std::to_string(limit);
-  }
-
-  uint64_t limit;
-};
-
-// Clang's own EmitLLVMOnlyAction would run a pass pipeline, and parse LLVM's global options.
+// Parses the whole unit, and then generates IR. Clang's own EmitLLVMOnlyAction would also run a pass pipeline, and parse
+// LLVM's global options.
 class GenerateAction : public ASTFrontendAction {
 public:
   GenerateAction(llvm::LLVMContext &context, const Limits &limits) : context(context), limits(limits) {}
 
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef name) override {
-    std::unique_ptr<CodeGenerator> owned(CreateLLVMCodeGen(compiler, name, context));
-    generator = owned.get();
-    std::vector<std::unique_ptr<ASTConsumer>> consumers;
-    consumers.push_back(std::make_unique<DefineInlineFunctions>());
-    consumers.push_back(std::make_unique<LimitInitialisers>(limits.initialisedBytes));
-    consumers.push_back(std::move(owned));
-    return std::make_unique<MultiplexConsumer>(std::move(consumers));
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
+    return std::make_unique<ASTConsumer>();
   }
 
-  void EndSourceFileAction() override {
-    if (generator)
-      module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
+  void ExecuteAction() override {
+    CompilerInstance &compiler = getCompilerInstance();
+    parse(compiler);
+    if (compiler.getDiagnostics().hasErrorOccurred())
+      return;
+    ASTContext &tree = compiler.getASTContext();
+    prepare(*tree.getTranslationUnitDecl());
+
+    std::unique_ptr<CodeGenerator> generator(CreateLLVMCodeGen(compiler, getCurrentFile(), context));
+    generator->Initialize(tree);
+    for (Decl *declaration : tree.getTranslationUnitDecl()->decls())
+      generator->HandleTopLevelDecl(DeclGroupRef(declaration));
+    generator->HandleTranslationUnit(tree);
+    module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
   }
 
   std::unique_ptr<llvm::Module> module;
 
 private:
+  // For NVPTX, Clang 22 takes whatever is declared `kernel` for a function, and crashes on `float kernel[9]`.
+  void parse(CompilerInstance &compiler) {
+    auto &triple = const_cast<llvm::Triple &>(compiler.getTarget().getTriple());
+    llvm::SaveAndRestore anonymous(triple, llvm::Triple());
+    ASTFrontendAction::ExecuteAction();
+  }
+
+  void prepare(DeclContext &scope) {
+    for (Decl *declaration : scope.decls()) {
+      if (auto *variable = dyn_cast<VarDecl>(declaration))
+        limitInitialiser(*variable, limits.initialisedBytes);
+      if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
+        defineInlineFunction(*function);
+        prepare(*function);
+      }
+    }
+  }
+
   llvm::LLVMContext &context;
   const Limits &limits;
-  CodeGenerator *generator = nullptr;
 };
 
 bool execute(const Request &request, FrontendAction &action) {

@@ -8,6 +8,21 @@ fn a_syntax_error_has_its_line_and_column() {
 }
 
 #[test]
+fn only_a_function_can_be_a_kernel() {
+    for source in [
+        "kernel void k {}",
+        "kernel int x;",
+        "kernel void a(), b;",
+        "typedef kernel void f();",
+        "struct S { kernel int x; };",
+        "kernel void blur(constant float *kernel, kernel int x) {}",
+        "kernel void blur() { float kernel[9]; }",
+    ] {
+        assert_refused(source, "<source>:1:");
+    }
+}
+
+#[test]
 fn nothing_of_the_host_can_be_named() {
     for (source, expected) in [
         ("void exit(int);\nkernel void k() { exit(1); }", ":2: error: the function 'exit' is called but never defined"),
