@@ -47,18 +47,16 @@ fn number(variable: &str, default: u64) -> u64 {
 fn try_seed(seed: u64) -> Result<(), Failed> {
     let case = Case::new(seed);
     let mut text = function::program(&case);
-    let mut lanes = env::var(LANES_VARIABLE).unwrap_or_else(|_| ALL_LANES.to_owned());
+    let lanes = env::var(LANES_VARIABLE).unwrap_or_else(|_| ALL_LANES.to_owned());
     let Some(mut failure) = failure_of(seed, &text, &lanes) else { return Ok(()) };
     if env::var_os("FUZZ_REDUCE").is_some() {
         let still_fails = |text: &str, lanes: &str| {
             failure_of(seed, text, lanes).is_some_and(|other| kind_of(&other) == kind_of(&failure))
         };
         // Reducing takes hundreds of runs, so keep only a lane count that shows the failure.
-        if let Some(culprit) = [""].into_iter().chain(lanes.split(',')).find(|lanes| still_fails(&text, lanes)) {
-            lanes = culprit.to_owned();
-        }
-        text = reducible::reduce(text, |smaller| still_fails(smaller, &lanes));
-        failure = failure_of(seed, &text, &lanes).unwrap_or(failure);
+        let lanes = [""].into_iter().chain(lanes.split(',')).find(|lanes| still_fails(&text, lanes)).unwrap_or(&lanes);
+        text = reducible::reduce(text, |smaller| still_fails(smaller, lanes));
+        failure = failure_of(seed, &text, lanes).unwrap_or(failure);
     }
     Err(format!("{failure}\n{case:?}\n{}", reducible::source(&text)).into())
 }
