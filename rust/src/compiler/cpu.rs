@@ -25,18 +25,28 @@ impl Cpu {
     /// `None` is the host. Any other must be one whose code the host can run.
     pub fn named(name: Option<&str>) -> Result<Cpu, String> {
         let Some(name) = name else { return Ok(HOST.clone()) };
+        let cpu = Cpu::unchecked(name)?;
+        let is_used = |feature: &str| feature.starts_with("avx") || USED_FEATURES.contains(&feature);
+        match cpu.enabled().find(|feature| is_used(feature) && !HOST.has(feature)) {
+            Some(missing) => Err(format!("this machine can't run code for {name}: it lacks {missing}")),
+            None => Ok(cpu.clone()),
+        }
+    }
+
+    /// Any x86-64 CPU, whether or not the host can run its code.
+    pub fn unchecked(name: &str) -> Result<Cpu, String> {
         let features = TargetMachine::features_of(name)
             .ok_or_else(|| format!("LLVM knows no x86-64 CPU called {name:?}; try haswell or x86-64-v2"))?;
-        let is_used = |feature: &str| feature.starts_with("avx") || USED_FEATURES.contains(&feature);
-        if let Some(missing) = features.iter().find(|feature| is_used(feature) && !HOST.has(feature)) {
-            return Err(format!("this machine can't run code for {name}: it lacks {missing}"));
-        }
         let signed: Vec<String> = features.iter().map(|feature| format!("+{feature}")).collect();
         Ok(Cpu { name: name.to_owned(), features: signed.join(",") })
     }
 
+    fn enabled(&self) -> impl Iterator<Item = &str> {
+        self.features.split(',').filter_map(|listed| listed.strip_prefix('+'))
+    }
+
     pub fn has(&self, feature: &str) -> bool {
-        self.features.split(',').any(|listed| listed.strip_prefix('+') == Some(feature))
+        self.enabled().any(|enabled| enabled == feature)
     }
 
     /// AVX-512: masks have registers of their own, and any element can be stored under one.

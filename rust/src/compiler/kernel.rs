@@ -34,6 +34,11 @@ impl Kernel {
         &self.signature
     }
 
+    #[cfg(test)]
+    pub(super) fn bitcode(&self) -> &[u8] {
+        &self.bitcode
+    }
+
     pub(super) fn usage(&self) -> Result<Usage, LaunchError> {
         let find = || Ok(Usage::of(&Context::new().parse(&self.bitcode)?, &self.signature));
         self.usage.get_or_init(|| on_compiler_thread(find).flatten()).clone().map_err(LaunchError::Internal)

@@ -59,3 +59,30 @@ impl<'c> Lowered<'c> {
         self.machine.assembly(&self.module)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::middle::Usage;
+    use crate::compiler::thread::on_compiler_thread;
+    use crate::compiler::{Argument, LaunchOptions, NdRange, Program};
+
+    /// Few machines can run AVX-512, but each can check that it is generated.
+    #[test]
+    fn avx512_code_has_wide_vectors_and_masked_stores() {
+        let source = b"kernel void k(global float* data, int n) {
+            int i = get_global_id(0);
+            while (i < n && data[i] < 100) data[i] *= 2;
+        }";
+        let program = Program::build(source, b"").unwrap().program;
+        let kernel = &program.kernels()[0];
+        let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: None };
+        let variant =
+            Variant::new(Usage::IgnoresGroups, &range, [1; 3], &[Argument::Value(&[]); 2], &LaunchOptions::default());
+        let cpu = Cpu::unchecked("skylake-avx512").unwrap();
+        let assemble =
+            || Lowered::new(&Context::new(), kernel.bitcode(), kernel.signature(), &variant, &cpu)?.assembly();
+        let assembly = on_compiler_thread(assemble).unwrap().unwrap();
+        assert!(assembly.lines().any(|line| line.contains("vmovups\t%zmm") && line.contains("{%k")), "{assembly}");
+    }
+}

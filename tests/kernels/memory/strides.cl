@@ -54,3 +54,26 @@ kernel void aliased(global int* in, global int* out) {
     out[i] = before + 1;
     out[i] = before + in[i];
 }
+
+// The loop is unrolled into wide loads; the last row ends past the buffer in the middle of one.
+//! fn row_sum(from) { let sum = 0; for k in 0..11 { if from + k < 400 { sum += (from + k) * k; } } sum }
+//! launch rows global=37
+//! arg out int[37]
+//! arg n int = 11
+//! expect out = row_sum(11 * i)
+//! report read of in[400], which has 400 elements, by work-item (36, 0, 0)
+kernel void rows(global const int* in, global int* out, int n) {
+    int i = get_global_id(0), sum = 0;
+    for (int k = 0; k < n; k++) sum += in[i * n + k] * k;
+    out[i] = sum;
+}
+
+// The first index wraps in the first work-item, and its neighbour is still read.
+//! launch unsigned_neighbours global=37
+//! arg in int[400] = i + 1
+//! expect out = 22 * i + 1
+//! report read of in[4294967295]
+kernel void unsigned_neighbours(global const int* in, global int* out, uint n) {
+    uint before = get_global_id(0) * n - 1;
+    out[get_global_id(0)] = in[before] + in[before + 1];
+}

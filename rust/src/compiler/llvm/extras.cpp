@@ -108,6 +108,16 @@ void joclrs_set_memory_effects(LLVMValueRef function, bool reads_arguments, bool
       MemoryEffects::inaccessibleMemOnly(hidden ? ModRefInfo::ModRef : ModRefInfo::NoModRef));
 }
 
+void joclrs_request_unrolling(LLVMValueRef branch, unsigned count) {
+  auto *instruction = unwrap<Instruction>(branch);
+  LLVMContext &context = instruction->getContext();
+  Metadata *times = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), count));
+  MDNode *request = MDNode::get(context, {MDString::get(context, "llvm.loop.unroll.count"), times});
+  MDNode *loop = MDNode::getDistinct(context, {nullptr, request});
+  loop->replaceOperandWith(0, loop);
+  instruction->setMetadata(LLVMContext::MD_loop, loop);
+}
+
 void joclrs_set_result_range(LLVMValueRef call, uint64_t end) {
   auto *instruction = unwrap<CallInst>(call);
   unsigned bits = instruction->getType()->getIntegerBitWidth();

@@ -228,6 +228,17 @@ impl Value {
         self.is_a(Opcode::LLVMUIToFP) && ffi!(LLVMGetNNeg(self.0)) != 0
     }
 
+    /// Whether this is an `add`, `mul` or `shl` that LLVM has proved not to wrap as unsigned.
+    pub fn never_wraps_unsigned(self) -> bool {
+        matches!(self.opcode(), Some(Opcode::LLVMAdd | Opcode::LLVMMul | Opcode::LLVMShl))
+            && ffi!(LLVMGetNUW(self.0)) != 0
+    }
+
+    /// Asks the unroller for `count` iterations at a time of the loop that this branch repeats.
+    pub fn request_unrolling(self, count: u32) {
+        ffi!(joclrs_request_unrolling(self.0, count));
+    }
+
     /// The indices of an `extractvalue` or `insertvalue`.
     pub fn indices(self) -> Vec<u32> {
         ffi!(std::slice::from_raw_parts(LLVMGetIndices(self.0), LLVMGetNumIndices(self.0) as usize)).to_vec()

@@ -12,7 +12,7 @@ mod cfg;
 mod entry;
 mod harden;
 mod mark;
-mod merge;
+
 mod notices;
 mod objects;
 mod ops;
@@ -44,7 +44,8 @@ const USER_PREFIX: &str = "user.";
 
 const SIMPLIFY: &str = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
 const UNROLL: &str = "loop-mssa(loop-rotate,licm),loop(loop-unroll-full)";
-const STRUCTURE: &str = "lower-switch,fix-irreducible,loop-simplify,lcssa";
+/// Gives loops the form that the vectorizer needs.
+pub const STRUCTURE: &str = "lower-switch,fix-irreducible,loop-simplify,lcssa";
 
 pub fn lower(
     module: &Module,
@@ -80,7 +81,7 @@ pub fn lower(
     let mut table = objects::Table::new(module, function, signature, element_sizes);
     pointers::replace_with_objects(module, function, &table)?;
     run("early-cse,adce")?;
-    merge::merge_neighbours(module, function, variant.distinct_buffers);
+
     table.lay_out_private_objects(function);
     run(STRUCTURE)?;
 

@@ -1,19 +1,23 @@
 //! Runs work-items in SIMD lanes.
 //!
-//! The analyses ([`order`], [`flow`], [`shape`], [`lanes`]) only read the item function. [`emit`] then writes a
-//! new function, with the loops over work-items around it. One lane is the same path with every value uniform.
+//! The analyses ([`order`], [`flow`], [`shape`], [`lanes`]) only read the item function, and [`unroll`] and
+//! [`merge`] use them to widen its accesses. [`emit`] then writes a new function,
+//! with the loops over work-items around it. One lane is the same path with every value uniform.
 
 mod bounds;
 mod emit;
 mod flow;
 mod lanes;
+mod linear;
+mod merge;
 mod order;
 mod shape;
+mod unroll;
 
 use super::cpu::Cpu;
 use super::layout::Layout;
-use super::llvm::{Module, TargetMachine};
-use super::middle::ItemFunction;
+use super::llvm::{Module, TargetMachine, Value};
+use super::middle::{ItemFunction, STRUCTURE};
 use super::variant::Variant;
 use flow::Flow;
 use order::Order;
@@ -27,11 +31,22 @@ pub fn vectorize(
     item: ItemFunction,
     variant: &Variant,
 ) -> Result<(Layout, &'static str), String> {
-    let order = Order::new(item.function);
-    let (mut shapes, mut flow) = analyse(&order, Shapes::across_lanes(variant.geometry));
+    let across_lanes = || analyse(item.function, Shapes::across_lanes(variant.geometry));
+    let (mut order, mut shapes, mut flow) = across_lanes();
+    if unroll::mark_row_walks(&order, &shapes) {
+        module.run_passes(
+            &format!("function(loop-unroll<O1;no-partial;no-peeling;no-runtime>,early-cse,simplifycfg,{STRUCTURE})"),
+            machine,
+        )?;
+        (order, shapes, flow) = across_lanes();
+    }
+    if merge::merge_neighbours(module, item.function, &shapes, variant.distinct_buffers) {
+        module.run_passes("function(dce)", machine)?;
+        (order, shapes, flow) = across_lanes();
+    }
     let choice = lanes::choose(&order, &shapes, &item, cpu, variant);
     if choice.lanes == 1 {
-        (shapes, flow) = analyse(&order, Shapes::on_one_lane());
+        (order, shapes, flow) = analyse(item.function, Shapes::on_one_lane());
     }
     let plan =
         emit::Plan { order: &order, flow: &flow, shapes: &shapes, item: &item, cpu, variant, lanes: choice.lanes };
@@ -39,13 +54,14 @@ pub fn vectorize(
 }
 
 /// A branch on a varying value makes lanes wait, and lanes that wait make phis vary.
-fn analyse(order: &Order, mut shapes: Shapes) -> (Shapes, Flow) {
-    let mut flow = Flow::new(order);
+fn analyse(function: Value, mut shapes: Shapes) -> (Order, Shapes, Flow) {
+    let order = Order::new(function);
+    let mut flow = Flow::new(&order);
     loop {
-        shapes.propagate(order, &flow);
-        if !flow.propagate(order, &shapes) {
-            flow.finish(order, &shapes);
-            return (shapes, flow);
+        shapes.propagate(&order, &flow);
+        if !flow.propagate(&order, &shapes) {
+            flow.finish(&order, &shapes);
+            return (order, shapes, flow);
         }
     }
 }

@@ -105,10 +105,28 @@ impl Emitter<'_, '_> {
         self.builder.apply("llvm.usub.sat", &[bounds.size, self.builder.i64(bytes as i64 - 1)])
     }
 
+    /// Compares an emitted offset in whole elements if it can, which leaves the scaling to the access's instruction.
+    fn is_below(&self, offset: Value, room: Value) -> Value {
+        let builder = self.builder;
+        let is_extended = |it: Value| it.is_a(Opcode::LLVMSExt) || it.is_a(Opcode::LLVMZExt);
+        let is_scaled = offset.is_a(Opcode::LLVMMul)
+            && is_extended(offset.operand(0))
+            && offset.operand(0).operand(0).ty().bits() <= 32;
+        match is_scaled.then(|| offset.operand(1).as_int()).flatten() {
+            Some(scale @ (2 | 4 | 8)) => builder.ult(offset.operand(0), self.elements_within(room, scale)),
+            _ => builder.ult(offset, room),
+        }
+    }
+
+    /// The number of multiples of `scale` below `room`.
+    fn elements_within(&self, room: Value, scale: i64) -> Value {
+        self.builder.udiv(self.builder.add(room, self.builder.i64(scale - 1)), self.builder.i64(scale))
+    }
+
     /// Goes on if `bytes` at one offset are in bounds.
     pub(super) fn check_one(&self, bounds: Bounds, offset: Value, bytes: u64, otherwise: Block) {
         if self.plan.variant.safety != Safety::Off && !bounds.is_proved {
-            self.expect(self.builder.ult(offset, self.room(bounds, bytes)), otherwise);
+            self.expect(self.is_below(offset, self.room(bounds, bytes)), otherwise);
         }
     }
 
@@ -147,6 +165,8 @@ impl Emitter<'_, '_> {
             builder.mul(first, builder.i64(index.scale)),
             builder.add(common, builder.i64(reach.min(0) * index.scale)),
         );
+        let lowest =
+            if lowest.is_a(Opcode::LLVMAdd) && lowest.operand(1).is_zero() { lowest.operand(0) } else { lowest };
         if bounds.is_proved {
             return lowest;
         }
@@ -168,7 +188,7 @@ impl Emitter<'_, '_> {
                 self.expect(builder.ule(last, builder.i64(highest - least)), otherwise);
             }
         }
-        self.expect(builder.ult(lowest, room), otherwise);
+        self.expect(self.is_below(lowest, room), otherwise);
         lowest
     }
 
@@ -199,7 +219,7 @@ impl Emitter<'_, '_> {
         let (pointers, count) = match self.rebase(address.common, index) {
             Some((skipped, remainder)) => {
                 let room = builder.apply("llvm.usub.sat", &[self.room(bounds, bytes), remainder]);
-                let count = builder.udiv(builder.add(room, builder.i64(index.scale - 1)), builder.i64(index.scale));
+                let count = self.elements_within(room, index.scale);
                 let count = builder.apply("llvm.umin", &[count, builder.i64(NARROW_RANGE)]);
                 let is_near =
                     builder.ult(builder.add(skipped, builder.i64(NARROW_RANGE)), builder.i64(2 * NARROW_RANGE));

@@ -39,6 +39,7 @@ impl Emitter<'_, '_> {
             masks: vec![self.mask; nodes.len()],
             phi_variables: phis.map(|phi| (phi, zeroed(self.stand_in_type(phi)))).collect(),
         };
+        self.poll_for_stop();
         builder.jump(body.starts[0]);
 
         for node in nodes {

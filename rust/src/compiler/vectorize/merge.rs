@@ -1,14 +1,19 @@
-//! Joins the accesses to neighbouring fields of one array element, which are far cheaper together than apart.
+//! Joins the accesses that are neighbours within each lane, such as a struct's fields. They are far cheaper together.
 
-use super::{Access, Op};
+use super::linear::{Extension, Linear};
+use super::shape::{Shape, Shapes};
 use crate::compiler::layout::{AccessKind, FIRST_ARGUMENT_OBJECT, Space};
 use crate::compiler::llvm::{Builder, Module, Opcode, Value};
+use crate::compiler::middle::{Access, Op};
 
 const MOST_COMPONENTS: u64 = 16;
 
+/// An offset without its constant part.
+type Root = Vec<(Value, Extension, i64)>;
+
 /// Accesses of one kind, object and width, at constant distances from `root`, with nothing conflicting between them.
 struct Group {
-    root: Value,
+    root: Root,
     members: Vec<Member>,
 }
 
@@ -16,11 +21,13 @@ struct Member {
     call: Value,
     access: Access,
     displacement: i64,
+    widest_run: u64,
     /// The place in the block.
     order: usize,
 }
 
-pub fn merge_neighbours(module: &Module, function: Value, distinct_buffers: bool) {
+/// Returns whether any were joined.
+pub fn merge_neighbours(module: &Module, function: Value, shapes: &Shapes, distinct_buffers: bool) -> bool {
     let mut finished = Vec::new();
     for block in function.blocks() {
         let mut open: Vec<Group> = Vec::new();
@@ -31,21 +38,22 @@ pub fn merge_neighbours(module: &Module, function: Value, distinct_buffers: bool
                 }
                 continue;
             };
-            let (root, displacement) = split_offset(access.offset);
-            let member = Member { call, access, displacement, order };
+            let Linear { terms: root, constant: displacement } = Linear::of(access.offset);
+            let widest_run = if displacement.unsigned_abs() < 1 << 40 { widest_run(shapes, &access) } else { 0 };
+            let member = Member { call, access, displacement, widest_run, order };
             let ended =
-                |group: &mut Group| !group.accepts(root, &member) && group.conflicts(&member.access, distinct_buffers);
+                |group: &mut Group| !group.accepts(&root, &member) && group.conflicts(&member.access, distinct_buffers);
             finished.extend(open.extract_if(.., ended));
-            match open.iter_mut().find(|group| group.accepts(root, &member)) {
+            match open.iter_mut().find(|group| group.accepts(&root, &member)) {
                 Some(group) => group.members.push(member),
-                None if is_mergeable(&member.access) => open.push(Group { root, members: vec![member] }),
+                None if widest_run > member.access.bytes() => open.push(Group { root, members: vec![member] }),
                 None => {}
             }
         }
         finished.append(&mut open);
     }
 
-    let builder = Builder::new(module.context());
+    let (builder, mut merged_any) = (Builder::new(module.context()), false);
     for group in finished.iter_mut().filter(|group| group.members.len() > 1) {
         group.members.sort_by_key(|member| member.displacement);
         let mut rest = &group.members[..];
@@ -53,21 +61,31 @@ pub fn merge_neighbours(module: &Module, function: Value, distinct_buffers: bool
             let (run, later) = rest.split_at(run_length(rest));
             if run.len() > 1 {
                 merge(module, &builder, run);
+                merged_any = true;
             }
             rest = later;
         }
     }
+    merged_any
 }
 
-fn is_mergeable(access: &Access) -> bool {
-    matches!(access.kind, AccessKind::Load | AccessKind::Store) && access.space != Space::Private
+/// The most bytes that an access may be joined into. It must not reach into the next lane's, since accesses to
+/// neighbouring elements are contiguous across lanes as they are.
+pub fn widest_run(shapes: &Shapes, access: &Access) -> u64 {
+    let most = MOST_COMPONENTS * access.component_bytes();
+    match shapes.of(access.offset) {
+        _ if !matches!(access.kind, AccessKind::Load | AccessKind::Store) || access.space == Space::Private => 0,
+        Shape::Uniform | Shape::Likely(0) | Shape::Varying => most,
+        Shape::Affine(stride) | Shape::Likely(stride) => stride.unsigned_abs().min(most),
+    }
 }
 
 impl Group {
-    fn accepts(&self, root: Value, new: &Member) -> bool {
+    fn accepts(&self, root: &Root, new: &Member) -> bool {
         let (first, access) = (&self.members[0].access, &new.access);
         let is_apart = |old: &Member| old.end() <= new.displacement || new.end() <= old.displacement;
-        (self.root, first.kind, first.object, first.component) == (root, access.kind, access.object, access.component)
+        (&self.root, first.kind, first.object, first.component) == (root, access.kind, access.object, access.component)
+            && new.widest_run > 0
             && self.members.iter().all(is_apart)
     }
 
@@ -90,32 +108,9 @@ impl Member {
     }
 }
 
-fn split_offset(offset: Value) -> (Value, i64) {
-    match offset.is_a(Opcode::LLVMAdd).then(|| offset.operand(1).as_int()).flatten() {
-        Some(step) if step.unsigned_abs() < 1 << 32 => {
-            let (root, displacement) = split_offset(offset.operand(0));
-            (root, displacement + step)
-        }
-        _ => (offset, 0),
-    }
-}
-
-/// The size of the array elements that an offset counts in, as far as its form shows.
-fn element_bytes(offset: Value) -> u64 {
-    let constant = || offset.operand(1).as_int();
-    match offset.opcode() {
-        Some(Opcode::LLVMMul) => constant().map_or(1, i64::unsigned_abs),
-        Some(Opcode::LLVMShl) => constant().map_or(1, |count| 1 << (count & 31)),
-        Some(Opcode::LLVMAdd) => element_bytes(offset.operand(0)).min(element_bytes(offset.operand(1))),
-        _ => 1,
-    }
-}
-
-/// How many of the sorted `members` touch and stay in one element. Accesses to neighbouring elements stay apart,
-/// since each of them is contiguous across lanes.
+/// How many of the sorted `members` touch, and fit one access.
 fn run_length(members: &[Member]) -> usize {
-    let first = &members[0];
-    let most = element_bytes(split_offset(first.access.offset).0).min(MOST_COMPONENTS * first.access.component_bytes());
+    let (first, most) = (&members[0], members[0].widest_run);
     let continues =
         |pair: &&[Member]| pair[0].end() == pair[1].displacement && pair[1].end() - first.displacement <= most as i64;
     1 + members.windows(2).take_while(continues).count()
