@@ -57,6 +57,7 @@ fn devices_partition_equally_or_by_counts() {
     assert_eq!(info!(cl_device_id, clGetDeviceInfo(grandchildren[0], CL_DEVICE_PARENT_DEVICE)), parts[0]);
 
     assert_eq!(partition(root, &[CL_DEVICE_PARTITION_EQUALLY, 4, 0]), Err(CL_DEVICE_PARTITION_FAILED));
+    assert_eq!(partition(root, &[CL_DEVICE_PARTITION_EQUALLY, 5, 0]), Err(CL_INVALID_DEVICE_PARTITION_COUNT));
     assert_eq!(partition(root, &[CL_DEVICE_PARTITION_BY_COUNTS, 5, -1, 0, 0]), Err(CL_INVALID_DEVICE_PARTITION_COUNT));
     assert_eq!(partition(parts[1], &[CL_DEVICE_PARTITION_EQUALLY, 1, 0]), Err(CL_INVALID_VALUE));
     let releases = [root, root, parts[1], parts[1]].map(|device| cl!(clReleaseDevice(device)));
@@ -64,19 +65,22 @@ fn devices_partition_equally_or_by_counts() {
 }
 
 #[test]
-fn each_sub_device_runs_its_own_build() {
-    let devices = partition(root_device(), &[CL_DEVICE_PARTITION_EQUALLY, 2, 0]).unwrap();
-    let context = create!(clCreateContext(null(), 2, devices.as_ptr(), None, null_mut())).unwrap();
+fn a_sub_device_runs_its_own_build_or_else_its_parents() {
+    let root = root_device();
+    let mut devices = partition(root, &[CL_DEVICE_PARTITION_EQUALLY, 2, 0]).unwrap();
+    devices.push(root);
+    let context = create!(clCreateContext(null(), 3, devices.as_ptr(), None, null_mut())).unwrap();
     let setups = [0, 1].map(|index| Setup { device: devices[index], context, ..Setup::new() }.with_queue(0));
     let program = setups[0].program("kernel void k(global int* out) { out[get_global_id(0)] += STEP; }");
-    let build_status = |device| info!(i32, clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS));
-    for (&device, options) in devices.iter().zip([c"-DSTEP=1", c"-DSTEP=20"]) {
-        assert_eq!(build_status(device), CL_BUILD_NONE);
+    for (device, options, other_status) in
+        [(devices[0], c"-DSTEP=1", CL_BUILD_NONE), (root, c"-DSTEP=20", CL_BUILD_SUCCESS)]
+    {
         ok!(clBuildProgram(program, 1, &device, options.as_ptr(), None, null_mut()));
+        assert_eq!(info!(i32, clGetProgramBuildInfo(program, devices[1], CL_PROGRAM_BUILD_STATUS)), other_status);
     }
     let buffer = setups[0].buffer(&[0; 1000]);
     let kernel = kernel_of(program, "k", &[buffer]);
     setups.iter().for_each(|setup| ok!(clWaitForEvents(1, &setup.launch(kernel, 1000))));
     assert_eq!(setups[0].read::<i32>(buffer), [21; 1000]);
-    assert_eq!(create!(clCreateCommandQueue(context, root_device(), 0)), Err(CL_INVALID_DEVICE));
+    assert_eq!(create!(clCreateCommandQueue(Setup::new().context, devices[0], 0)), Err(CL_INVALID_DEVICE));
 }

@@ -60,6 +60,7 @@ pub fn partition(device: Arc<Device>, properties: In<isize>, sub_devices: Listin
         Some(CL_DEVICE_PARTITION_EQUALLY) => {
             let size = properties.at(1).unwrap_or(0);
             ensure(size > 0, CL_INVALID_VALUE, "a sub-device needs a compute unit")?;
+            ensure(size as usize <= units, CL_INVALID_DEVICE_PARTITION_COUNT, "the device has too few compute units")?;
             ensure((size as usize) < units, CL_DEVICE_PARTITION_FAILED, "a sub-device must be smaller")?;
             (vec![size; units / size as usize], vec![CL_DEVICE_PARTITION_EQUALLY, size, 0])
         }

@@ -28,6 +28,11 @@ impl Device {
         Arc::new(Device { identity: Identity::default(), parent: Some(self.clone()), compute_units, partition })
     }
 
+    /// This device, its parent, and so on.
+    pub fn lineage(self: &Arc<Self>) -> impl Iterator<Item = &Arc<Device>> {
+        std::iter::successors(Some(self), |device| device.parent.as_ref())
+    }
+
     pub fn position_in(self: &Arc<Self>, devices: &[Arc<Device>]) -> Option<usize> {
         devices.iter().position(|device| Arc::ptr_eq(device, self))
     }

@@ -103,7 +103,7 @@ impl Kernel {
     }
 
     fn code_for(&self, device: &Arc<Device>) -> Option<&Arc<Code>> {
-        self.code[device.position_in(&self.program.devices)?].as_ref()
+        self.code[device.lineage().find_map(|device| device.position_in(&self.program.devices))?].as_ref()
     }
 }
 

@@ -78,7 +78,16 @@ impl Program {
 
     /// The builds as they are now, by device.
     pub fn builds(&self) -> Vec<Build> {
-        self.state.lock().builds.clone()
+        self.builds_in_force(&self.state.lock()).cloned().collect()
+    }
+
+    /// A sub-device with no build or binary of its own uses its nearest ancestor's.
+    fn builds_in_force<'a>(&'a self, state: &'a State) -> impl Iterator<Item = &'a Build> {
+        self.devices.iter().zip(&state.builds).map(|(device, own)| {
+            let mut builds =
+                device.lineage().filter_map(|device| Some(&state.builds[device.position_in(&self.devices)?]));
+            builds.find(|build| build.status != CL_BUILD_NONE || build.binary.is_some()).unwrap_or(own)
+        })
     }
 
     /// Makes `compile`'s result the build for `devices`, which are indices into [`Program::devices`].
@@ -127,8 +136,8 @@ impl Program {
             let index = build.kernel_names().position(|other| other.as_bytes() == name)?;
             build.is_executable().then(|| build.kernels[index].clone())
         };
-        let code: Vec<_> = state.builds.iter().map(named).collect();
-        let executables = state.builds.iter().filter(|build| build.is_executable()).count();
+        let code: Vec<_> = self.builds_in_force(&state).map(named).collect();
+        let executables = self.builds_in_force(&state).filter(|build| build.is_executable()).count();
         let found: Vec<_> = code.iter().flatten().map(|code| &code.kernel.signature().parameters).collect();
         if executables == 0 {
             return Err(CL_INVALID_PROGRAM_EXECUTABLE);
