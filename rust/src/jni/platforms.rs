@@ -57,15 +57,17 @@ pub fn devices(Platform { driver, raw }: Platform, kind: cl_device_type) -> Vec<
 fn discover() -> Vec<usize> {
     let choice = settings::fixed().platforms;
     let system = if choice == Platforms::Builtin { Vec::new() } else { installed() };
-    let outranks_all = system.iter().map(|&(_, version)| version).max().is_some_and(|best| best < OUR_VERSION);
     let mut platforms: Vec<usize> = system.iter().map(|(platform, _)| platform.raw as usize).collect();
-    if choice == Platforms::All && outranks_all {
-        log::info!("the built-in platform is hidden, or JOCL would prefer it to the older installed drivers");
-    } else if choice != Platforms::System {
+    if offers_builtin(choice, system.iter().map(|&(_, version)| version).max()) {
         let ours = list(|count, ids, total| run!(Driver::BUILTIN, clGetPlatformIDs(count, ids, total)));
         platforms.extend(ours.into_iter().map(|raw| raw as usize));
     }
     platforms
+}
+
+/// Beside drivers that are all older, ours is hidden, or JOCL would prefer it to the application's GPU.
+fn offers_builtin(choice: Platforms, newest_installed: Option<Version>) -> bool {
+    choice != Platforms::System && newest_installed.is_none_or(|version| version >= OUR_VERSION)
 }
 
 fn installed() -> Vec<(Platform, Version)> {
@@ -142,4 +144,17 @@ pub fn text(platform: Platform, name: u32) -> Result<String> {
 fn parse_version(text: &str) -> Option<Version> {
     let (major, minor) = text.strip_prefix("OpenCL ")?.split(' ').next()?.split_once('.')?;
     Some((major.parse().ok()?, minor.parse().ok()?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ours_is_offered_unless_it_would_become_the_default() {
+        let beside = |text| offers_builtin(Platforms::All, parse_version(text));
+        assert!(beside("OpenCL 3.0 CUDA 12.4.89") && beside("OpenCL 1.2 ") && beside("OpenCL 2.1"));
+        assert!(!beside("OpenCL 1.1 Mesa 22.3.6"));
+        assert!(offers_builtin(Platforms::All, None) && !offers_builtin(Platforms::System, None));
+    }
 }

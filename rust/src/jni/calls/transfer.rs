@@ -28,7 +28,11 @@ pub fn methods(class: &mut Class) {
 /// Enqueues the first function for a read, or the second for a write.
 macro_rules! transfer {
     ($read:ident, $queue:ident, $events:ident, $reader:ident | $writer:ident $arguments:tt) => {
-        if $read { enqueue!($queue, $events, $reader $arguments) } else { enqueue!($queue, $events, $writer $arguments) }
+        if $read {
+            enqueue!($queue, $events, $reader $arguments)
+        } else {
+            enqueue!($queue, $events, $writer $arguments)
+        }
     };
 }
 

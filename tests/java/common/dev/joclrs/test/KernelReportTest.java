@@ -11,8 +11,11 @@ import com.jogamp.opencl.CLKernel;
 import com.jogamp.opencl.CLMemory;
 import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -70,6 +73,22 @@ class KernelReportTest extends OnDevice {
         System.setProperty("joclrs.safety", "stict");
         String message = assertThrows(CLException.class, () -> queue.putTask(stray)).getMessage();
         assertTrue(message.contains("guard, strict, off"), message);
+    }
+
+    @Test
+    void aThreadWithASmallStackCanBuildAnything() throws InterruptedException, ExecutionException {
+        FutureTask<String> builds = new FutureTask<>(() -> {
+            queue.putTask(kernel(nested(200)).setArg(0, out)).putReadBuffer(out, true);
+            return assertThrows(CLException.class, () -> kernel(nested(100_000))).getMessage();
+        });
+        new Thread(null, builds, "small stack", 256 << 10).start();
+        assertTrue(builds.get().contains("CL_BUILD_PROGRAM_FAILURE"));
+        assertEquals(5, out.getBuffer().get(0));
+    }
+
+    private static String nested(int depth) {
+        String open = String.join("", Collections.nCopies(depth, "("));
+        return "kernel void k(global int *p) { *p = " + open + 5 + open.replace('(', ')') + "; }";
     }
 
     @Test
