@@ -1,7 +1,7 @@
 //! From a program's bitcode to one variant's object code. Everything here must run on a compiler thread.
 
 use super::cpu::Cpu;
-use super::layout::Layout;
+use super::layout::{Layout, symbol};
 use super::llvm::{Context, Module, TargetMachine};
 use super::variant::Variant;
 use super::{KernelSignature, middle, vectorize};
@@ -9,6 +9,11 @@ use serde::{Deserialize, Serialize};
 
 /// InstCombine is left out: it would narrow the masks again, and the code generator folds what matters.
 const TIDY: &str = "function(early-cse,simplifycfg,loop-mssa(licm),early-cse,adce)";
+
+/// Hoisting and register allocation take time for each value and each block that it lives across. So beyond these many
+/// blocks, first the one and then the other give way to something that takes linear time.
+const MOST_BLOCKS_FOR_HOISTING: usize = 1500;
+const MOST_BLOCKS_FOR_OPTIMISING: usize = 4000;
 
 #[derive(Serialize, Deserialize)]
 pub struct Compiled {
@@ -35,7 +40,8 @@ impl<'c> Lowered<'c> {
         cpu: &Cpu,
     ) -> Result<Self, String> {
         // LLVM would put a `vzeroupper` behind the point where a thunk has restored its caller's vectors.
-        let machine = TargetMachine::new(&cpu.name, &format!("{},-vzeroupper", cpu.features))?;
+        let features = format!("{},-vzeroupper", cpu.features);
+        let mut machine = TargetMachine::new(&cpu.name, &features, true)?;
         let module = context.parse(bitcode)?;
         let stage = |name: &str| {
             log::trace!("{}, {name}:\n{module}", signature.name);
@@ -47,7 +53,15 @@ impl<'c> Lowered<'c> {
         let (layout, reason) = vectorize::vectorize(&module, &machine, cpu, item, variant)?;
         log::debug!("{} runs on {} lanes, as {reason}", signature.name, layout.lanes);
         stage("all lanes")?;
-        module.run_passes(TIDY, &machine)?;
+        let blocks = module.function(symbol::ENTRY).map_or(0, |entry| entry.blocks().len());
+
+        module.run_passes(
+            if blocks <= MOST_BLOCKS_FOR_HOISTING { TIDY } else { "function(simplifycfg,adce)" },
+            &machine,
+        )?;
+        if blocks > MOST_BLOCKS_FOR_OPTIMISING {
+            machine = TargetMachine::new(&cpu.name, &features, false)?;
+        }
         Ok(Lowered { machine, module, layout, reason })
     }
 

@@ -59,3 +59,15 @@ kernel void prints() {
     int i = get_global_id(0);
     if (i % 9 == 3) printf("%d %s %.1v2hlf\n", i, i % 2 ? "odd" : "even", (float2)(i / 2.0f, i));
 }
+
+// A counter's bound proves the first loop's accesses, and must not prove the second's.
+//! launch counters global=16
+//! expect out = 2 * 780
+//! report read of cells[40], which has 40 elements
+kernel void counters(global int* out) {
+    int cells[40], sum = 0;
+    for (int k = 0; k < 40; k++) cells[k] = k + out[get_global_id(0)] + 1;
+    for (int k = 0; k < 41; k++) sum += cells[k];
+    for (uchar k = 0; k < 40; k++) sum += cells[k & 63];
+    out[get_global_id(0)] = sum;
+}

@@ -14,6 +14,7 @@
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/X86TargetParser.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 #include <string>
 
@@ -106,6 +107,23 @@ void joclrs_set_memory_effects(LLVMValueRef function, bool reads_arguments, bool
   unwrap<Function>(function)->setMemoryEffects(
       MemoryEffects::argMemOnly(arguments) |
       MemoryEffects::inaccessibleMemOnly(hidden ? ModRefInfo::ModRef : ModRefInfo::NoModRef));
+}
+
+// Unlike mem2reg, whose time for each variable grows with the function, this visits only where the variable lives.
+void joclrs_promote_variables(LLVMValueRef function) {
+  SmallVector<AllocaInst *> variables;
+  for (Instruction &instruction : unwrap<Function>(function)->getEntryBlock())
+    if (auto *variable = dyn_cast<AllocaInst>(&instruction))
+      variables.push_back(variable);
+  for (AllocaInst *variable : variables) {
+    SmallVector<Instruction *> accesses;
+    for (User *user : variable->users())
+      accesses.push_back(cast<Instruction>(user));
+    SSAUpdater updater;
+    if (!accesses.empty())
+      LoadAndStorePromoter(accesses, updater).run(accesses);
+    variable->eraseFromParent();
+  }
 }
 
 void joclrs_request_unrolling(LLVMValueRef branch, unsigned count) {

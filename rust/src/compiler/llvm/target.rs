@@ -38,7 +38,7 @@ impl TargetMachine {
         (!features.is_null()).then(|| take_message(features).split(',').map(str::to_owned).collect())
     }
 
-    pub fn new(cpu: &str, features: &str) -> Result<TargetMachine, String> {
+    pub fn new(cpu: &str, features: &str, optimises: bool) -> Result<TargetMachine, String> {
         initialize();
         let (mut target, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
         if ffi!(LLVMGetTargetFromTriple(TRIPLE.as_ptr(), &mut target, &mut message)) != 0 {
@@ -50,7 +50,11 @@ impl TargetMachine {
             TRIPLE.as_ptr(),
             cpu.as_ptr(),
             features.as_ptr(),
-            LLVMCodeGenOptLevel::LLVMCodeGenLevelDefault,
+            if optimises {
+                LLVMCodeGenOptLevel::LLVMCodeGenLevelDefault
+            } else {
+                LLVMCodeGenOptLevel::LLVMCodeGenLevelNone
+            },
             LLVMRelocMode::LLVMRelocPIC,
             LLVMCodeModel::LLVMCodeModelSmall,
         ));

@@ -283,6 +283,11 @@ impl Value {
         }
     }
 
+    /// Puts a function into SSA form. Its variables must only ever be loaded and stored whole.
+    pub fn promote_variables(self) {
+        ffi!(joclrs_promote_variables(self.0));
+    }
+
     pub fn make_internal(self) {
         ffi!(LLVMSetLinkage(self.0, LLVMLinkage::LLVMInternalLinkage));
     }

@@ -9,7 +9,7 @@ use crate::compiler::Safety;
 use crate::compiler::layout::{Space, Worker};
 use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::middle::Cfg;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::offset_of;
 
 /// A frame's state is the number of the barrier that its vector waits at, counted from 1, or one of these.
@@ -34,7 +34,7 @@ pub(super) struct Passes {
 pub(super) struct Schedule {
     /// Switches on the frame's state.
     dispatch: Block,
-    /// The load of that state. Its operand is the frame, whatever `mem2reg` has made of the variable.
+    /// The load of that state. Its operand is the frame, whatever has become of its variable.
     state: Value,
     /// Where the item function's code begins.
     body: Block,
@@ -103,14 +103,14 @@ impl Emitter<'_, '_> {
     }
 
     /// Cuts the edges of the barriers, and keeps what lives across them in the frame from `first_free` on.
-    /// Returns the frame's size. The function is in SSA form again after `mem2reg`.
+    /// Returns the frame's size. It leaves new variables to be promoted.
     pub(super) fn split_at_barriers(&self, schedule: &Schedule, first_free: u64) -> u64 {
         let builder = self.builder;
         let cfg = Cfg::new(schedule.body.function());
         let dispatch = schedule.dispatch.terminator();
         let frame = schedule.state.operand(0);
-        let edges: Vec<(usize, usize)> =
-            self.barriers.iter().map(|it| (cfg.number[&it.before], cfg.number[&it.after])).collect();
+        let before_of: FxHashMap<usize, usize> =
+            self.barriers.iter().map(|it| (cfg.number[&it.after], cfg.number[&it.before])).collect();
 
         let mut used = first_free;
         let body = (0..cfg.blocks.len()).filter(|&block| cfg.dominates(cfg.number[&schedule.body], block));
@@ -119,7 +119,10 @@ impl Emitter<'_, '_> {
         for value in values {
             let uses = distant_uses(value);
             let live = live_in(&cfg, value, &uses);
-            if !edges.iter().any(|(_, after)| live.contains(after)) {
+            let mut crossed: Vec<(usize, usize)> =
+                live.iter().filter_map(|&after| Some((*before_of.get(&after)?, after))).collect();
+            crossed.sort_unstable();
+            if crossed.is_empty() {
                 continue;
             }
             let size = self.module.size_of(value.ty());
@@ -132,8 +135,8 @@ impl Emitter<'_, '_> {
                 builder.before(if user.is_a(Opcode::LLVMPHI) { block.terminator() } else { user });
                 user.set_operand(index, builder.read(variable));
             }
-            let unsaved = reached_without_barrier(&cfg, value, &live, &edges);
-            for &(before, after) in edges.iter().filter(|(_, after)| live.contains(after)) {
+            let unsaved = reached_without_barrier(&cfg, value, &live, &before_of);
+            for (before, after) in crossed {
                 if unsaved.contains(&before) {
                     builder.before(cfg.blocks[before].terminator());
                     builder.store(builder.read(variable), builder.offset_by(frame, slot));
@@ -185,12 +188,13 @@ fn reached_without_barrier(
     cfg: &Cfg,
     value: Value,
     live: &FxHashSet<usize>,
-    edges: &[(usize, usize)],
+    resumes: &FxHashMap<usize, usize>,
 ) -> FxHashSet<usize> {
     let (mut pending, mut reached) = (vec![cfg.number[&value.block()]], FxHashSet::default());
     while let Some(block) = pending.pop() {
-        if reached.insert(block) && !edges.iter().any(|&(before, _)| before == block) {
-            pending.extend(cfg.successors[block].iter().filter(|next| live.contains(next)));
+        if reached.insert(block) {
+            pending
+                .extend(cfg.successors[block].iter().filter(|next| live.contains(next) && !resumes.contains_key(next)));
         }
     }
     reached

@@ -1,6 +1,7 @@
 //! The item function's blocks and the edges between them.
 //!
-//! Masks and phis live in variables, which `mem2reg` removes. A node's mask variable is zero unless lanes wait there.
+//! Masks and phis live in variables, until the function is put into SSA form. A node's variables are zeroed at its dominator,
+//! which keeps their lives short.
 
 use super::Emitter;
 use crate::compiler::layout::Notice;
@@ -12,6 +13,7 @@ use rustc_hash::FxHashMap;
 struct Body {
     starts: Vec<Block>,
     done: Block,
+    dominated: Vec<Vec<usize>>,
     /// For each node that owns a mask, its variable, and its value once the node has begun.
     mask_variables: Vec<Option<Value>>,
     masks: Vec<Value>,
@@ -22,11 +24,6 @@ impl Emitter<'_, '_> {
     /// Runs one vector of work-items, and goes on after its last lane is done.
     pub(super) fn run_vector(&mut self) -> Result<(), String> {
         let (builder, order, flow) = (self.builder, self.plan.order, self.plan.flow);
-        let zeroed = |ty| {
-            let variable = builder.variable(ty);
-            builder.store(ty.zero(), variable);
-            variable
-        };
         let nodes = 0..order.nodes.len();
         let phis = order.nodes.iter().filter_map(|node| node.block).flat_map(Block::phis);
         let mut body = Body {
@@ -34,11 +31,13 @@ impl Emitter<'_, '_> {
             done: builder.new_block("vector.done"),
             mask_variables: nodes
                 .clone()
-                .map(|it| (it > 0 && flow.mask_owner(it) == it).then(|| zeroed(self.mask_type)))
+                .map(|it| (it > 0 && flow.mask_owner(it) == it).then(|| builder.variable(self.mask_type)))
                 .collect(),
             masks: vec![self.mask; nodes.len()],
-            phi_variables: phis.map(|phi| (phi, zeroed(self.stand_in_type(phi)))).collect(),
+            dominated: vec![Vec::new(); nodes.len()],
+            phi_variables: phis.map(|phi| (phi, builder.variable(self.stand_in_type(phi)))).collect(),
         };
+        (1..nodes.len()).for_each(|node| body.dominated[order.nodes[node].dominator].push(node));
         self.poll_for_stop();
         builder.jump(body.starts[0]);
 
@@ -61,22 +60,22 @@ impl Emitter<'_, '_> {
     }
 
     fn enter(&mut self, body: &mut Body, node: usize) {
-        let (builder, flow) = (self.builder, self.plan.flow);
-        // Clearing a variable ends its value's life, which would otherwise stretch around every enclosing loop.
-        let take = |variable: Value| {
-            let value = builder.read(variable);
-            builder.store(value.ty().zero(), variable);
-            value
-        };
+        let (builder, order, flow) = (self.builder, self.plan.order, self.plan.flow);
+        let phis = |node: usize| order.nodes[node].block.into_iter().flat_map(Block::phis);
         if let Some(variable) = body.mask_variables[node] {
-            body.masks[node] = take(variable);
+            body.masks[node] = builder.read(variable);
         }
         self.mask = body.masks[flow.mask_owner(node)];
-        for phi in self.plan.order.nodes[node].block.iter().flat_map(|block| block.phis()) {
-            self.values.insert(phi, take(body.phi_variables[&phi]));
+        for phi in phis(node) {
+            self.values.insert(phi, builder.read(body.phi_variables[&phi]));
         }
         if flow.needs_test(node) {
             self.require(self.any(self.mask), self.next(body, node, &[]));
+        }
+        for &later in &body.dominated[node] {
+            for variable in phis(later).map(|phi| body.phi_variables[&phi]).chain(body.mask_variables[later]) {
+                builder.store(variable.allocated_type().zero(), variable);
+            }
         }
     }
 

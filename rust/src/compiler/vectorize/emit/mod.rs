@@ -119,12 +119,13 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
     let constants: Vec<Value> =
         plan.item.constants.iter().map(|&it| builder.cast_pointer(it, context.pointer())).collect();
     module.add_constant(symbol::CONSTANTS, context.pointer().constant_array(&constants));
-    module.run_passes("globaldce,function(mem2reg,dce)", machine)?;
+    function.promote_variables();
+    module.run_passes("globaldce,function(dce)", machine)?;
 
     let private_end = emitter.frame_offsets[plan.item.objects.len()];
     let frame_bytes =
         schedule.as_ref().map_or(private_end, |schedule| emitter.split_at_barriers(schedule, private_end));
-    module.run_passes("function(mem2reg)", machine)?;
+    function.promote_variables();
 
     let spill_bytes = |value: &Value| if value.ty().is_void() { 0 } else { module.size_of(value.ty()).max(8) };
     Ok(Layout {
