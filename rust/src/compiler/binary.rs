@@ -115,7 +115,7 @@ mod tests {
         }
 
         #[test]
-        fn damage_under_a_right_checksum_never_passes_for_the_original(program in programs(), place: Index, flip in 1..=255u8) {
+        fn damage_under_a_right_checksum_shows(program in programs(), place: Index, flip in 1..=255u8) {
             let mut binary = encoded(&program);
             binary.truncate(binary.len() - 4);
             *place.get_mut(&mut binary) ^= flip;

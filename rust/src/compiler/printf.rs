@@ -263,7 +263,11 @@ mod tests {
 
     proptest! {
         #[test]
-        fn integers_print_as_in_c(text in r"%[-+ #0]{0,3}[1-9]{0,2}(\.[0-9]{0,2})?(hh|h|l)?[diouxX]", value: i64, shift in 0..64u32) {
+        fn integers_print_as_in_c(
+            text in r"%[-+ #0]{0,3}[1-9]{0,2}(\.[0-9]{0,2})?(hh|h|l)?[diouxX]",
+            value: i64,
+            shift in 0..64u32,
+        ) {
             let value: i64 = value >> shift;
             prop_assert_eq!(printed(&text, &[int(64, &[value])]), c_printed!(text, value));
         }

@@ -13,7 +13,7 @@ struct Bytes {
 };
 
 // A complaint of Clang's that a more lenient second attempt may remove.
-enum class Obstacle : uint32_t { UnmatchedCall, IncompatiblePointer, ScalarOutranksVector };
+enum class Obstacle : uint32_t { UnmatchedCall, IncompatiblePointer, ScalarOutranksVector, HiddenBuiltin };
 
 struct Limits {
   uint64_t sourceBytes;
@@ -30,6 +30,8 @@ struct Request {
   const char *const *arguments;
   size_t argumentCount;
   Limits limits;
+  // Whether a function that is named like a built-in leaves that one's other overloads visible.
+  bool keepsBuiltins;
   void *host;
   // The contents are followed by a NUL, and stay valid to the end of the request. Null if there is no such file.
   Bytes (*readFile)(void *host, Bytes path);

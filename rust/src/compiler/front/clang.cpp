@@ -14,6 +14,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Sema/Lookup.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -26,6 +27,11 @@ namespace joclrs {
 namespace {
 
 Bytes bytesOf(StringRef text) { return {text.data(), text.size()}; }
+
+void noteObstacle(const Request &request, Obstacle obstacle, StringRef name, FullSourceLoc location) {
+  std::string place = location.getFileLoc().printToString(location.getManager());
+  request.noteObstacle(request.host, obstacle, bytesOf(name), bytesOf(place));
+}
 
 class HostFile : public vfs::File {
 public:
@@ -102,9 +108,7 @@ public:
 
 private:
   void note(Obstacle obstacle, const Diagnostic &diagnostic, StringRef name = "") {
-    const SourceManager &sources = diagnostic.getSourceManager();
-    std::string place = sources.getFileLoc(diagnostic.getLocation()).printToString(sources);
-    request.noteObstacle(request.host, obstacle, bytesOf(name), bytesOf(place));
+    noteObstacle(request, obstacle, name, FullSourceLoc(diagnostic.getLocation(), diagnostic.getSourceManager()));
   }
 
   const Request &request;
@@ -119,6 +123,69 @@ public:
 
 private:
   const Limits &limits;
+};
+
+// Clang declares a built-in only where it finds no function of that name, so one of the program's hides every overload.
+class HiddenBuiltins : public ASTConsumer {
+public:
+  HiddenBuiltins(CompilerInstance &compiler, const Request &request) : compiler(compiler), request(request) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    for (Decl *declaration : group)
+      meet(declaration);
+    return true;
+  }
+
+  // The only call that comes before a function's own body.
+  bool shouldSkipFunctionBody(Decl *declaration) override {
+    meet(declaration);
+    return false;
+  }
+
+  void HandleTranslationUnit(ASTContext &tree) override {
+    if (request.keepsBuiltins || !compiler.getDiagnostics().hasErrorOccurred())
+      return;
+    for (FunctionDecl *function : functions)
+      if (!hiddenBy(*function).empty())
+        noteObstacle(request, Obstacle::HiddenBuiltin, function->getName(), tree.getFullLoc(function->getLocation()));
+  }
+
+private:
+  void meet(Decl *declaration) {
+    auto *function = dyn_cast<FunctionDecl>(declaration);
+    if (!function || function->isInvalidDecl() || compiler.getSourceManager().isInSystemHeader(function->getLocation()))
+      return;
+    if (!names.insert(function->getIdentifier()).second)
+      return;
+    functions.push_back(function);
+    if (request.keepsBuiltins)
+      for (FunctionDecl *builtin : hiddenBy(*function))
+        compiler.getSema().PushOnScopeChains(builtin, compiler.getSema().TUScope, /*AddToContext=*/false);
+  }
+
+  SmallVector<FunctionDecl *> hiddenBy(FunctionDecl &function) {
+    Sema &sema = compiler.getSema();
+    LookupResult found(sema, function.getDeclName(), function.getLocation(), Sema::LookupOrdinaryName);
+    found.suppressDiagnostics();
+    // Such a name is one of C's library, or Clang's own.
+    if (function.getIdentifier()->getBuiltinID() == 0)
+      sema.LookupBuiltin(found);
+    SmallVector<FunctionDecl *> others;
+    for (NamedDecl *declaration : found)
+      if (auto *builtin = dyn_cast<FunctionDecl>(declaration); builtin && !haveSameParameters(*builtin, function))
+        others.push_back(builtin);
+    return others;
+  }
+
+  static bool haveSameParameters(const FunctionDecl &first, const FunctionDecl &second) {
+    auto plainType = [](const ParmVarDecl *parameter) { return parameter->getType().getCanonicalType().getTypePtr(); };
+    return llvm::equal(llvm::map_range(first.parameters(), plainType), llvm::map_range(second.parameters(), plainType));
+  }
+
+  CompilerInstance &compiler;
+  const Request &request;
+  llvm::DenseSet<const IdentifierInfo *> names;
+  SmallVector<FunctionDecl *> functions;
 };
 
 // In C99 a plain `inline` function defines no symbol. Kernels expect it to, and may repeat it in each linked unit.
@@ -141,14 +208,16 @@ void limitInitialiser(const VarDecl &variable, uint64_t limit) {
       << &variable << std::to_string(bytes) << std::to_string(limit);
 }
 
-// Parses the whole unit, and then generates IR. Clang's own EmitLLVMOnlyAction would also run a pass pipeline, and parse
-// LLVM's global options.
+// Parses the whole unit, and then generates IR. Clang's own EmitLLVMOnlyAction would also run a pass pipeline, and
+// parse LLVM's global options.
 class GenerateAction : public ASTFrontendAction {
 public:
-  GenerateAction(llvm::LLVMContext &context, const Limits &limits) : context(context), limits(limits) {}
+  GenerateAction(llvm::LLVMContext &context, const Request &request) : context(context), request(request) {}
 
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &, StringRef) override {
-    return std::make_unique<ASTConsumer>();
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
+    // Only makes the parser ask the consumer.
+    compiler.getFrontendOpts().SkipFunctionBodies = request.keepsBuiltins;
+    return std::make_unique<HiddenBuiltins>(compiler, request);
   }
 
   void ExecuteAction() override {
@@ -180,7 +249,7 @@ private:
   void prepare(DeclContext &scope) {
     for (Decl *declaration : scope.decls()) {
       if (auto *variable = dyn_cast<VarDecl>(declaration))
-        limitInitialiser(*variable, limits.initialisedBytes);
+        limitInitialiser(*variable, request.limits.initialisedBytes);
       if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
         defineInlineFunction(*function);
         prepare(*function);
@@ -189,7 +258,7 @@ private:
   }
 
   llvm::LLVMContext &context;
-  const Limits &limits;
+  const Request &request;
 };
 
 bool execute(const Request &request, FrontendAction &action) {
@@ -224,7 +293,7 @@ extern "C" LLVMModuleRef joclrs_run_clang(const Request *request, LLVMContextRef
   (void)skipped;
 
   ScreenAction screenAction(request->limits);
-  GenerateAction generateAction(*llvm::unwrap(context), request->limits);
+  GenerateAction generateAction(*llvm::unwrap(context), *request);
   if (!execute(*request, screenAction) || !execute(*request, generateAction))
     return nullptr;
   return llvm::wrap(generateAction.module.release());

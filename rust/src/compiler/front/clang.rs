@@ -15,11 +15,13 @@ pub enum ObstacleKind {
     UnmatchedCall,
     IncompatiblePointer,
     ScalarOutranksVector,
+    /// The program has an error, and a function that is named like a built-in.
+    HiddenBuiltin,
 }
 
 pub struct Obstacle {
     pub kind: ObstacleKind,
-    /// The function of an unmatched call.
+    /// The function that is unmatched or hidden.
     pub function: String,
     /// Such as `<source>:3:14`.
     pub place: String,
@@ -34,8 +36,10 @@ pub struct Attempt<'c> {
 
 /// Compiles with `clang -cc1`'s `arguments`. Every file, the main one too, comes from `read`.
 ///
+/// With `keeps_builtins`, a function that is named like a built-in hides only the overload with its own parameters.
+///
 /// Must run on a compiler thread.
-pub fn run<'c>(context: &'c Context, arguments: &[CString], read: &mut ReadFile) -> Attempt<'c> {
+pub fn run<'c>(context: &'c Context, arguments: &[CString], keeps_builtins: bool, read: &mut ReadFile) -> Attempt<'c> {
     let mut host = Host { read, files: HashMap::new(), log: String::new(), obstacles: Vec::new() };
     let arguments: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
     let request = Request {
@@ -51,6 +55,7 @@ pub fn run<'c>(context: &'c Context, arguments: &[CString], read: &mut ReadFile)
             stack_bytes: COMPILER_STACK_BYTES as u64 / 8,
             log_bytes: limits::LOG_BYTES,
         },
+        keeps_builtins,
         host: (&raw mut host).cast(),
         read_file,
         write_log,
@@ -103,6 +108,7 @@ struct Request {
     arguments: *const *const c_char,
     argument_count: usize,
     limits: Limits,
+    keeps_builtins: bool,
     host: *mut c_void,
     read_file: unsafe extern "C" fn(*mut c_void, Bytes) -> Bytes,
     write_log: unsafe extern "C" fn(*mut c_void, Bytes),

@@ -20,9 +20,9 @@ const STAND_INS: &[(&str, &str, &str, &str)] = &[
         "mixed1",
         "a",
         "FLOATING",
-        "acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi degrees erf erfc exp exp2 exp10 \
-         expm1 fabs floor lgamma log log2 log10 log1p logb radians rint round rsqrt sign sin sinh sinpi sqrt tan tanh \
-         tanpi tgamma trunc",
+        "acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi degrees erf erfc exp exp2 \
+         exp10 expm1 fabs floor lgamma log log2 log10 log1p logb radians rint round rsqrt sign sin sinh sinpi sqrt tan \
+         tanh tanpi tgamma trunc",
     ),
     (
         "mixed2",
@@ -38,6 +38,8 @@ pub struct Leniency {
     /// The definition that stands in for a built-in, and where it was first needed.
     stand_ins: BTreeMap<String, (String, String)>,
     wide_atomics: bool,
+    /// The built-ins whose other overloads stay visible beside a function of the program, and where that is declared.
+    kept_builtins: BTreeMap<String, String>,
     /// Where a double constant first met a float vector.
     single_precision_constants: Option<String>,
 }
@@ -46,7 +48,10 @@ impl Leniency {
     /// Makes the allowances that may remove `obstacles`. False if there is none left to make.
     pub fn widen(&mut self, obstacles: Vec<Obstacle>, program_uses_double: bool) -> bool {
         let mut widened = false;
-        for Obstacle { kind, function, place } in obstacles {
+        // An error that another allowance removes is no reason to bring back a built-in.
+        let (hidden, others): (Vec<_>, Vec<_>) =
+            obstacles.into_iter().partition(|it| it.kind == ObstacleKind::HiddenBuiltin);
+        for Obstacle { kind, function, place } in others {
             // `atomic_add(long *, 1)` matches the overload for `int *`, with no more than a warning.
             if kind == ObstacleKind::IncompatiblePointer || function.starts_with("atomic_") {
                 widened |= !std::mem::replace(&mut self.wide_atomics, true);
@@ -60,7 +65,15 @@ impl Leniency {
                 widened = true;
             }
         }
+        if !widened && !self.keeps_builtins() {
+            self.kept_builtins = hidden.into_iter().map(|obstacle| (obstacle.function, obstacle.place)).collect();
+            return self.keeps_builtins();
+        }
         widened
+    }
+
+    pub fn keeps_builtins(&self) -> bool {
+        !self.kept_builtins.is_empty()
     }
 
     /// The text to put before the program.
@@ -88,6 +101,9 @@ impl Leniency {
         };
         for (function, (_, place)) in &self.stand_ins {
             note(place, &format!("no overload of '{function}' has these types, so the arguments were converted"));
+        }
+        for (function, place) in &self.kept_builtins {
+            note(place, &format!("'{function}' is named like a built-in, whose other overloads were kept"));
         }
         if let Some(place) = &self.single_precision_constants {
             note(place, "a double constant meets a float vector, so all constants were taken as float");

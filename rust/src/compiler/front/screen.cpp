@@ -96,14 +96,16 @@ public:
   }
 
   // Included files are cleaned as text, which would damage embedded bytes.
-  void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef, const LexEmbedParametersResult &) override {
+  void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef,
+                      const LexEmbedParametersResult &) override {
     refuse("#embed is not supported");
   }
 
   void PragmaDirective(SourceLocation, PragmaIntroducerKind) override { isInPragma = true; }
 
   // A macro can multiply its arguments in one step, so its result is paid for before it is built.
-  void MacroExpands(const Token &, const MacroDefinition &definition, SourceRange, const MacroArgs *arguments) override {
+  void MacroExpands(const Token &, const MacroDefinition &definition, SourceRange,
+                    const MacroArgs *arguments) override {
     charge(1);
     if (!arguments)
       return;

@@ -1,4 +1,4 @@
-// A pass of the preprocessor alone, which refuses a source before Clang's parser could run out of stack, time or memory.
+// A pass of the preprocessor alone, which refuses a source before the parser could exhaust stack, time or memory.
 
 #pragma once
 

@@ -92,6 +92,8 @@ fn translate<'c>(
     find: &dyn Fn(&[u8]) -> Option<Vec<u8>>,
 ) -> Result<(Module<'c>, String), String> {
     let mut leniency = Leniency::default();
+    // Built-ins are brought back on a guess, which must not add errors of its own to the log.
+    let mut failure = String::new();
     let attempt = loop {
         let mut read = |path: &[u8]| match str::from_utf8(path) {
             Ok(MAIN_FILE) => Some(files::clean(&sources.main)),
@@ -104,7 +106,11 @@ fn translate<'c>(
                 Some(files::clean(&sources.included[path]))
             }
         };
-        let mut attempt = clang::run(context, &clang_arguments(options, &leniency), &mut read);
+        let mut attempt =
+            clang::run(context, &clang_arguments(options, &leniency), leniency.keeps_builtins(), &mut read);
+        if !leniency.keeps_builtins() {
+            failure.clone_from(&attempt.log);
+        }
         let obstacles = std::mem::take(&mut attempt.obstacles);
         if obstacles.is_empty() || !leniency.widen(obstacles, mentions_double(sources)) {
             break attempt;
@@ -112,7 +118,7 @@ fn translate<'c>(
     };
 
     let mut log = attempt.log;
-    let Some(module) = attempt.module else { return Err(log) };
+    let Some(module) = attempt.module else { return Err(failure) };
     if let Err(error) = check::check_unit(&module) {
         return Err(log + &error);
     }

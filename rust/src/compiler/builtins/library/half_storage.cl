@@ -25,7 +25,9 @@ EACH_ROUNDING(NARROW, NEAREST, double)
   }
 
 #define STORE_SCALAR(suffix, mode, name, T, space)                                                                     \
-  BUILTIN void name##suffix(T data, size_t offset, space half *p) { ((space ushort *)p)[offset] = narrow##suffix(data); }
+  BUILTIN void name##suffix(T data, size_t offset, space half *p) {                                                    \
+    ((space ushort *)p)[offset] = narrow##suffix(data);                                                                \
+  }
 
 #define EACH_WIDTH(define, name, stride_of_3, space)                                                                   \
   define(name, 2, 2, space) define(name, 3, stride_of_3, space) define(name, 4, 4, space) define(name, 8, 8, space)    \

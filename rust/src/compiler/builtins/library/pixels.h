@@ -71,7 +71,9 @@ static uint4 load_channels(image pixels, int4 at) {
     raw.y = words[1];
   if (bytes == 16)
     raw.zw = (uint2)(words[2], words[3]);
-  return bits == 8 ? raw.xxxx >> (uint4)(0, 8, 16, 24) << 24 : bits == 16 ? raw.xxyy >> (uint4)(0, 16, 0, 16) << 16 : raw;
+  if (bits == 8)
+    return raw.xxxx >> (uint4)(0, 8, 16, 24) << 24;
+  return bits == 16 ? raw.xxyy >> (uint4)(0, 16, 0, 16) << 16 : raw;
 }
 
 // Takes the channels in the order of memory, each in the low bits of its component.

@@ -81,7 +81,10 @@ HELPER double_angle reduce(double x) {
 }
 
 HELPER float sine_series(float z) { return POLYNOMIAL(z, -0x1.555544p-3f, 0x1.1106fap-7f, -0x1.992b5ep-13f); }
-HELPER float cosine_series(float z) { return POLYNOMIAL(z, 1, -0.5f, 0x1.55554ap-5f, -0x1.6c0bc2p-10f, 0x1.99cae6p-16f); }
+
+HELPER float cosine_series(float z) {
+  return POLYNOMIAL(z, 1, -0.5f, 0x1.55554ap-5f, -0x1.6c0bc2p-10f, 0x1.99cae6p-16f);
+}
 
 HELPER double sine_series(double z) {
   return POLYNOMIAL(z, -0x1.5555555555549p-3, 0x1.111111110f880p-7, -0x1.a01a019c1267ep-13, 0x1.71de357871dd9p-19,

@@ -45,6 +45,9 @@ fn non_portable_code_gets_a_note_that_is_no_error() {
 
 #[test]
 fn what_is_not_plain_stays_an_error() {
+    let source = b"float dot(float a, float b) { return dot(2, 3) + unknown; }";
+    let log = failure_log(Program::build(source, b""));
+    assert!(log.contains("'unknown'") && log.matches("error:").count() == 1, "{log}");
     assert_refused("kernel void k(global float2 *f, double d) { *f *= d; }", "greater rank");
     assert_refused(
         "kernel void k(global float2 *f, int4 i) { *f = max(*f, i); }",
