@@ -16,8 +16,6 @@ pub struct Layout {
     /// Whether each vector of a group needs a frame of its own.
     pub has_barriers: bool,
     pub exchange_bytes: u64,
-    /// An upper bound on the machine stack that the code uses.
-    pub stack_bytes: u64,
 }
 
 /// The names that compiled code defines and imports.

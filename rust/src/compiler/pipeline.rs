@@ -18,6 +18,8 @@ const MOST_BLOCKS_FOR_OPTIMISING: usize = 4000;
 #[derive(Serialize, Deserialize)]
 pub struct Compiled {
     pub object: Vec<u8>,
+    /// The machine stack that the code uses.
+    pub stack_bytes: u64,
     pub layout: Layout,
 }
 
@@ -66,7 +68,8 @@ impl<'c> Lowered<'c> {
     }
 
     pub fn compile(self) -> Result<Compiled, String> {
-        Ok(Compiled { object: self.machine.object_code(&self.module)?, layout: self.layout })
+        let (object, stack_bytes) = self.machine.object_code(&self.module)?;
+        Ok(Compiled { object, stack_bytes, layout: self.layout })
     }
 
     pub fn assembly(self) -> Result<String, String> {
@@ -81,9 +84,7 @@ mod tests {
     use crate::compiler::thread::on_compiler_thread;
     use crate::compiler::{Argument, LaunchOptions, NdRange, Program};
 
-    /// Few machines can run AVX-512, but each can check that it is generated.
-    #[test]
-    fn avx512_code_has_wide_vectors_and_masked_stores() {
+    fn with_lowered<T: Send>(cpu: &str, then: impl FnOnce(Lowered) -> Result<T, String> + Send) -> T {
         let source = b"kernel void k(global float* data, int n) {
             int i = get_global_id(0);
             while (i < n && data[i] < 100) data[i] *= 2;
@@ -93,10 +94,22 @@ mod tests {
         let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: None };
         let variant =
             Variant::new(Usage::IgnoresGroups, &range, [1; 3], &[Argument::Value(&[]); 2], &LaunchOptions::default());
-        let cpu = Cpu::unchecked("skylake-avx512").unwrap();
-        let assemble =
-            || Lowered::new(&Context::new(), kernel.bitcode(), kernel.signature(), &variant, &cpu)?.assembly();
-        let assembly = on_compiler_thread(assemble).unwrap().unwrap();
-        assert!(assembly.lines().any(|line| line.contains("vmovups\t%zmm") && line.contains("{%k")), "{assembly}");
+        let lower = || {
+            then(Lowered::new(&Context::new(), kernel.bitcode(), kernel.signature(), &variant, &Cpu::unchecked(cpu)?)?)
+        };
+        on_compiler_thread(lower).unwrap().unwrap()
+    }
+
+    /// Few machines can run AVX-512, but each can check that it is generated.
+    #[test]
+    fn avx512_code_has_wide_vectors_and_masked_stores() {
+        let assembly = with_lowered("skylake-avx512", |lowered| lowered.assembly());
+        assert!(assembly.lines().any(|line| line.contains("\t%zmm") && line.contains(") {%k")), "{assembly}");
+    }
+
+    #[test]
+    fn the_stack_size_covers_the_vectors_that_the_slow_path_saves() {
+        let stack_bytes = with_lowered("haswell", |lowered| lowered.compile()).stack_bytes;
+        assert!((16 * 32..4096).contains(&stack_bytes), "{stack_bytes}");
     }
 }

@@ -1,12 +1,14 @@
 //! What a launch fixes for the compiler. Launches with equal variants share machine code.
 
+use super::layout::MOST_LANES;
 use super::middle::Usage;
 use super::{Argument, LaunchOptions, MemoryView, NdRange, Safety};
 
 /// The largest id of a narrow launch. Lanes past the last work-item still fit an `int`.
-pub const NARROW_LIMIT: u64 = i32::MAX as u64 - super::layout::MOST_LANES;
+pub const NARROW_LIMIT: u64 = i32::MAX as u64 - MOST_LANES;
 /// Rows shorter than this waste too many lanes.
 const SHORTEST_ROW: usize = 8;
+const FEW_ITEMS: usize = 512;
 const LARGEST_CHOSEN_GROUP: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,8 +18,7 @@ pub struct Variant {
     pub local_size: Option<[usize; 3]>,
     /// Ids and sizes are at most [`NARROW_LIMIT`].
     pub narrow: bool,
-    /// There are too few work-items for more than one machine vector at a time.
-    pub is_small: bool,
+    pub crowd: Crowd,
     /// No two buffers or images overlap.
     pub distinct_buffers: bool,
     /// One for each argument.
@@ -26,6 +27,15 @@ pub struct Variant {
     pub interruptible: bool,
     pub cpu: Option<String>,
     pub lanes: Option<u32>,
+}
+
+/// How many work-items there are to fill lanes with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Crowd {
+    One,
+    /// Too few for more than one machine vector at a time.
+    Few,
+    Many,
 }
 
 /// How work-items are dealt to lanes.
@@ -92,7 +102,15 @@ impl Variant {
             geometry,
             local_size: (usage != Usage::IgnoresGroups).then_some(local),
             narrow: (0..3).all(|d| range.offset[d].saturating_add(range.global[d]) as u64 <= NARROW_LIMIT),
-            is_small: matches!(geometry, Geometry::Flat { lane_dimension } if range.global[lane_dimension] < 64 || items < 512),
+            crowd: match geometry {
+                _ if items == 1 => Crowd::One,
+                Geometry::Flat { lane_dimension }
+                    if range.global[lane_dimension] < MOST_LANES as usize || items < FEW_ITEMS =>
+                {
+                    Crowd::Few
+                }
+                _ => Crowd::Many,
+            },
             distinct_buffers: are_distinct(arguments),
             fixed: arguments.iter().map(fixed).collect(),
             safety: options.safety,

@@ -14,6 +14,7 @@ pub struct Code {
     pub variant: Variant,
     pub(super) name: String,
     pub(super) layout: Layout,
+    pub(super) stack_bytes: u64,
     pub(super) argument_offsets: Vec<u64>,
     pub(super) frame_offsets: Vec<u64>,
     pub(super) constants: Vec<u64>,
@@ -39,6 +40,7 @@ impl Code {
         Ok(Code {
             variant: variant.clone(),
             name: signature.name.clone(),
+            stack_bytes: compiled.stack_bytes,
             argument_offsets: argument_offsets(signature),
             frame_offsets: frame_offsets(&layout.objects, layout.lanes),
             layout,

@@ -80,7 +80,7 @@ pub fn run(launch: &Launch, units: Range<u64>) {
             unsafe { (launch.code.entry)((&raw mut running).cast()) };
         }
     };
-    let stack = layout.stack_bytes as usize + HELPER_STACK_BYTES;
+    let stack = launch.code.stack_bytes as usize + HELPER_STACK_BYTES;
     with_default_floating_point_mode(|| stacker::maybe_grow(stack, stack, run_boxes));
 
     if launch.scratch_bytes <= MOST_KEPT_SCRATCH_BYTES {

@@ -6,6 +6,7 @@
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/ReplaceConstant.h"
@@ -124,6 +125,11 @@ void joclrs_promote_variables(LLVMValueRef function) {
       LoadAndStorePromoter(accesses, updater).run(accesses);
     variable->eraseFromParent();
   }
+}
+
+uint64_t joclrs_reported_stack_bytes(LLVMDiagnosticInfoRef diagnostic) {
+  auto *report = dyn_cast<DiagnosticInfoStackSize>(unwrap(diagnostic));
+  return report ? report->getStackSize() : 0;
 }
 
 void joclrs_request_unrolling(LLVMValueRef branch, unsigned count) {

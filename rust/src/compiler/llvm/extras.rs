@@ -28,6 +28,7 @@ unsafe extern "C" {
     pub fn joclrs_set_memory_effects(function: LLVMValueRef, reads: bool, writes: bool, hidden: bool);
     pub fn joclrs_request_unrolling(branch: LLVMValueRef, count: u32);
     pub fn joclrs_promote_variables(function: LLVMValueRef);
+    pub fn joclrs_reported_stack_bytes(diagnostic: LLVMDiagnosticInfoRef) -> u64;
     pub fn joclrs_set_result_range(call: LLVMValueRef, end: u64);
     pub fn joclrs_cpu_features(name: *const c_char) -> *mut c_char;
     pub fn joclrs_create_jit(result: *mut LLVMOrcLLJITRef) -> LLVMErrorRef;

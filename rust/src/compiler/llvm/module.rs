@@ -11,33 +11,44 @@ use llvm_sys::linker::LLVMLinkModules2;
 use llvm_sys::prelude::*;
 use llvm_sys::target::*;
 use llvm_sys::transforms::pass_builder::*;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 
 /// Owns types and constants, and collects LLVM's errors, which would otherwise end the process.
 pub struct Context {
     pub(super) raw: LLVMContextRef,
-    errors: Box<RefCell<String>>,
+    reports: Box<Reports>,
 }
 
-extern "C" fn record_diagnostic(diagnostic: LLVMDiagnosticInfoRef, errors: *mut c_void) {
+#[derive(Default)]
+struct Reports {
+    errors: RefCell<String>,
+    stack_bytes: Cell<u64>,
+}
+
+extern "C" fn record_diagnostic(diagnostic: LLVMDiagnosticInfoRef, reports: *mut c_void) {
+    // SAFETY: `reports` is the box of the context that reports, which frees it only after itself.
+    let reports = unsafe { &*reports.cast::<Reports>() };
+    reports.stack_bytes.update(|bytes| bytes + ffi!(joclrs_reported_stack_bytes(diagnostic)));
     if ffi!(LLVMGetDiagInfoSeverity(diagnostic)) == llvm_sys::LLVMDiagnosticSeverity::LLVMDSError {
-        // SAFETY: `errors` is the box of the context that reports, which frees it only after itself.
-        let errors = unsafe { &*errors.cast::<RefCell<String>>() };
-        errors.borrow_mut().push_str(&take_message(ffi!(LLVMGetDiagInfoDescription(diagnostic))));
+        reports.errors.borrow_mut().push_str(&take_message(ffi!(LLVMGetDiagInfoDescription(diagnostic))));
     }
 }
 
 impl Context {
     pub fn new() -> Context {
-        let context = Context { raw: ffi!(LLVMContextCreate()), errors: Box::default() };
-        let errors = std::ptr::from_ref(&*context.errors).cast_mut().cast();
-        ffi!(LLVMContextSetDiagnosticHandler(context.raw, Some(record_diagnostic), errors));
+        let context = Context { raw: ffi!(LLVMContextCreate()), reports: Box::default() };
+        let reports = std::ptr::from_ref(&*context.reports).cast_mut().cast();
+        ffi!(LLVMContextSetDiagnosticHandler(context.raw, Some(record_diagnostic), reports));
         context
     }
 
     pub(super) fn take_errors(&self) -> String {
-        self.errors.take()
+        self.reports.errors.take()
+    }
+
+    pub(super) fn take_stack_bytes(&self) -> u64 {
+        self.reports.stack_bytes.take()
     }
 
     pub fn parse(&self, bitcode: &[u8]) -> Result<Module<'_>, String> {

@@ -69,8 +69,12 @@ impl TargetMachine {
         ffi!(LLVMDisposeTargetData(layout));
     }
 
-    pub fn object_code(&self, module: &Module) -> Result<Vec<u8>, String> {
-        self.emit(module, LLVMCodeGenFileType::LLVMObjectFile)
+    /// Returns the code, and the sum of its functions' stack frames.
+    pub fn object_code(&self, module: &Module) -> Result<(Vec<u8>, u64), String> {
+        // LLVM tells a frame's size only in a warning.
+        module.functions().into_iter().for_each(|function| function.add_text_attribute("warn-stack-size", "0"));
+        let code = self.emit(module, LLVMCodeGenFileType::LLVMObjectFile)?;
+        Ok((code, module.context().take_stack_bytes()))
     }
 
     pub fn assembly(&self, module: &Module) -> Result<String, String> {

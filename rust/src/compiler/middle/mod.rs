@@ -78,11 +78,10 @@ pub fn lower(
     bulk::expand_copies(module, function);
     bulk::expand_fills(module, function);
     scalarize::scalarize(module, function)?;
-    let mut table = objects::Table::new(module, function, signature, element_sizes);
+    let table = objects::Table::new(module, function, signature, element_sizes);
     pointers::replace_with_objects(module, function, &table)?;
     run("early-cse,adce")?;
 
-    table.lay_out_private_objects(function);
     run(STRUCTURE)?;
 
     let (objects, constants) = table.finish();

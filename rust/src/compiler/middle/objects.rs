@@ -1,7 +1,7 @@
 //! The table of the memory objects that a kernel can reach.
 
+use super::USER_PREFIX;
 use super::bulk::variable_type;
-use super::{Access, USER_PREFIX};
 use crate::compiler::layout::{FIRST_ARGUMENT_OBJECT, Object, Space, Storage};
 use crate::compiler::llvm::{Module, Opcode, Type, Value};
 use crate::compiler::{KernelSignature, ParameterKind};
@@ -81,25 +81,6 @@ impl<'a, 'c> Table<'a, 'c> {
 
     pub fn space(&self, index: usize) -> Space {
         self.objects[index].space
-    }
-
-    /// Interleaves the lanes' copies of each private object whose accesses all have one width, and are aligned to it.
-    pub fn lay_out_private_objects(&mut self, function: Value) {
-        let mut widths: FxHashMap<usize, Option<u64>> = FxHashMap::default();
-        for access in function.instructions().into_iter().filter_map(Access::of) {
-            let Some(index) = access.known_object().filter(|_| access.space == Space::Private) else { continue };
-            let width = access.component_bytes();
-            let is_aligned = self.module.known_trailing_zeros(access.offset) >= width.trailing_zeros();
-            let agreed = widths.entry(index).or_insert(Some(width));
-            *agreed = agreed.filter(|&earlier| earlier == width && is_aligned);
-        }
-        for (index, width) in widths {
-            if let (Storage::Private { bytes, granule }, Some(width)) = (&mut self.objects[index].storage, width)
-                && *bytes % width == 0
-            {
-                *granule = width;
-            }
-        }
     }
 
     pub fn finish(self) -> (Vec<Object>, Vec<Value>) {

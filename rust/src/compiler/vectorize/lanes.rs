@@ -6,7 +6,7 @@ use crate::compiler::cpu::Cpu;
 use crate::compiler::layout::{AccessKind, AtomicKind, MOST_LANES, Space, frame_offsets};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, ItemFunction};
-use crate::compiler::variant::{Geometry, Variant};
+use crate::compiler::variant::{Crowd, Geometry, Variant};
 use rustc_hash::FxHashSet;
 use std::ops::Range;
 
@@ -47,7 +47,8 @@ pub fn choose(order: &Order, shapes: &Shapes, item: &ItemFunction, cpu: &Cpu, va
 
     let native = cpu.native_lanes();
     let most = match (variant.geometry, variant.local_size) {
-        (Geometry::Flat { .. }, _) if !variant.is_small => MOST_LANES,
+        _ if variant.crowd == Crowd::One => 1,
+        (Geometry::Flat { .. }, _) if variant.crowd == Crowd::Many => MOST_LANES,
         (Geometry::Flat { .. }, _) | (_, None) => native,
         (geometry, Some(local)) => {
             let row = geometry.group_extent(local)[0] as u64;

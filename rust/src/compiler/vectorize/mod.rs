@@ -7,6 +7,7 @@
 mod bounds;
 mod emit;
 mod flow;
+mod interleave;
 mod lanes;
 mod linear;
 mod merge;
@@ -28,7 +29,7 @@ pub fn vectorize(
     module: &Module,
     machine: &TargetMachine,
     cpu: &Cpu,
-    item: ItemFunction,
+    mut item: ItemFunction,
     variant: &Variant,
 ) -> Result<(Layout, &'static str), String> {
     let across_lanes = || analyse(item.function, Shapes::across_lanes(variant.geometry));
@@ -44,6 +45,7 @@ pub fn vectorize(
         module.run_passes("function(dce)", machine)?;
         (order, shapes, flow) = across_lanes();
     }
+    interleave::interleave_private_objects(module, &order, &mut item.objects);
     let choice = lanes::choose(&order, &shapes, &item, cpu, variant);
     if choice.lanes == 1 {
         (order, shapes, flow) = analyse(item.function, Shapes::on_one_lane());

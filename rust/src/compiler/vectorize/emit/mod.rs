@@ -127,7 +127,6 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
         schedule.as_ref().map_or(private_end, |schedule| emitter.split_at_barriers(schedule, private_end));
     function.promote_variables();
 
-    let spill_bytes = |value: &Value| if value.ty().is_void() { 0 } else { module.size_of(value.ty()).max(8) };
     Ok(Layout {
         lanes: plan.lanes,
         objects: plan.item.objects.clone(),
@@ -135,8 +134,6 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
         frame_bytes: frame_bytes.next_multiple_of(64),
         has_barriers: schedule.is_some(),
         exchange_bytes: exchange::VALUES + 8 * plan.lanes * emitter.exchange_rows,
-        // The code generator makes temporaries of its own, but never keeps nearly all values at once.
-        stack_bytes: 2 * function.instructions().iter().map(spill_bytes).sum::<u64>(),
         sites: emitter.sites,
     })
 }
