@@ -27,7 +27,8 @@ final class Chart {
         subject = results.contenders.get(0).name();
         bars = comparisons.get(comparisons.size() - 1);
         dots = comparisons.subList(0, comparisons.size() - 1);
-        kernels = results.kernels().stream().sorted(Comparator.comparingDouble(bars.ratio()).reversed()).toList();
+        kernels = results.finishedKernels().stream()
+                .sorted(Comparator.comparingDouble(bars.ratio()).reversed()).toList();
         DoubleSummaryStatistics powers = comparisons.stream()
                 .flatMapToDouble(comparison -> kernels.stream().mapToDouble(comparison.ratio()))
                 .map(Chart::log2).summaryStatistics();

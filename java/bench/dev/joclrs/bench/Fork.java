@@ -15,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Takes samples on one runtime: from a {@link Worker}, restarted after a failure, or from first_result.c. */
 final class Fork implements AutoCloseable {
+    private static final String JAVA_HOME = System.getProperty("java.home");
     private static final int PATIENCE_SECONDS = 60;
     private static final int COLD_STARTS = 3;
 
@@ -48,10 +49,14 @@ final class Fork implements AutoCloseable {
     private List<Double> askWorker(Measure measure) throws IOException {
         try {
             if (worker == null) {
-                worker = contender.process(emptyCache(), System.getProperty("java.home") + "/bin/java",
+                ProcessBuilder builder = contender.process(emptyCache(), JAVA_HOME + "/bin/java",
                         "-Xms1g", "-Xmx1g", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED",
                         "-Djmh.ignoreLock=true", "-cp", Contender.HOME + "/lib/*:" + contender.jars() + "/*",
-                        Worker.class.getName()).start();
+                        Worker.class.getName());
+                // Both peers install signal handlers. Unless libjsig chains them, they take the JVM's own signals.
+                builder.environment().merge("LD_PRELOAD", JAVA_HOME + "/lib/libjsig.so",
+                        (others, jsig) -> jsig + ":" + others);
+                worker = builder.start();
                 version = reply(worker);
             }
             worker.outputWriter(UTF_8).append(measure.name()).append('\n').flush();

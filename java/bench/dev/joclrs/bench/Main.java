@@ -86,7 +86,7 @@ public final class Main {
         System.out.print("\n" + markdown);
         Files.writeString(output.resolve("results.md"), markdown);
         Files.deleteIfExists(output.resolve("results.svg"));
-        if (!results.anyFailed() && !results.kernels().isEmpty() && !results.comparisons().isEmpty()) {
+        if (!results.finishedKernels().isEmpty() && !results.comparisons().isEmpty()) {
             Files.writeString(output.resolve("results.svg"), new Chart(results).draw());
         }
     }

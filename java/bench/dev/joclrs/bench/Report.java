@@ -24,7 +24,8 @@ final class Report {
     String markdown(String command) throws IOException {
         List<Measure> kernels = results.kernels();
         List<Measure> others = results.measures.stream().filter(measure -> !kernels.contains(measure)).toList();
-        return Stream.of(setting(command), summary(kernels), figures("Kernel", kernels), figures("Measure", others))
+        return Stream.of(setting(command), summary(results.finishedKernels()), figures("Kernel", kernels),
+                figures("Measure", others))
                 .filter(section -> !section.isEmpty()).collect(Collectors.joining("\n"));
     }
 
@@ -56,7 +57,8 @@ final class Report {
         List<Measure> atomics = kernels.stream().filter(kernel -> kernel.name().startsWith("atom_min")).toList();
         List<List<String>> rows = new ArrayList<>();
         rows.add(row("Kernel time", List.of(), comparison -> "Against " + comparison.title()));
-        rows.add(meanRow("kernels", kernels));
+        int all = results.kernels().size();
+        rows.add(meanRow(kernels.size() == all ? "kernels" : "kernels that all finished, of " + all, kernels));
         if (!atomics.isEmpty()) {
             rows.add(meanRow("`atom_min` kernels", atomics));
         }

@@ -8,7 +8,7 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * The samples of a run. Ratios are another runtime's figure over the first runtime's, so above 1 the first wins. A
- * failure makes its figure NaN, and with it every ratio and mean that it is part of.
+ * failure makes its figure NaN, and with it every ratio that it is part of.
  */
 final class Results {
     /** A column of ratios. */
@@ -52,6 +52,12 @@ final class Results {
 
     List<Measure> kernels() {
         return measures.stream().filter(measure -> measure.kind() == Measure.Kind.KERNEL).toList();
+    }
+
+    /** The kernels that every runtime finished, over which means are taken. */
+    List<Measure> finishedKernels() {
+        return kernels().stream()
+                .filter(kernel -> contenders.stream().noneMatch(each -> Double.isNaN(median(kernel, each)))).toList();
     }
 
     /** One for each other runtime and, last, one for the better peer where there are several. */
