@@ -100,7 +100,7 @@ fn run_case(case: &Case, kernel: &Kernel, options: &LaunchOptions) -> Result<(),
     // SAFETY: `buffers` outlives the launch.
     let launch =
         unsafe { Launch::new(kernel, &case.range, &arguments, options) }.map_err(|error| format!("{error:?}"))?;
-    if options.lanes.is_none() && (launch.lanes() == 1) != case.one_lane {
+    if options.lanes.is_none() && (launch.lanes() == 1) != (case.one_lane || case.range.global == [1; 3]) {
         return Err(format!("ran on {} lanes", launch.lanes()));
     }
     // Reports and printed text come in a fixed order only from one thread.
