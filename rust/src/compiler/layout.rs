@@ -125,7 +125,7 @@ impl Space {
     pub const ALL: [Space; 3] = [Space::Global, Space::Local, Space::Private];
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Storage {
     None,
     Argument,

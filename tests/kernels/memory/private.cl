@@ -59,3 +59,18 @@ kernel void huge(global int* out, int n) {
     cells[n * 100000 + i] = n + i;
     out[i] = cells[900000 + i] + cells[i];
 }
+
+// Row `n` of Pascal's triangle, scaled, in two arrays that change roles. The last read strays in both.
+//! launch swapped_rows global=45
+//! arg out int[45]
+//! expect out = i * [1, 9, 36, 84, 126, 126, 84, 36, 9, 1, 0, 0, 0][i % 13]
+//! report which has 12 elements, by work-item (12, 0, 0)
+kernel void swapped_rows(global int* out, int n) {
+    int i = get_global_id(0), first[12] = {i}, second[12] = {i};
+    int *from = first, *to = second;
+    for (int row = 1; row <= n; row++) {
+        for (int k = 1; k <= row; k++) to[k] = from[k - 1] + from[k];
+        int* swapped = from; from = to; to = swapped;
+    }
+    out[i] = from[i % 13];
+}

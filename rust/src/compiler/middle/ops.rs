@@ -156,19 +156,18 @@ impl Access {
         self.component_bytes() * self.components
     }
 
-    /// Whether the object, chosen at run time, can be the untraced one.
-    pub fn may_be_untraced(&self) -> bool {
-        let (mut pending, mut seen) = (vec![self.object], FxHashSet::default());
+    /// The objects among which the kernel chooses at run time.
+    pub fn possible_objects(&self) -> Vec<usize> {
+        let (mut pending, mut seen, mut found) = (vec![self.object], FxHashSet::default(), Vec::new());
         while let Some(object) = pending.pop() {
             match object.opcode() {
-                None if object.as_int() == Some(UNTRACED_OBJECT as i64) => return true,
-                None => {}
-                Some(_) if !seen.insert(object) => {}
+                _ if !seen.insert(object) => {}
                 Some(Opcode::LLVMSelect) => pending.extend(&object.operands()[1..]),
-                Some(_) => pending.extend(object.operands()),
+                Some(Opcode::LLVMPHI) => pending.extend(object.operands()),
+                _ => found.push(object.as_int().map_or(UNTRACED_OBJECT, |index| index as usize)),
             }
         }
-        false
+        found
     }
 
     pub fn known_object(&self) -> Option<usize> {

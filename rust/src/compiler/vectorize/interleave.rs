@@ -10,11 +10,12 @@ use rustc_hash::FxHashMap;
 pub fn interleave_private_objects(module: &Module, order: &Order, objects: &mut [Object]) {
     let mut widths: FxHashMap<usize, Option<u64>> = FxHashMap::default();
     for access in order.all_instructions().filter_map(Access::of) {
-        let Some(index) = access.known_object() else { continue };
         let width = access.component_bytes();
         let is_aligned = module.known_trailing_zeros(access.offset) >= width.trailing_zeros();
-        let agreed = widths.entry(index).or_insert(Some(width));
-        *agreed = agreed.filter(|&earlier| earlier == width && is_aligned);
+        for index in access.possible_objects() {
+            let agreed = widths.entry(index).or_insert(Some(width));
+            *agreed = agreed.filter(|&earlier| earlier == width && is_aligned);
+        }
     }
     for (index, width) in widths {
         if let (Storage::Private { bytes: bytes @ 1.., granule }, Some(width)) = (&mut objects[index].storage, width)

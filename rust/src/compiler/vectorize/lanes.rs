@@ -77,7 +77,12 @@ fn vectors_at_once(order: &Order, shapes: &Shapes, cpu: &Cpu) -> u64 {
     };
     let most_carried = order.loops().map(carried).max();
 
-    if size > MOST_DOUBLED_INSTRUCTIONS || 4 * widest_access > cpu.vector_registers() {
+    // Of the lanes that retry a compare-and-swap on one address, one succeeds in each round.
+    let contends = order
+        .all_instructions()
+        .filter_map(Access::of)
+        .any(|it| it.kind == AccessKind::Atomic(AtomicKind::CompareSwap) && shapes.of(it.offset) == Shape::Uniform);
+    if contends || size > MOST_DOUBLED_INSTRUCTIONS || 4 * widest_access > cpu.vector_registers() {
         return 1;
     }
     let is_light_loop = most_carried.is_some_and(|words| 4 * (words + 2) <= cpu.vector_registers());

@@ -1,7 +1,8 @@
 //! Atomic operations, none of which takes a lock.
 //!
 //! The lanes of a vector take effect in order. One thread runs a whole group, so local memory needs no atomic
-//! instruction. A minimum or maximum that would change nothing takes effect at the load that shows so.
+//! instruction. A minimum, maximum or compare-and-swap that would change nothing takes effect at the load that
+//! shows so.
 
 use super::Emitter;
 use super::address::{Address, Bounds, LanePointers};
@@ -55,7 +56,7 @@ impl Emitter<'_, '_> {
                 }
             }
             // An inactive lane has a pointer in bounds, and with this operand changes nothing there.
-            Some(identity) if access.space == Space::Local && access.known_object().is_some() && !is_used => {
+            Some(identity) if self.is_local(access) && !is_used => {
                 let (operands, pointer) = (self.blend(self.mask, operands[0], identity), self.each_pointer(pointers));
                 for lane in 0..self.lanes {
                     self.update(kind, Space::Local, pointer(lane), &[builder.member(operands, lane)]);
@@ -145,22 +146,22 @@ impl Emitter<'_, '_> {
             Or => AtomicOp::LLVMAtomicRMWBinOpOr,
             Xor => AtomicOp::LLVMAtomicRMWBinOpXor,
             Swap => AtomicOp::LLVMAtomicRMWBinOpXchg,
-            CompareSwap => return builder.compare_and_swap(pointer, operands[0], operands[1]),
-            SignedMin | SignedMax | UnsignedMin | UnsignedMax => {
-                return self.update_extremum(kind, pointer, operands[0]);
+            CompareSwap | SignedMin | SignedMax | UnsignedMin | UnsignedMax => {
+                return self.update_if_changed(kind, pointer, operands);
             }
         };
         builder.atomic(op, pointer, operands[0])
     }
 
-    fn update_extremum(&self, kind: AtomicKind, pointer: Value, operand: Value) -> Value {
+    fn update_if_changed(&self, kind: AtomicKind, pointer: Value, operands: &[Value]) -> Value {
         let builder = self.builder;
-        let first = builder.load_atomically(operand.ty(), pointer);
+        let first = builder.load_atomically(operands[0].ty(), pointer);
         let (before, retry, done) = (builder.block(), builder.new_block("retry"), builder.new_block(""));
         self.fall_to(retry);
-        let old = builder.phi(operand.ty(), &[(first, before)]);
-        self.require(builder.ne(self.updated(kind, old, &[operand]), old), done);
-        let found = builder.compare_and_swap(pointer, old, operand);
+        let old = builder.phi(operands[0].ty(), &[(first, before)]);
+        let new = self.updated(kind, old, operands);
+        self.require(builder.ne(new, old), done);
+        let found = builder.compare_and_swap(pointer, old, new);
         old.add_incoming(found, builder.block());
         builder.branch(builder.eq(found, old), done, retry);
         builder.at_end(done);

@@ -6,7 +6,7 @@
 use super::Emitter;
 use super::address::{Address, Bounds, LanePointers};
 use crate::compiler::layout::{
-    AccessKind, Descriptor, FIRST_ARGUMENT_OBJECT, Pattern, Site, Space, Storage, exchange, symbol,
+    AccessKind, Descriptor, Pattern, Site, Space, Storage, UNTRACED_OBJECT, exchange, symbol,
 };
 use crate::compiler::llvm::{Block, Value};
 use crate::compiler::middle::Access;
@@ -96,28 +96,38 @@ impl Emitter<'_, '_> {
         self.builder.jump(paths.done);
     }
 
+    /// The storage that every object that the access may reach has.
     pub(super) fn storage(&self, access: &Access) -> Option<Storage> {
-        access.known_object().map(|index| self.plan.item.objects[index].storage)
+        let mut all = access.possible_objects().into_iter().map(|index| self.plan.item.objects[index].storage);
+        all.next().filter(|&first| all.all(|other| other == first))
+    }
+
+    /// A cast can put another object behind a `__local` pointer.
+    pub(super) fn is_local(&self, access: &Access) -> bool {
+        access.possible_objects().into_iter().all(|index| self.plan.item.objects[index].space == Space::Local)
     }
 
     /// `None` if only the slow path can find the memory.
     fn bounds(&self, access: &Access) -> Option<Bounds> {
         let builder = self.builder;
-        let is_atomic = matches!(access.kind, AccessKind::Atomic(_));
-        if let Some(Storage::Private { bytes, .. }) = self.storage(access).filter(|_| !is_atomic) {
-            let start = builder.offset_by(self.frame, self.frame_offsets[access.known_object()?]);
-            return Some(self.proved(access, start, builder.i64(bytes as i64)));
-        }
-        let is_nowhere = access.known_object().is_some_and(|index| index < FIRST_ARGUMENT_OBJECT);
-        if is_nowhere
-            || access.space == Space::Private
-            || self.shape(access.object) != Shape::Uniform
-            || access.may_be_untraced()
-        {
+        if self.shape(access.object) != Shape::Uniform || access.possible_objects().contains(&UNTRACED_OBJECT) {
             return None;
         }
         let object = self.scalar(access.object);
+        if access.space == Space::Private {
+            let Storage::Private { bytes, .. } = self.storage(access)? else { return None };
+            let choose = |other: Option<Value>, index: usize| {
+                let offset = builder.i64(self.frame_offsets[index] as i64);
+                Some(other.map_or(offset, |other| {
+                    builder.select(builder.eq(object, builder.i32(index as i64)), offset, other)
+                }))
+            };
+            let start = builder.offset(self.frame, access.possible_objects().into_iter().fold(None, choose)?);
+            return (!matches!(access.kind, AccessKind::Atomic(_)))
+                .then(|| self.proved(access, start, builder.i64(bytes as i64)));
+        }
         let size = match self.storage(access) {
+            Some(Storage::None) => return None,
             Some(Storage::Local { bytes }) => builder.i64(bytes as i64),
             Some(Storage::Constant { .. }) if access.kind.writes() => return None,
             Some(Storage::Constant { bytes }) => builder.i64(bytes as i64),
@@ -164,7 +174,7 @@ impl Emitter<'_, '_> {
             let is_exact = self.has_exact_stride(index);
             let otherwise = if is_exact { paths.slow } else { builder.new_block("uneven") };
             let touched = stride.unsigned_abs() * (self.lanes - 1) + access.bytes();
-            let has_slack = access.space == Space::Local && access.known_object().is_some();
+            let has_slack = self.is_local(access);
             let loaded = self.shuffled_length(access, stride).filter(|_| !is_store && !has_slack);
             let bytes = loaded.map_or(touched, |length| length * access.component_bytes());
             let bounds = Bounds { is_proved: bounds.is_proved && bytes == touched, ..bounds };
