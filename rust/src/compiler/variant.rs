@@ -84,7 +84,7 @@ impl Variant {
         let geometry = match usage {
             Usage::Cooperates if local[0] < SHORTEST_ROW && local[1] * local[2] > 1 => Geometry::PackedGroups,
             Usage::Cooperates => Geometry::Groups,
-            Usage::KnowsGroups if local[0] % SHORTEST_ROW == 0 => Geometry::Groups,
+            Usage::KnowsGroups if local[0].is_multiple_of(SHORTEST_ROW) => Geometry::Groups,
             _ => {
                 let longest = || (0..3).rev().max_by_key(|&d| range.global[d]).unwrap_or(0);
                 Geometry::Flat {

@@ -14,21 +14,25 @@ macro_rules! ffi {
     };
 }
 
+mod block;
 mod builder;
 mod extras;
 mod front_end;
+mod global;
+mod instruction;
 mod jit;
 mod module;
 mod target;
 mod types;
 mod value;
 
+pub use block::Block;
 pub use builder::Builder;
 pub use jit::LoadedObject;
 pub use module::{Context, Module};
 pub use target::{TargetMachine, host_cpu};
 pub use types::Type;
-pub use value::{Block, Value};
+pub use value::Value;
 
 pub use llvm_sys::{
     LLVMAtomicRMWBinOp as AtomicOp, LLVMIntPredicate as IntPredicate, LLVMOpcode as Opcode,
