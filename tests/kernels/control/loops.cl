@@ -50,6 +50,20 @@ second:
     out[i] = -x;
 }
 
+//! launch entry_loops_on_itself global=16
+//! arg n int = 40
+//! expect out = if i < 16 { 1 } else { 0 }
+kernel void entry_loops_on_itself(global int* out, int n) {
+    int fuel = 9;
+    if ((get_global_size(0) & 6) != 0 && fuel-- > 0) goto third;
+first:;
+second:
+    if (n > 0 && fuel-- > 0) goto first;
+third:
+    if (n > 0 && fuel-- > 0) goto second;
+    out[get_global_id(0)] = 1;
+}
+
 //! launch grid_stride global=24
 //! expect out = i % 24
 kernel void grid_stride(global int* out) {

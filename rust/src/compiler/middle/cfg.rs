@@ -33,6 +33,12 @@ impl Cfg {
         lower == upper
     }
 
+    /// Whether every cycle has one entry.
+    pub fn is_reducible(&self) -> bool {
+        let mut edges = self.successors.iter().enumerate().flat_map(|(from, to)| to.iter().map(move |&to| (from, to)));
+        edges.all(|(from, to)| to > from || self.dominates(to, from))
+    }
+
     /// Every instruction comes after its operands, unless it is a phi.
     pub fn instructions(&self) -> Vec<Value> {
         self.blocks.iter().flat_map(|block| block.instructions()).collect()

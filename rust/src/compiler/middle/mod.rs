@@ -44,8 +44,13 @@ const USER_PREFIX: &str = "user.";
 
 const SIMPLIFY: &str = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
 const UNROLL: &str = "loop-mssa(loop-rotate,licm),loop(loop-unroll-full)";
+
 /// Gives loops the form that the vectorizer needs.
-pub const STRUCTURE: &str = "lower-switch,fix-irreducible,loop-simplify,lcssa";
+pub fn structure(module: &Module, machine: &TargetMachine, function: Value) -> Result<(), String> {
+    // `fix-irreducible` gives wrong phis to a block that branches to itself, so such edges get a block first.
+    let untangle = if Cfg::new(function).is_reducible() { "" } else { "break-crit-edges,fix-irreducible," };
+    module.run_passes(&format!("function(lower-switch,{untangle}loop-simplify,lcssa)"), machine)
+}
 
 pub fn lower(
     module: &Module,
@@ -82,7 +87,7 @@ pub fn lower(
     pointers::replace_with_objects(module, function, &table)?;
     run("early-cse,adce")?;
 
-    run(STRUCTURE)?;
+    structure(module, machine, function)?;
 
     let (objects, constants) = table.finish();
     Ok(ItemFunction { function, objects, constants, notices })

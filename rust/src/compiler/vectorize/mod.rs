@@ -18,7 +18,7 @@ mod unroll;
 use super::cpu::Cpu;
 use super::layout::Layout;
 use super::llvm::{Module, TargetMachine, Value};
-use super::middle::{ItemFunction, STRUCTURE};
+use super::middle::{ItemFunction, structure};
 use super::variant::Variant;
 use flow::Flow;
 use order::Order;
@@ -35,10 +35,9 @@ pub fn vectorize(
     let across_lanes = || analyse(item.function, Shapes::across_lanes(variant.geometry));
     let (mut order, mut shapes, mut flow) = across_lanes();
     if unroll::mark_row_walks(&order, &shapes) {
-        module.run_passes(
-            &format!("function(loop-unroll<O1;no-partial;no-peeling;no-runtime>,early-cse,simplifycfg,{STRUCTURE})"),
-            machine,
-        )?;
+        module
+            .run_passes("function(loop-unroll<O1;no-partial;no-peeling;no-runtime>,early-cse,simplifycfg)", machine)?;
+        structure(module, machine, item.function)?;
         (order, shapes, flow) = across_lanes();
     }
     if merge::merge_neighbours(module, item.function, &shapes, variant.distinct_buffers) {
