@@ -55,8 +55,10 @@ class ConsumerTest {
                 "tests=\"1\" skipped=\"0\" failures=\"0\"");
 
         for (String java : (JAVA + File.pathSeparator + System.getProperty("javas")).split(File.pathSeparator)) {
-            // Equality also shows that the manifest's Enable-Native-Access keeps recent JVMs quiet.
-            assertEquals(RESULT, run(java, "-jar", "build/libs/app-all.jar").succeed().trim(), java);
+            String output = run(java, "-jar", "build/libs/app-all.jar").succeed();
+            assertContains(output, RESULT);
+            // The manifest's Enable-Native-Access keeps recent JVMs from warning.
+            assertFalse(output.contains("--enable-native-access"), output);
             assertContains(run(java, "-cp", "build/install/app/lib/*", "app.Minimum").succeed(), RESULT);
         }
     }
