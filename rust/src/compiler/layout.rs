@@ -142,15 +142,18 @@ pub enum Storage {
     },
 }
 
+/// The alignment of OpenCL's largest type.
+pub const OBJECT_ALIGNMENT: u64 = 128;
+
 /// A frame starts with the barrier that its vector waits at.
-pub const FRAME_HEADER_BYTES: u64 = 64;
+pub const FRAME_HEADER_BYTES: u64 = OBJECT_ALIGNMENT;
 
 /// Each private object's offset in a frame, and last where they end.
 pub fn frame_offsets(objects: &[Object], lanes: u64) -> Vec<u64> {
     let mut offsets = vec![FRAME_HEADER_BYTES];
     for object in objects {
         let bytes = if let Storage::Private { bytes, .. } = object.storage { bytes * lanes } else { 0 };
-        offsets.push(offsets[offsets.len() - 1] + bytes.next_multiple_of(64));
+        offsets.push(offsets[offsets.len() - 1] + bytes.next_multiple_of(OBJECT_ALIGNMENT));
     }
     offsets
 }

@@ -74,3 +74,14 @@ kernel void swapped_rows(global int* out, int n) {
     }
     out[i] = from[i % 13];
 }
+
+//! launch aligned global=40 local=40
+//! arg out int[40] = 1
+//! expect out = 0
+kernel void aligned(global int* out) {
+    char small[3];
+    long16 large;
+    out[get_global_id(0)] = (ulong)small;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    out[get_global_id(0)] = (ulong)&large % 128;
+}

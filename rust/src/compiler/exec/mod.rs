@@ -11,7 +11,7 @@ mod running;
 
 pub use code::Code;
 
-use super::layout::{Descriptor, FIRST_ARGUMENT_OBJECT, LOCAL_SLACK_BYTES, Space, Storage, field};
+use super::layout::{Descriptor, FIRST_ARGUMENT_OBJECT, LOCAL_SLACK_BYTES, OBJECT_ALIGNMENT, Space, Storage, field};
 use super::variant::{Geometry, Variant, local_size};
 use super::{Argument, Kernel, LaunchError, LaunchOptions, MemoryView, NdRange, Outcome, Safety};
 use parking_lot::Mutex;
@@ -19,8 +19,6 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// The alignment of OpenCL's largest type.
-const OBJECT_ALIGNMENT: u64 = 128;
 /// The most that one thread may need for a group's local and private memory.
 const MOST_SCRATCH_BYTES: u64 = 2 << 30;
 

@@ -20,7 +20,7 @@ mod transfer;
 
 use super::{Flow, Order, Shapes};
 use crate::compiler::cpu::Cpu;
-use crate::compiler::layout::{Layout, Site, Worker, exchange, frame_offsets, symbol};
+use crate::compiler::layout::{Layout, OBJECT_ALIGNMENT, Site, Worker, exchange, frame_offsets, symbol};
 use crate::compiler::llvm::{Block, Builder, Context, Module, TargetMachine, Type, Value};
 use crate::compiler::middle::ItemFunction;
 use crate::compiler::variant::Variant;
@@ -131,7 +131,7 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
         lanes: plan.lanes,
         objects: plan.item.objects.clone(),
         notices: plan.item.notices.clone(),
-        frame_bytes: frame_bytes.next_multiple_of(64),
+        frame_bytes: frame_bytes.next_multiple_of(OBJECT_ALIGNMENT),
         has_barriers: schedule.is_some(),
         exchange_bytes: exchange::VALUES + 8 * plan.lanes * emitter.exchange_rows,
         sites: emitter.sites,
