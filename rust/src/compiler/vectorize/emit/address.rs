@@ -204,12 +204,14 @@ impl Emitter<'_, '_> {
         if bounds.is_proved {
             return LanePointers { base: builder.offset(bounds.start, address.common), indices, scale };
         }
-        if self.plan.variant.safety == Safety::Off {
-            let indices = if self.all_active() {
-                indices
-            } else {
-                self.blend(self.mask, indices, self.splat(self.first_active(indices)))
-            };
+        // Unchecked code still needs a place for inactive lanes. The first element is one, if an active lane has any.
+        let starts_at_first =
+            index.ty != IndexType::Wide && address.common.as_int().is_some_and(|it| (0..index.scale).contains(&it));
+        if self.plan.variant.safety == Safety::Off && starts_at_first {
+            let indices = self.blend(self.mask, indices, indices.ty().zero());
+            return LanePointers { base: builder.offset(bounds.start, address.common), indices, scale };
+        }
+        if self.plan.variant.safety == Safety::Off && self.all_active() {
             // Adding 2^31 makes a signed index an unsigned one.
             let bias = if index.ty == IndexType::Signed32 { i64::from(i32::MIN) } else { 0 };
             let base = builder.offset(bounds.start, builder.add(address.common, builder.i64(bias * index.scale)));

@@ -132,11 +132,6 @@ impl Emitter<'_, '_> {
         self.builder.eq(self.bits(folded), self.builder.i64((u64::MAX >> (64 - folded.ty().count())) as i64))
     }
 
-    /// The element of the first active lane.
-    pub(super) fn first_active(&self, vector: Value) -> Value {
-        self.builder.extract(vector, self.lowest_bit(self.bits(self.mask)))
-    }
-
     /// The element of the last active lane.
     pub(super) fn last_active(&self, vector: Value) -> Value {
         let above = self.builder.apply("llvm.ctlz", &[self.bits(self.mask), self.builder.bool(true)]);
