@@ -44,14 +44,16 @@ final class NativeLibrary {
     private static final int COPIES_KEPT = 4;
     private static final long MILLIS_IN_USE = TimeUnit.MINUTES.toMillis(10);
 
-    private final URL resource = find(RESOURCE);
+    private final URL resource;
+    private final String name;
+    /** Null for a library that is not ours, and so is never cached. */
     private final String sha256;
     private final List<String> attempts = new ArrayList<>();
 
-    private NativeLibrary() throws IOException {
-        try (InputStream in = find(RESOURCE + ".sha256").openStream()) {
-            sha256 = new BufferedReader(new InputStreamReader(in, StandardCharsets.US_ASCII)).readLine().trim();
-        }
+    private NativeLibrary(URL resource, String sha256) {
+        this.resource = resource;
+        this.name = new File(resource.getPath()).getName();
+        this.sha256 = sha256;
     }
 
     /** The exception lists each attempt and why it failed. */
@@ -62,12 +64,22 @@ final class NativeLibrary {
             throw new IOException("there is no library for " + system + " on " + architecture
                     + "; jocl-rs runs on Linux x86-64");
         }
-        new NativeLibrary().tryEachFolder();
+        URL library = find(RESOURCE);
+        String sha256;
+        try (InputStream in = find(RESOURCE + ".sha256").openStream()) {
+            sha256 = new BufferedReader(new InputStreamReader(in, StandardCharsets.US_ASCII)).readLine().trim();
+        }
+        new NativeLibrary(library, sha256).tryEachFolder();
+    }
+
+    /** Loads a private copy of another project's library, from the same folders as ours. */
+    static void loadForeign(URL library) throws IOException {
+        new NativeLibrary(library, null).tryEachFolder();
     }
 
     private void tryEachFolder() throws IOException {
         String cache = cacheFolder();
-        if (cache != null && (attempt(cache, true) || attempt(cache, false))) {
+        if (cache != null && (sha256 != null && attempt(cache, true) || attempt(cache, false))) {
             return;
         }
         String[] folders = {System.getProperty("java.io.tmpdir"), System.getenv("XDG_RUNTIME_DIR"), "/var/tmp"};
@@ -76,7 +88,7 @@ final class NativeLibrary {
                 return;
             }
         }
-        throw new IOException("libjocl_rs.so could not be loaded. It needs glibc 2.34 or later, and a folder that"
+        throw new IOException(name + " could not be loaded. It needs glibc 2.34 or later, and a folder that"
                 + " allows writing and execution, which -Djoclrs.cache_dir can name. Tried:\n  "
                 + String.join("\n  ", attempts));
     }
@@ -131,7 +143,7 @@ final class NativeLibrary {
 
     private void loadPrivateCopy(Path parent) throws IOException {
         Path folder = Files.createTempDirectory(parent, "jocl-rs-");
-        Path library = folder.resolve("libjocl_rs.so");
+        Path library = folder.resolve(name);
         try {
             extract(library);
             System.load(library.toString());
@@ -146,7 +158,7 @@ final class NativeLibrary {
         try (InputStream in = resource.openStream(); OutputStream out = Files.newOutputStream(file)) {
             copy(in, out);
         }
-        if (!isIntact(file)) {
+        if (sha256 != null && !isIntact(file)) {
             throw new IOException("the copy of " + resource + " does not match its checksum");
         }
     }
