@@ -30,7 +30,7 @@ public abstract class ContextCalls extends PlatformCalls {
 
     public final long clCreateContextFromType(PointerBuffer properties, long type, CLErrorHandler handler,
             IntBuffer error) {
-        return created(directSlot(error), createContextFromType(properties, type, handler));
+        return created(directSlot(error), GpuHint.afterCall(createContextFromType(properties, type, handler), type));
     }
 
     public final native int clRetainContext(long context);

@@ -56,7 +56,7 @@ public abstract class PlatformCalls {
         if (devices == null && count == null) {
             return CL.CL_INVALID_VALUE;
         }
-        return counted(directSlot(count), getDeviceIds(platform, type, capacity, devices));
+        return counted(directSlot(count), GpuHint.afterCall(getDeviceIds(platform, type, capacity, devices), type));
     }
 
     public final int clGetDeviceInfo(long device, int name, long size, Buffer value, PointerBuffer sizeOut) {
@@ -95,9 +95,9 @@ public abstract class PlatformCalls {
 
     public final native int clReleaseDeviceEXT(long device);
 
-    private static native long getPlatformIds(int capacity, PointerBuffer platforms);
+    static native long getPlatformIds(int capacity, PointerBuffer platforms);
 
-    private static native long getDeviceIds(long platform, long type, int capacity, PointerBuffer devices);
+    static native long getDeviceIds(long platform, long type, int capacity, PointerBuffer devices);
 
     private static native long createSubDevices(long device, PointerBuffer properties, int capacity,
             PointerBuffer devices);
