@@ -26,6 +26,11 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Builds the projects of tests/consumers outside the checkout, on the repository that `publish` wrote. */
 @Tag("consumer")
 class ConsumerTest {
+    // The manual's commands, word for word; SnippetTest sees to that.
+    static final String DEMO = "./dev demo";
+    static final String PUBLISH = "./dev publish ../jocl-rs-repo";
+    static final String PUBLISH_GIVEN_JAR = PUBLISH + " -PjoclJar=\"$HOME/jogamp-all-platforms/jar/jocl.jar\"";
+
     private static final Path PROJECTS = Path.of("tests/consumers").toAbsolutePath();
     private static final Path REPOSITORY = Path.of(System.getProperty("repository"));
     private static final String JAVA = System.getProperty("java.home") + "/bin/java";
@@ -51,8 +56,10 @@ class ConsumerTest {
     void gradleRunsTestsBenchmarksAndPackagesOnEveryJava(String release) throws Exception {
         copyProject("gradle", release);
         assertContains(gradle("test", "jmh", "fatJar", "installDist").succeed(), "thousandKeys  thrpt");
-        assertContains(Files.readString(project.resolve("build/test-results/test/TEST-app.MinimumTest.xml")),
-                "tests=\"1\" skipped=\"0\" failures=\"0\"");
+        for (String test : List.of("MinimumTest", "StrictTest", "StrictJunit4Test")) {
+            assertContains(Files.readString(project.resolve("build/test-results/test/TEST-app." + test + ".xml")),
+                    "tests=\"1\" skipped=\"0\" failures=\"0\"");
+        }
 
         for (String java : (JAVA + File.pathSeparator + System.getProperty("javas")).split(File.pathSeparator)) {
             String output = run(java, "-jar", "build/libs/app-all.jar").succeed();
@@ -110,29 +117,54 @@ class ConsumerTest {
         }
     }
 
-    /** The jars lie in a folder as in JogAmp's own download: side by side, with no version in their names. */
+    /** One test, because a clone that is given no library builds its own. */
     @Test
-    void aCloneBuildsOnAJoclGivenByPath() throws Exception {
-        copyProject("gradle-tests-only", RELEASE);
-        gradle("installDist").succeed();
-        Path download = Files.createDirectory(scratch.resolve("jogamp download"));
-        for (String name : List.of("jocl%s.jar", "gluegen-rt%s.jar", "gluegen-rt%s-natives-linux-amd64.jar")) {
-            Files.copy(project.resolve("build/install/app/lib/" + name.formatted("-" + RELEASE)),
-                    download.resolve(name.formatted("")));
-        }
-
+    void aCloneRunsTheManualsCommands() throws Exception {
+        new Command("git", "clone", "-q", Path.of("").toUri(), scratch.resolve("clone")).succeed();
         Path repository = scratch.resolve("jocl-rs-repo");
         Files.delete(repository);
-        new Command("git", "clone", "-q", Path.of("").toUri(), scratch.resolve("clone")).succeed();
-        new Command(scratch.resolve("clone/dev"), "publish", "jocl-rs-repo", "--no-daemon",
-                "-PjoclJar=" + download.resolve("jocl.jar"), "-Plibrary=" + System.getProperty("library"))
-                .in(scratch).succeed();
-        assertEquals(List.of("jocl-rs-" + RELEASE), Stream.of(repository.resolve("dev/joclrs").toFile().list())
-                .filter(name -> name.matches("jocl-rs-\\d.*")).toList());
-        assertTrue(Files.isDirectory(repository.resolve("org/jogamp/gluegen/gluegen-rt/" + RELEASE)));
 
-        copyProject("gradle", RELEASE);
+        inClone(DEMO).succeed();
+        assertTrue(Files.size(scratch.resolve("clone/build/demo.png")) > 0);
+
+        inClone(PUBLISH).with(Map.of("ORG_GRADLE_PROJECT_jocl", RELEASE)).succeed();
+        assertEquals(List.of(RELEASE), publishedIn(repository));
+
+        Path home = scratch.resolve("a home");
+        String given = layOutDownload(home.resolve("jogamp-all-platforms/jar"));
+        inClone(PUBLISH_GIVEN_JAR.replace("$HOME", home.toString())).succeed();
+        assertEquals(Stream.of(RELEASE, given).sorted().toList(), publishedIn(repository));
+        copyProject("gradle", given);
         gradle("test").succeed();
+    }
+
+    private Command inClone(String command) {
+        return new Command("bash", "-c", command).in(scratch.resolve("clone")).with(Map.of(
+                "GRADLE_OPTS", System.getenv().getOrDefault("GRADLE_OPTS", "") + " -Dorg.gradle.daemon=false",
+                "ORG_GRADLE_PROJECT_library", System.getProperty("library")));
+    }
+
+    private static List<String> publishedIn(Path repository) {
+        return Stream.of(repository.resolve("dev/joclrs").toFile().list())
+                .filter(name -> name.matches("jocl-rs-\\d.*")).map(name -> name.replace("jocl-rs-", ""))
+                .sorted().toList();
+    }
+
+    /**
+     * Copies the newest stock jars as JogAmp's download has them: side by side, with no version in their names. Returns
+     * the version that it gives them, which like 2.5.0 is in no repository, so that GlueGen must come from ours.
+     */
+    private String layOutDownload(Path folder) throws Exception {
+        String newest = releases().get(releases().size() - 1);
+        Files.createDirectories(folder);
+        for (String jar : System.getProperty("newestStock").split(File.pathSeparator)) {
+            Files.copy(Path.of(jar), folder.resolve(new File(jar).getName().replace("-" + newest, "")));
+        }
+        String version = newest + "-nightly";
+        Path manifest = Files.writeString(scratch.resolve("manifest"), "Implementation-Version: " + version + "\n");
+        new Command(System.getProperty("java.home") + "/bin/jar", "ufm", folder.resolve("jocl.jar"), manifest)
+                .succeed();
+        return version;
     }
 
     private void copyProject(String name, String release) throws Exception {

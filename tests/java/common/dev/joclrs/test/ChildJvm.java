@@ -44,6 +44,11 @@ final class ChildJvm {
         return this;
     }
 
+    /** Makes mock_gpu.c the only installed driver. */
+    ChildJvm onMockGpu() {
+        return variable("OCL_ICD_VENDORS", System.getProperty("mockGpu"));
+    }
+
     ChildJvm classPath(List<String> entries) {
         classPath = entries;
         return this;
@@ -60,6 +65,11 @@ final class ChildJvm {
         properties.forEach((name, value) -> command.add("-D" + name + "=" + value));
         command.addAll(program);
         Collections.addAll(command, arguments);
+        return execute(status, command);
+    }
+
+    /** Runs a command that starts the JVM in its own way. */
+    String execute(int status, List<String> command) {
         try {
             Path log = Files.createTempFile("child", ".log");
             Process process = builder.command(command).redirectOutput(log.toFile()).start();
