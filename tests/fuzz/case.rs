@@ -28,7 +28,7 @@ pub struct Case {
 }
 
 /// A kernel parameter and its memory, margins included.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Buffer {
     pub declaration: &'static str,
     words: Vec<u128>,
@@ -121,6 +121,10 @@ fn random_range(rng: &mut Rng, portable: bool) -> NdRange {
         local[axis] = pick(rng, sizes);
         global[axis] = local[axis] * pick(rng, &[1, 2, 3, 5, 11]);
         offset[axis] = pick(rng, &[0, 0, 0, 1, 16, 37]);
+    }
+    if dimensions > 1 && rng.u8(..4) == 0 {
+        // Long enough for lanes to lie along it.
+        global[1] = local[1] * 70usize.div_ceil(local[1]);
     }
     if !portable && rng.u8(..8) == 0 {
         // An `int` or `uint` id wraps inside the range.

@@ -51,7 +51,7 @@ fn run(case: &Case, kernel: &Kernel, lanes: Option<u32>, mut buffers: Vec<Buffer
 }
 
 fn same(reference: &[Buffer], actual: &[Buffer]) -> Result<(), String> {
-    for (reference, actual) in reference.iter().zip(actual) {
+    for (reference, actual) in reference.iter().zip(actual).filter(|(reference, actual)| reference != actual) {
         let mut pairs = reference.bytes().zip(actual.bytes()).skip(MARGIN).enumerate();
         if let Some((offset, (expected, found))) = pairs.find(|(_, (expected, found))| expected != found) {
             let name = actual.declaration;

@@ -39,6 +39,8 @@ pub struct Generator<'a> {
     pub in_helper: bool,
     pub has_barriers: bool,
     pub has_jumps: bool,
+    /// Whether `id` counts along the last dimension first.
+    is_column_major: bool,
     pub labels: usize,
     /// The statements that the current function may still get.
     pub budget: usize,
@@ -60,6 +62,7 @@ pub fn program(case: &Case) -> String {
         in_helper: true,
         has_barriers: false,
         has_jumps: rng.u8(..4) == 0,
+        is_column_major: rng.u8(..3) == 0,
         labels: 0,
         budget: 0,
         rng,
@@ -118,7 +121,11 @@ impl Generator<'_> {
         let range = self.case.range;
         let index_type = self.pick(&["int", "int", "uint", "size_t"]);
         let mut id = String::new();
-        for axis in (0..range.dimensions as usize).rev() {
+        let mut axes: Vec<usize> = (0..range.dimensions as usize).rev().collect();
+        if self.is_column_major {
+            axes.reverse();
+        }
+        for axis in axes {
             let outer = if id.is_empty() { id } else { format!("({id}) * get_global_size({axis}) + ") };
             id = format!("{outer}get_global_id({axis}) - {}UL", range.offset[axis]);
         }

@@ -24,11 +24,16 @@ macro_rules! call {
     };
 }
 
-/// Releases nothing, since the process runs one case. A creation that fails gives null, which a later call refuses.
-pub fn run(case: &Case, source: &str, buffers: &mut [Buffer]) -> Result<(), String> {
-    let source = CString::new(source).map_err(|error| error.to_string())?;
-    let range = &case.range;
-    let local = range.local.as_ref().map_or(null(), |local| local.as_ptr());
+#[derive(Clone, Copy)]
+struct Peer {
+    loader: &'static Library,
+    context: Handle,
+    queue: Handle,
+}
+
+thread_local!(static PEER: Result<Peer, String> = connect());
+
+fn connect() -> Result<Peer, String> {
     // SAFETY: the types are those of OpenCL 1.2's headers, and each pointer is valid for its call.
     unsafe {
         let loader = Box::leak(Box::new(Library::new("libOpenCL.so.1").map_err(|error| error.to_string())?));
@@ -40,6 +45,18 @@ pub fn run(case: &Case, source: &str, buffers: &mut [Buffer]) -> Result<(), Stri
             null() => Nothing, null() => Nothing, null() => Nothing) -> Handle);
         let queue = call!(loader.clCreateCommandQueue(context => Handle, device => Handle, 0 => u64,
             null() => Nothing) -> Handle);
+        Ok(Peer { loader, context, queue })
+    }
+}
+
+/// Releases nothing, since the process ends soon. A creation that fails gives null, which a later call refuses.
+pub fn run(case: &Case, source: &str, buffers: &mut [Buffer]) -> Result<(), String> {
+    let Peer { loader, context, queue } = PEER.with(Clone::clone)?;
+    let source = CString::new(source).map_err(|error| error.to_string())?;
+    let range = &case.range;
+    let local = range.local.as_ref().map_or(null(), |local| local.as_ptr());
+    // SAFETY: as in `connect`.
+    unsafe {
         let program = call!(loader.clCreateProgramWithSource(context => Handle, 1 => u32,
             &source.as_ptr() => *const *const c_char, null() => Nothing, null() => Nothing) -> Handle);
         call!(loader.clBuildProgram(program => Handle, 0 => u32, null() => Nothing, c"-w".as_ptr() => *const c_char,

@@ -57,6 +57,7 @@ impl Generator<'_> {
             22..24 if shares => self.shared_update(),
             24 if self.helpers > 0 => self.call(),
             25..28 => self.store(),
+            28 => self.sweep(),
             _ => self.assignment(),
         };
         optional(&text)
@@ -93,6 +94,40 @@ impl Generator<'_> {
         let k = format!("k{}", flow.depth);
         let (bound, body) = (self.uniform(), self.block(&flow.inside_loop(true)));
         format!("for ({k} = 0; {k} <= ({bound} & 3); {k}++) {{\n{body}}}")
+    }
+
+    /// A loop that moves through memory at a steady pace, and so has its checks hoisted.
+    fn sweep(&mut self) -> String {
+        let (ty, limit) = (self.pick(&["int", "int", "uint", "size_t", "long"]), self.pick(&["n", "n", "n % 5", "37"]));
+        let head = match self.rng.u8(..6) {
+            0 => format!("j = {limit}; j > 0; j--"),
+            1 => format!("j = 1; j <= {limit}; j += 3"),
+            2 => format!("j = 0; j != {limit}; j++"),
+            3 => format!("j = lid % 3; j < {limit}; j++"),
+            _ => format!("j = 0; j < {limit}; j++"),
+        };
+        let mut body = String::new();
+        for _ in 0..self.rng.u8(1..4) {
+            let moved = match self.dares() {
+                true => self.pick(&["j * 97", "-j", "j * 0x4000001", "j * n * n"]),
+                false => self.pick(&["j", "j", "2 * j", "60 - j", "j * (n % 7)"]),
+            };
+            let input = if self.in_helper { "in32" } else { self.pick(&["in32", "in8", "in64", "p"]) };
+            let base = if self.one_in(4) { "id * (n % 5)".to_owned() } else { self.index(0) };
+            let read = format!("{input}[{base} + ({moved})]");
+            body += &optional(&match self.rng.u8(..8) {
+                0 => format!("if ({}) uint_1 ^= {read};", self.condition(0)),
+                1 => format!("if (({read} & 15) == 3) break;"),
+                2 => format!("if (j < {}) a[j] ^= {read};", self.array_length + usize::from(self.dares())),
+                3 if !self.in_helper => format!("dense[id] ^= {read};"),
+                4 if !self.in_helper && limit == "n % 5" && head.contains("j++") => {
+                    format!("quads[4 * id + j] = {read};")
+                }
+                5 => format!("uint_0 = uint_0 * 3 + {read};"),
+                _ => format!("uint_0 += {read};"),
+            });
+        }
+        format!("for ({ty} {head}) {{\n{body}}}")
     }
 
     fn switch(&mut self, flow: &Flow) -> String {
@@ -195,6 +230,9 @@ impl Generator<'_> {
             1 => {
                 let other = if self.in_helper { "in32 + n" } else { "other32" };
                 format!("p = {} ? {other} : in32 + {value} % 64;", self.condition(0))
+            }
+            6 if !self.in_helper => {
+                format!("{{\nglobal const int *both[] = {{in32, other32}};\np = both[{value} & 1];\n}}")
             }
             2 => format!("s[{}] = s[{}];", self.index_below(2), self.index_below(2)),
             3 if !self.in_helper => format!("vstore4(({quad})({value}, uint_0, uint_1, id), id, quads);"),

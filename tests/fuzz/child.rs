@@ -1,0 +1,97 @@
+//! Runs cases in child processes, so that a crash or a hang is a failure like any other.
+//!
+//! A child serves many cases, since a peer takes longer to start than to run one. Requests and answers end in a NUL.
+
+use crate::case::Case;
+use crate::{compare, reducible};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::process::{ChildStdout, Command, Stdio};
+use std::sync::Mutex;
+use std::{env, process};
+
+const CHILD_VARIABLE: &str = "FUZZ_CHILD";
+const PATIENCE_SECONDS: i64 = 30;
+/// Bounds what a peer's leaks add up to.
+const CASES_PER_CHILD: usize = 200;
+
+struct Child {
+    process: process::Child,
+    answers: BufReader<ChildStdout>,
+    errors: File,
+    cases: usize,
+}
+
+static IDLE: Mutex<Vec<Child>> = Mutex::new(Vec::new());
+
+pub fn failure_of(seed: u64, text: &str, lanes: &str) -> Option<String> {
+    let idle = IDLE.lock().expect("no panic under the lock").pop();
+    let mut child = idle.unwrap_or_else(Child::start);
+    let request = format!("{seed} {lanes}\n{}\0", reducible::source(text));
+    child.process.stdin.as_mut().expect("a pipe").write_all(request.as_bytes()).expect("the child reads");
+    let Some(answer) = receive(&mut child.answers) else { return Some(child.describe_crash()) };
+    child.cases += 1;
+    // A failure may have damaged the child's memory.
+    if answer.is_empty() && child.cases < CASES_PER_CHILD {
+        IDLE.lock().expect("no panic under the lock").push(child);
+    } else {
+        child.process.wait().expect("the child ends with its input");
+    }
+    Some(answer).filter(|failure| !failure.is_empty())
+}
+
+impl Child {
+    fn start() -> Child {
+        let errors = tempfile::tempfile().expect("a temporary file");
+        let mut process = Command::new(env::current_exe().expect("the test's own path"))
+            .env(CHILD_VARIABLE, "1")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(errors.try_clone().expect("a second handle"))
+            .spawn()
+            .expect("a child process");
+        Child { answers: BufReader::new(process.stdout.take().expect("a pipe")), process, errors, cases: 0 }
+    }
+
+    fn describe_crash(mut self) -> String {
+        let (status, mut errors) = (self.process.wait().expect("the child's status"), Vec::new());
+        self.errors.rewind().and_then(|()| self.errors.read_to_end(&mut errors)).expect("the child's errors");
+        let errors = String::from_utf8_lossy(&errors);
+        format!("crash, {status}\n{}", errors.rsplit('\0').next().unwrap_or_default())
+    }
+}
+
+fn receive(from: &mut impl BufRead) -> Option<String> {
+    let mut message = Vec::new();
+    from.read_until(0, &mut message).ok()?;
+    message.strip_suffix(b"\0").map(|text| String::from_utf8_lossy(text).into_owned())
+}
+
+pub fn is_this_process() -> bool {
+    env::var_os(CHILD_VARIABLE).is_some()
+}
+
+pub fn serve() {
+    while let Some(request) = receive(&mut io::stdin().lock()) {
+        let (head, source) = request.split_once('\n').expect("a first line");
+        let (seed, lanes) = head.split_once(' ').expect("a seed and lanes");
+        let lanes: Vec<_> = lanes
+            .split_terminator(',')
+            .map(|lanes| (lanes != "auto").then(|| lanes.parse().expect("FUZZ_LANES holds numbers and `auto`")))
+            .collect();
+        limit_processor_time();
+        eprint!("\0");
+        let case = Case::new(seed.parse().expect("a seed"));
+        let failure = compare::check(&case, source, &lanes, env::var_os("FUZZ_PEER").is_some()).err();
+        print!("{}\0", failure.unwrap_or_default());
+        io::stdout().flush().expect("the parent reads");
+    }
+}
+
+/// Unlike the wall clock, this takes a busy machine for no hang. SIGVTALRM ends the process.
+fn limit_processor_time() {
+    let seconds = |tv_sec| libc::timeval { tv_sec, tv_usec: 0 };
+    let timer = libc::itimerval { it_interval: seconds(0), it_value: seconds(PATIENCE_SECONDS) };
+    // SAFETY: `timer` is valid for the call.
+    unsafe { libc::setitimer(libc::ITIMER_VIRTUAL, &timer, std::ptr::null_mut()) };
+}
