@@ -17,9 +17,9 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 const QUARANTINE: usize = 1 << 18;
-const SLOT_BYTES: usize = 32;
-/// The reservation is made usable in steps of this size.
-const COMMIT_BYTES: usize = 64 << 10;
+const SLOT_BYTES: usize = 40;
+/// The reservation is made usable in steps of this size, which is whole pages.
+const COMMIT_BYTES: usize = 2048 * SLOT_BYTES;
 /// The slots of each lane. Applications that never release their events or buffers need the most.
 const CAPACITIES: [usize; 9] = [1 << 24, 1 << 22, 1 << 20, 1 << 20, 1 << 19, 1 << 19, 1 << 19, 1 << 19, 1 << 11];
 const RESERVED_BYTES: usize = lane_offset(CAPACITIES.len());
@@ -48,7 +48,7 @@ pub fn owns(handle: *const c_void) -> bool {
     base().is_some_and(|base| (handle as usize).wrapping_sub(base) < RESERVED_BYTES)
 }
 
-#[repr(C, align(32))]
+#[repr(C)]
 struct Slot<T> {
     dispatch: &'static cl_icd_dispatch,
     value: T,

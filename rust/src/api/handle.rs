@@ -4,10 +4,11 @@
 //! invalid at once, even if commands or other objects keep the object alive. A query or a callback that shows such
 //! an object again lends its handle: it works, and can be retained, until the object dies.
 //!
+//! A count changes from or to 0 only under its slot's lock, and is above 0 exactly while the slot holds its object.
 //! No object is dropped under a slot's lock, since that may call back and frees the slot.
 
 use super::arena::Lane;
-use super::error::{Error, Result, error};
+use super::error::{Error, Result, ensure, error};
 use super::platform::Platform;
 use crate::runtime::{Context, Device, Event, Identity, Kernel, Memory, Program, Queue, Sampler};
 use opencl_sys::*;
@@ -15,22 +16,45 @@ use parking_lot::Mutex;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::mem;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, Weak};
 
-#[derive(Default)]
-pub enum Slot<T> {
-    #[default]
+pub struct Slot<T> {
+    references: AtomicU32,
+    content: Mutex<Content<T>>,
+}
+
+enum Content<T> {
     Vacant,
-    Held {
-        object: Arc<T>,
-        references: u32,
-    },
+    Held(Arc<T>),
     Lent(Weak<T>),
+}
+
+impl<T> Default for Slot<T> {
+    fn default() -> Slot<T> {
+        Slot { references: AtomicU32::new(0), content: Mutex::new(Content::Vacant) }
+    }
+}
+
+impl<T> Slot<T> {
+    /// Adds `change` to a count that is above 0 before and after.
+    #[inline]
+    fn recount(&self, change: i32) -> bool {
+        let changed = |count: u32| count.checked_add_signed(change).filter(|&new| count > 0 && new > 0);
+        self.references.fetch_update(AcqRel, Acquire, changed).is_ok()
+    }
+
+    /// `content` is the locked content, and holds no object yet.
+    fn hold(&self, content: &mut Content<T>, object: Arc<T>) {
+        *content = Content::Held(object);
+        self.references.store(1, Release);
+    }
 }
 
 pub trait Object: Send + Sync + Sized + 'static {
     const INVALID: Error;
-    fn lane() -> &'static Lane<Mutex<Slot<Self>>>;
+    fn lane() -> &'static Lane<Slot<Self>>;
     fn identity(&self) -> &Identity;
 }
 
@@ -39,9 +63,9 @@ macro_rules! objects {
         impl Object for $kind {
             const INVALID: Error = Error { code: $code, cause: concat!("not a live ", stringify!($kind), " handle") };
 
-            fn lane() -> &'static Lane<Mutex<Slot<Self>>> {
+            fn lane() -> &'static Lane<Slot<Self>> {
                 // SAFETY: the list below gives each index once.
-                static LANE: Lane<Mutex<Slot<$kind>>> = unsafe { Lane::new($lane) };
+                static LANE: Lane<Slot<$kind>> = unsafe { Lane::new($lane) };
                 &LANE
             }
 
@@ -75,22 +99,24 @@ impl<T: Object> Handle<T> {
     /// The handle of a new object, with the reference that its creator gets.
     pub fn create(object: Arc<T>) -> Result<Handle<T>> {
         let handle = Self::reserve(&object)?;
-        match &mut *handle.slot()?.lock() {
-            // A link's callback has retained its program already.
-            Slot::Held { references, .. } => *references += 1,
-            slot => *slot = Slot::Held { object, references: 1 },
+        let slot = handle.slot()?;
+        let mut content = slot.content.lock();
+        // A link's callback may have retained its program already.
+        if !slot.recount(1) {
+            slot.hold(&mut content, object);
         }
+        drop(content);
         Ok(handle)
     }
 
     /// The handle of an existing object, with no new reference.
     pub fn lend(object: &Arc<T>) -> Result<Handle<T>> {
         let handle = Self::reserve(object)?;
-        let mut slot = handle.slot()?.lock();
-        if let Slot::Vacant = *slot {
-            *slot = Slot::Lent(Arc::downgrade(object));
+        let mut content = handle.slot()?.content.lock();
+        if let Content::Vacant = *content {
+            *content = Content::Lent(Arc::downgrade(object));
         }
-        drop(slot);
+        drop(content);
         Ok(handle)
     }
 
@@ -102,11 +128,11 @@ impl<T: Object> Handle<T> {
     }
 
     fn retire(address: usize) {
-        *T::lane().get(address).expect("the slot was claimed").lock() = Slot::Vacant;
+        *T::lane().get(address).expect("the slot was claimed").content.lock() = Content::Vacant;
         T::lane().free(address);
     }
 
-    fn slot(&self) -> Result<&'static Mutex<Slot<T>>> {
+    fn slot(&self) -> Result<&'static Slot<T>> {
         T::lane().get(self.0).ok_or(T::INVALID)
     }
 
@@ -129,31 +155,41 @@ impl<T: Object> Handle<T> {
     pub fn inspect<R>(&self, look: impl FnOnce(&Arc<T>, u32) -> Result<R>) -> Result<R> {
         // Declared first, so that it is dropped after the lock.
         let lent;
-        let slot = self.slot()?.lock();
-        let (object, references) = match &*slot {
-            Slot::Held { object, references } => (object, *references),
-            Slot::Lent(object) => {
+        let slot = self.slot()?;
+        let content = slot.content.lock();
+        let (object, references) = match &*content {
+            Content::Held(object) => (object, slot.references.load(Acquire)),
+            Content::Lent(object) => {
                 lent = object.upgrade().ok_or(T::INVALID)?;
                 // The one reference is whatever keeps the object alive.
                 (&lent, 1)
             }
-            Slot::Vacant => return Err(T::INVALID),
+            Content::Vacant => return Err(T::INVALID),
         };
         look(object, references)
     }
 
+    #[inline]
     pub fn retain(self) -> Result {
-        let mut slot = self.slot()?.lock();
-        match &mut *slot {
-            Slot::Held { references, .. } => {
-                *references = references.checked_add(1).ok_or(error(CL_OUT_OF_RESOURCES, "too many references"))?;
-            }
-            Slot::Lent(object) => *slot = Slot::Held { object: object.upgrade().ok_or(T::INVALID)?, references: 1 },
-            Slot::Vacant => return Err(T::INVALID),
-        }
-        Ok(())
+        let slot = self.slot()?;
+        if slot.recount(1) { Ok(()) } else { Self::retain_first(slot) }
     }
 
+    #[cold]
+    fn retain_first(slot: &Slot<T>) -> Result {
+        let mut content = slot.content.lock();
+        match &*content {
+            Content::Held(_) => ensure(slot.recount(1), CL_OUT_OF_RESOURCES, "too many references"),
+            Content::Lent(object) => {
+                let object = object.upgrade().ok_or(T::INVALID)?;
+                slot.hold(&mut content, object);
+                Ok(())
+            }
+            Content::Vacant => Err(T::INVALID),
+        }
+    }
+
+    #[inline]
     pub fn release(self) -> Result {
         self.release_last().map(drop)
     }
@@ -161,11 +197,16 @@ impl<T: Object> Handle<T> {
     /// Releases a reference, and returns the object if that was the application's last.
     #[inline]
     pub fn release_last(self) -> Result<Option<Arc<T>>> {
-        let mut slot = self.slot()?.lock();
-        let Slot::Held { references, .. } = &mut *slot else { return Err(T::INVALID) };
-        *references -= 1;
-        Ok(match (*references == 0).then(|| mem::take(&mut *slot)) {
-            Some(Slot::Held { object, .. }) => Some(object),
+        let slot = self.slot()?;
+        if slot.recount(-1) { Ok(None) } else { Self::release_under_lock(slot) }
+    }
+
+    fn release_under_lock(slot: &Slot<T>) -> Result<Option<Arc<T>>> {
+        let mut content = slot.content.lock();
+        // A retain may have come between.
+        let before = slot.references.fetch_update(AcqRel, Acquire, |count| count.checked_sub(1)).or(Err(T::INVALID))?;
+        Ok(match (before == 1).then(|| mem::replace(&mut *content, Content::Vacant)) {
+            Some(Content::Held(object)) => Some(object),
             _ => None,
         })
     }
