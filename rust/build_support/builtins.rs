@@ -8,7 +8,7 @@ use std::process::Command;
 const UNUSED_IN_LIBCLC: &str = "^(convert_|atom|get_|native_|half_|vloada?_half|vstorea?_half|ctz$|__clc)";
 
 /// What `corrections.cl` both replaces and calls.
-const WRAPPED_IN_LIBCLC: &str = "^_Z[0-9](asin|asinpi|atan|atanpi|erf|powr?)d+$";
+const WRAPPED_IN_LIBCLC: &str = "^_Z[0-9](asin|asinpi|atanpi|erf)d$";
 
 /// Calls stay calls, which keeps the library small: a kernel's compilation inlines them all.
 const OPENCL_FLAGS: &str = "--target=nvptx64-- -cl-std=CL1.2 -cl-no-stdinc -include opencl-c-base.h -emit-llvm -c \

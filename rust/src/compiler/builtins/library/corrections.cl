@@ -11,17 +11,8 @@
 
 ODD(asin, "_Z4asind")
 ODD(asinpi, "_Z6asinpid")
-ODD(atan, "_Z4atand")
 ODD(atanpi, "_Z6atanpid")
 ODD(erf, "_Z3erfd")
-
-// A product inside libclc overflows for a huge exponent. 2^70 is as even, and saturates every result.
-HELPER double moderated(double y) { return ABS(y) == INFINITY ? y : CLAMP(y, -0x1p70, 0x1p70); }
-
-double libclc_pow(double, double) ORIGINAL("_Z3powdd");
-double libclc_powr(double, double) ORIGINAL("_Z4powrdd");
-BUILTIN double pow(double x, double y) { return y == 2 ? x * x : libclc_pow(x, moderated(y)); }
-BUILTIN double powr(double x, double y) { return libclc_powr(x, moderated(y)); }
 
 BUILTIN float ldexp(float x, int n) { return x * double_two_to(CLAMP(n, -300, 300)); }
 
@@ -56,7 +47,6 @@ BUILTIN double tgamma(double x) {
   return divides ? 1 / (reciprocal * product) * scale : product / reciprocal;
 }
 
-BUILTIN double erfc(double);
 BUILTIN double lgamma(double);
 BUILTIN double lgamma_r(double, int *);
 BUILTIN double remainder(double, double);
@@ -64,7 +54,6 @@ BUILTIN double remquo(double, double, int *);
 BUILTIN double rootn(double, int);
 BUILTIN double frexp(double, int *);
 
-BUILTIN float erfc(float x) { return erfc((double)x); }
 BUILTIN float lgamma(float x) { return lgamma((double)x); }
 BUILTIN float tgamma(float x) { return tgamma((double)x); }
 BUILTIN float remainder(float x, float y) { return remainder((double)x, (double)y); }

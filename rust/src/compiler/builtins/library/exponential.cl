@@ -1,22 +1,8 @@
-// Exponentials and hyperbolic functions.
+// Exponentials, hyperbolic functions and error functions.
 
 #include "exponential.h"
 
 #define LOG2_OF_10 0x1.a934f0979a371p+1
-
-// base^x, where `step_high + step_low` is the logarithm of 2 to that base.
-HELPER float_power reduce(float x, float log2_of_base, float step_high, float step_low, float ln_of_base) {
-  float shifted = mul_add(x, log2_of_base, FLOAT_SHIFTER), n = shifted - FLOAT_SHIFTER;
-  return (float_power){as_int(shifted) - as_int(FLOAT_SHIFTER), FMA(n, -step_low, FMA(n, -step_high, x)) * ln_of_base};
-}
-
-HELPER double_power reduce(double x, double log2_of_base, double step_high, double step_low, double ln_of_base) {
-  double shifted = mul_add(x, log2_of_base, DOUBLE_SHIFTER), n = shifted - DOUBLE_SHIFTER;
-  return (double_power){(int)as_long(shifted), FMA(n, -step_low, FMA(n, -step_high, x)) * ln_of_base};
-}
-
-HELPER float_power power_of_e(float x) { return reduce(x, M_LOG2E_F, LN2_HIGH, LN2_LOW, 1.0f); }
-HELPER double_power power_of_e(double x) { return reduce(x, M_LOG2E, M_LN2, 0x1.abc9e3b39803fp-56, 1.0); }
 
 BUILTIN float exp(float x) { return evaluate(power_of_e(CLAMP(x, -105.0f, 90.0f))); }
 BUILTIN double exp(double x) { return evaluate(power_of_e(CLAMP(x, -746.0, 710.0))); }
@@ -60,6 +46,30 @@ BUILTIN double exp10(double x) {
 
 HYPERBOLIC(float, 88, 91)
 HYPERBOLIC(double, 709, 712)
+
+// For an x that is not negative. x^2 is kept as a sum of two floats, since the exponential magnifies its error.
+HELPER float positive_erfc(float x) {
+  x = MIN(10.1f, x);
+  float reciprocal = 1 / (x + 2), square = x * x;
+  float_power p = power_of_e(-square);
+  p.r -= FMA(x, x, -square);
+  float scaled = POLYNOMIAL(mul_add(-4.0f, reciprocal, 1.0f), 0x1.058672p+0f, -0x1.5fd39p-1f, 0x1.1e2d48p-2f,
+                            -0x1.2a7a34p-5f, -0x1.5ffc5cp-6f, 0x1.a5e3e6p-8f, 0x1.867754p-9f, -0x1.8be026p-11f,
+                            -0x1.e4207p-12f);
+  return scaled * reciprocal * evaluate(p);
+}
+
+BUILTIN float erfc(float x) {
+  float value = positive_erfc(ABS(x));
+  return x < 0 ? 2 - value : value;
+}
+
+BUILTIN float erf(float x) {
+  float near_zero = x * POLYNOMIAL(x * x, 0x1.20dd72p+0f, -0x1.812248p-2f, 0x1.cc9ef8p-4f, -0x1.8f983p-6f);
+  // Past 4 the result is 1, and the exponential would turn subnormal, which is slow.
+  float far = WITH_SIGN(1 - positive_erfc(MIN(4.0f, ABS(x))), x);
+  return ABS(x) < 0.5f ? near_zero : far;
+}
 
 // Gives 0 from 2^-126.5 down, and infinity from 2^127.5 up.
 BUILTIN float native_exp2(float x) {

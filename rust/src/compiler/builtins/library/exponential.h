@@ -6,6 +6,7 @@
 
 #define LN2_HIGH 0x1.62e43p-1f
 #define LN2_LOW -0x1.05c61p-29f
+#define DOUBLE_LN2_LOW 0x1.abc9e3b39803fp-56
 
 // The number 2^n e^r, for |r| <= ln(2) / 2.
 typedef struct {
@@ -41,6 +42,20 @@ HELPER double excess(double r) {
 EVALUATE(float)
 EVALUATE(double)
 
+// base^x, where `step_high + step_low` is the logarithm of 2 to that base.
+HELPER float_power reduce(float x, float log2_of_base, float step_high, float step_low, float ln_of_base) {
+  float shifted = mul_add(x, log2_of_base, FLOAT_SHIFTER), n = shifted - FLOAT_SHIFTER;
+  return (float_power){as_int(shifted) - as_int(FLOAT_SHIFTER), FMA(n, -step_low, FMA(n, -step_high, x)) * ln_of_base};
+}
+
+HELPER double_power reduce(double x, double log2_of_base, double step_high, double step_low, double ln_of_base) {
+  double shifted = mul_add(x, log2_of_base, DOUBLE_SHIFTER), n = shifted - DOUBLE_SHIFTER;
+  return (double_power){(int)as_long(shifted), FMA(n, -step_low, FMA(n, -step_high, x)) * ln_of_base};
+}
+
+HELPER float_power power_of_e(float x) { return reduce(x, M_LOG2E_F, LN2_HIGH, LN2_LOW, 1.0f); }
+HELPER double_power power_of_e(double x) { return reduce(x, M_LOG2E, M_LN2, DOUBLE_LN2_LOW, 1.0); }
+
 // 2^(high + low)
 HELPER float_power power_of_two(float high, float low) {
   float shifted = (high + low) + FLOAT_SHIFTER;
@@ -62,6 +77,19 @@ HELPER factors factorise(float x) {
   factors parts = factorise_normal(is_subnormal ? x * 0x1p23f : x);
   parts.exponent -= is_subnormal ? 23.0f : 0.0f;
   return parts;
+}
+
+typedef struct {
+  double exponent, f;
+} double_factors;
+
+HELPER double_factors factorise(double x) {
+  bool is_subnormal = x < DBL_MIN;
+  ulong bits = as_ulong(is_subnormal ? x * 0x1p52 : x);
+  ulong biased = (bits + as_ulong(1.0) - as_ulong(M_SQRT1_2)) >> 52;
+  double bias = is_subnormal ? 1023.0 + 52 : 1023.0;
+  return (double_factors){as_double(as_ulong(DOUBLE_SHIFTER) + biased) - (DOUBLE_SHIFTER + bias),
+                          as_double(bits + as_ulong(1.0) - (biased << 52)) - 1};
 }
 
 // Any logarithm of x, given its value for a positive and finite x.

@@ -39,16 +39,12 @@ BUILTIN float log1p(float x) {
 
 // In double precision a division pays: ln(1 + f) = 2 atanh(s) for s = f / (2 + f), whose series is half as long.
 HELPER double logarithm(double x, double log_of_2, double log_of_e) {
-  bool is_subnormal = x < DBL_MIN;
-  ulong bits = as_ulong(is_subnormal ? x * 0x1p52 : x);
-  ulong biased = (bits + as_ulong(1.0) - as_ulong(M_SQRT1_2)) >> 52;
-  double bias = is_subnormal ? 1023.0 + 52 : 1023.0;
-  double exponent = as_double(as_ulong(DOUBLE_SHIFTER) + biased) - (DOUBLE_SHIFTER + bias);
-  double f = as_double(bits + as_ulong(1.0) - (biased << 52)) - 1, s = f / (2 + f), z = s * s;
+  double_factors parts = factorise(x);
+  double f = parts.f, s = f / (2 + f), z = s * s;
   double series = POLYNOMIAL(z, 0x1.5555555555593p-1, 0x1.999999997fb34p-2, 0x1.2492494217869p-2, 0x1.c71c51e805119p-3,
                              0x1.7466462aecfe3p-3, 0x1.39a0f515d08abp-3, 0x1.2f0d8e7f9a9c4p-3);
   double tail = s * mul_add(z, series, -f);
-  double value = mul_add(exponent, log_of_2, mul_add(f, log_of_e, tail * log_of_e));
+  double value = mul_add(parts.exponent, log_of_2, mul_add(f, log_of_e, tail * log_of_e));
   return WITH_LOG_LIMITS(x, value);
 }
 

@@ -22,19 +22,26 @@ static constant ulong TWO_OVER_PI[] = {
     0x3991d639835339f4, 0x9c845f8bbdf9283b, 0x1ff897ffde05980f, 0xef2f118b5a0a6d1f, 0x6d367ecf27cb09b7,
     0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea, 0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
 
-HELPER ulong window(uint first_bit) {
-  return __builtin_elementwise_fshl(TWO_OVER_PI[first_bit / 64], TWO_OVER_PI[first_bit / 64 + 1], (ulong)first_bit);
+// The high half of the product, from multiplications that x86 has for vectors.
+HELPER ulong high_product(ulong a, ulong b) {
+  ulong a_low = (uint)a, b_low = (uint)b, cross = (a >> 32) * b_low + (a_low * b_low >> 32);
+  return (a >> 32) * (b >> 32) + (cross >> 32) + ((a_low * (b >> 32) + (uint)cross) >> 32);
 }
-
-BUILTIN ulong mul_hi(ulong, ulong);
 
 // Payne and Hanek's reduction, for x >= 1. The bits of 2 / pi before the window only add whole turns.
 static double_angle reduce_huge_double(double x) {
   ulong significand = as_ulong(x) << 12 >> 12 | 1ul << 52;
-  uint first_bit = (as_ulong(x) >> 52) - 1013;
-  ulong middle = window(first_bit + 64), low = significand * middle + mul_hi(significand, window(first_bit + 128));
+  ulong first_bit = (as_ulong(x) >> 52) - 1013;
+  // The window slides to its place, since gathers would take long to compile at every call of `sin`.
+  ulong4 words = 0;
+  _Pragma("nounroll") for (uint i = 0; i < sizeof TWO_OVER_PI / sizeof(ulong); ++i) {
+    ulong4 slid = (ulong4)(words.yzw, TWO_OVER_PI[i]);
+    words = i <= first_bit / 64 + 3 ? slid : words;
+  }
+  ulong3 window = __builtin_elementwise_fshl(words.xyz, words.yzw, (ulong3)first_bit);
+  ulong middle = significand * window.y, low = middle + high_product(significand, window.z);
   // Quadrants, with 62 bits after the point in `high` and 64 more in `low`.
-  ulong high = significand * window(first_bit) + mul_hi(significand, middle) + (low < significand * middle);
+  ulong high = significand * window.x + high_product(significand, window.y) + (low < middle);
   long fraction = (long)(high << 2) >> 2;
   double head = fraction, tail = mul_add((double)low, 0x1p-64, (double)(fraction - (long)head));
   double r = FMA(head, M_PI_2, mul_add(head, HALF_PI_LOW, tail * M_PI_2)) * 0x1p-62;
@@ -167,4 +174,24 @@ BUILTIN float atan2(float y, float x) {
   return WITH_SIGN(as_int(x) < 0 ? M_PI_F - angle : angle, y);
 }
 
+BUILTIN double atan2(double y, double x) {
+  bool is_steep = ABS(y) > ABS(x);
+  double low = is_steep ? ABS(x) : ABS(y), high = is_steep ? ABS(y) : ABS(x);
+  // Their sum must not overflow, nor their product with a constant round as a subnormal does.
+  double scale = high > 0x1p1000 ? 0.25 : high < 0x1p-900 ? 0x1p100 : 1;
+  bool is_past_eighth = low * scale > high * scale * (M_SQRT2 - 1);
+  double t = (is_past_eighth ? (low - high) * scale : low) / (is_past_eighth ? mul_add(low, scale, high * scale) : high);
+  // Two zeros, or two infinities.
+  t = low == high ? 0 : t;
+  double z = t * t;
+  double angle = mul_add(t * z, POLYNOMIAL(z, -0x1.555555555553dp-2, 0x1.9999999995864p-3, -0x1.24924922ad9c8p-3,
+                                           0x1.c71c70e632c38p-4, -0x1.745cf8e0393ccp-4, 0x1.3b1119500ff8bp-4,
+                                           -0x1.10ebb9902d5e2p-4, 0x1.df0f4cc106c12p-5, -0x1.9cd270780a4d5p-5,
+                                           0x1.37d406f2280d8p-5, -0x1.2564e967739e5p-6), t);
+  angle += is_past_eighth || low == INFINITY ? M_PI_4 : 0;
+  angle = is_steep ? M_PI_2 - angle : angle;
+  return WITH_SIGN(as_long(x) < 0 ? M_PI - angle : angle, y);
+}
+
 BUILTIN float atan(float x) { return atan2(x, 1.0f); }
+BUILTIN double atan(double x) { return atan2(x, 1.0); }

@@ -28,6 +28,10 @@ const FUNCTIONS: &[Function] = &[
     ("atan(x)", 5.0, |x, _| libm::atan(x)),
     ("atan2(x, y)", 6.0, libm::atan2),
     ("pow(x, y)", 16.0, libm::pow),
+    // The largest exponents that stay finite, on the bases whose logarithm is hardest.
+    ("pow(fabs(x) < 2 ? fabs(x) : 1.414f, 2040)", 16.0, |x, _| {
+        libm::pow(if x.abs() < 2.0 { x.abs() } else { 1.414f32.into() }, 2040.0)
+    }),
     ("pown(x, -3)", 16.0, |x, _| libm::pow(x, -3.0)),
     ("rootn(x, -1)", 16.0, |x, _| 1.0 / x),
     ("erf(x)", 16.0, |x, _| libm::erf(x)),
