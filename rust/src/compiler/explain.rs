@@ -1,8 +1,8 @@
 //! Says how a kernel will run, for its author.
 
-use super::layout::{AccessKind, Pattern};
-use super::middle::Usage;
+use super::layout::{AccessKind, Check, Geometry, Pattern};
 use super::pipeline::Lowered;
+use super::usage::Usage;
 use super::{KernelSignature, NdRange};
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -16,6 +16,15 @@ pub fn typical_range(signature: &KernelSignature, usage: Usage) -> NdRange {
 pub fn describe(name: &str, lowered: &Lowered) -> String {
     let lanes = lowered.layout.lanes;
     let mut text = format!("{name}: {lanes} lane{}, as {}\n", if lanes == 1 { "" } else { "s" }, lowered.reason);
+    if let Geometry::Flat { lane_dimension: dimension @ 1.. } = lowered.layout.geometry {
+        writeln!(text, "  lanes lie along dimension {dimension}, where memory is closer together")
+            .expect("a string grows");
+    }
+    if !lowered.layout.rival_lanes.is_empty() {
+        let rivals: Vec<String> = lowered.layout.rival_lanes.iter().map(u32::to_string).collect();
+        writeln!(text, "  if it runs for long, other numbers of lanes are tried: {}", rivals.join(", "))
+            .expect("a string grows");
+    }
     let remarks = lowered.layout.sites.iter().map(|site| {
         let (action, per_lane) = match site.kind {
             AccessKind::Load | AccessKind::VolatileLoad => ("read", "a gather"),
@@ -30,10 +39,12 @@ pub fn describe(name: &str, lowered: &Lowered) -> String {
             Pattern::PerLane => per_lane,
             Pattern::Untraced => "slow, since its object is found for each lane",
         };
-        (
-            site.line,
-            format!("{action}, {pattern}, {}", if site.is_checked { "bounds checked" } else { "proved in bounds" }),
-        )
+        let check = match site.check {
+            Check::Proved => "proved in bounds",
+            Check::BeforeLoop => "bounds checked before its loop",
+            Check::EachTime => "bounds checked",
+        };
+        (site.line, format!("{action}, {pattern}, {check}"))
     });
     for (line, remark) in remarks.collect::<BTreeSet<_>>() {
         writeln!(text, "  line {line}: {remark}").expect("a string grows");

@@ -2,16 +2,16 @@
 
 use super::cache::Entry;
 use super::cpu::Cpu;
-use super::exec::Code;
+use super::exec::{Code, Contest, Entrants};
 use super::llvm::Context;
-use super::middle::Usage;
 use super::pipeline::Lowered;
 use super::thread::on_compiler_thread;
+use super::usage::Usage;
 use super::variant::{Variant, local_size};
 use super::{Argument, KernelSignature, LaunchError, LaunchOptions, explain};
 use parking_lot::Mutex;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// Past this many, new launches share code that is specialised on less.
 const MOST_SPECIALISED_VARIANTS: usize = 12;
@@ -19,15 +19,15 @@ const MOST_SPECIALISED_VARIANTS: usize = 12;
 pub struct Kernel {
     signature: KernelSignature,
     bitcode: Arc<[u8]>,
-    usage: OnceLock<Result<Usage, String>>,
+    usage: Usage,
     /// Locked while a variant compiles, so that none is compiled twice.
-    variants: Mutex<Vec<Arc<Code>>>,
+    variants: Mutex<Vec<(Variant, Arc<Contest>)>>,
 }
 
 impl Kernel {
     /// `bitcode` is the whole linked program as Clang emitted it, with the built-ins unresolved.
-    pub(super) fn new(signature: KernelSignature, bitcode: Arc<[u8]>) -> Kernel {
-        Kernel { signature, bitcode, usage: OnceLock::new(), variants: Mutex::default() }
+    pub(super) fn new(signature: KernelSignature, usage: Usage, bitcode: Arc<[u8]>) -> Kernel {
+        Kernel { signature, bitcode, usage, variants: Mutex::default() }
     }
 
     pub fn signature(&self) -> &KernelSignature {
@@ -39,24 +39,27 @@ impl Kernel {
         &self.bitcode
     }
 
-    pub(super) fn usage(&self) -> Result<Usage, LaunchError> {
-        let find = || Ok(Usage::of(&Context::new().parse(&self.bitcode)?, &self.signature));
-        self.usage.get_or_init(|| on_compiler_thread(find).flatten()).clone().map_err(LaunchError::Internal)
+    pub(super) fn usage(&self) -> Usage {
+        self.usage
     }
 
-    pub(super) fn code(&self, mut variant: Variant, cache_dir: Option<&Path>) -> Result<Arc<Code>, LaunchError> {
+    pub(super) fn code(&self, mut variant: Variant, cache_dir: Option<&Path>) -> Result<Entrants, LaunchError> {
+        let load = |variant: &Variant| on_compiler_thread(|| self.make(variant, cache_dir)).flatten().map(Arc::new);
         let mut variants = self.variants.lock();
-        let find = |variant: &Variant| variants.iter().find(|code| code.variant == *variant).cloned();
+        let find = |variant: &Variant| variants.iter().position(|(known, _)| known == variant);
         if variants.len() >= MOST_SPECIALISED_VARIANTS && find(&variant).is_none() {
             variant = variant.generalized();
         }
-        if let Some(code) = find(&variant) {
-            return Ok(code);
+        let index = find(&variant).unwrap_or(variants.len());
+        if index == variants.len() {
+            let code = load(&variant).map_err(LaunchError::Internal)?;
+            variants.push((variant, Contest::new(code)));
         }
-        let code =
-            Arc::new(on_compiler_thread(|| self.make(&variant, cache_dir)).flatten().map_err(LaunchError::Internal)?);
-        variants.push(code.clone());
-        Ok(code)
+        let (variant, contest) = &variants[index];
+        Ok(contest.entrants(|lanes| {
+            let rival = load(&Variant { lanes: Some(lanes), ..variant.clone() });
+            rival.inspect_err(|error| log::warn!("{} keeps its lanes: {error}", self.signature.name)).ok()
+        }))
     }
 
     fn make(&self, variant: &Variant, cache_dir: Option<&Path>) -> Result<Code, String> {
@@ -72,7 +75,7 @@ impl Kernel {
 
     /// Says how many lanes a large launch runs on, and how each line reaches memory; with `asm`, in what code.
     pub fn explain(&self, cpu: Option<&str>, asm: bool) -> Result<String, LaunchError> {
-        let usage = self.usage()?;
+        let usage = self.usage;
         let range = explain::typical_range(&self.signature, usage);
         let arguments = vec![Argument::Value(&[]); self.signature.parameters.len()];
         let options = LaunchOptions { cpu, ..LaunchOptions::default() };

@@ -8,6 +8,9 @@ use std::sync::atomic::AtomicBool;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Layout {
     pub lanes: u64,
+    /// Other numbers of lanes that may be faster on some data, the most promising first.
+    pub rival_lanes: Vec<u32>,
+    pub geometry: Geometry,
     pub objects: Vec<Object>,
     pub notices: Vec<Notice>,
     pub sites: Vec<Site>,
@@ -16,6 +19,33 @@ pub struct Layout {
     /// Whether each vector of a group needs a frame of its own.
     pub has_barriers: bool,
     pub exchange_bytes: u64,
+}
+
+/// How work-items are dealt to lanes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Geometry {
+    /// Along one dimension of the whole range, across the borders of groups.
+    Flat { lane_dimension: usize },
+    /// Along the rows of one group at a time.
+    Groups,
+    /// As if each group were a single row.
+    PackedGroups,
+}
+
+impl Geometry {
+    /// The dimension that each axis of the loops runs over. Lanes lie along axis 0.
+    pub fn dimensions(self) -> [usize; 3] {
+        match self {
+            Geometry::Flat { lane_dimension: 1 } => [1, 0, 2],
+            Geometry::Flat { lane_dimension: 2 } => [2, 0, 1],
+            _ => [0, 1, 2],
+        }
+    }
+
+    /// The lengths of the loops over one group's work-items.
+    pub fn group_extent(self, local: [usize; 3]) -> [usize; 3] {
+        if self == Geometry::PackedGroups { [local.iter().product(), 1, 1] } else { local }
+    }
 }
 
 /// The names that compiled code defines and imports.
@@ -207,8 +237,16 @@ pub struct Site {
     pub step: Option<i64>,
     pub object_varies: bool,
     pub pattern: Pattern,
-    /// False if the compiler proved it in bounds, which leaves no slow path.
-    pub is_checked: bool,
+    pub check: Check,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Check {
+    /// The compiler proved the access in bounds, which leaves no slow path.
+    Proved,
+    /// One check before the access's loop usually covers all iterations.
+    BeforeLoop,
+    EachTime,
 }
 
 /// How the lanes of an access's fast path reach memory.
@@ -220,7 +258,7 @@ pub enum Pattern {
     /// Evenly spaced if a test says so, and else per lane.
     Tested,
     PerLane,
-    /// There is no fast path.
+    /// Each lane's object must be found first.
     Untraced,
 }
 

@@ -20,6 +20,7 @@ mod printf;
 mod program;
 mod signature;
 mod thread;
+mod usage;
 mod variant;
 mod vectorize;
 

@@ -1,14 +1,17 @@
 //! From a program's bitcode to one variant's object code. Everything here must run on a compiler thread.
 
 use super::cpu::Cpu;
-use super::layout::{Layout, symbol};
+use super::layout::{Check, Layout, symbol};
 use super::llvm::{Context, Module, TargetMachine};
 use super::variant::Variant;
 use super::{KernelSignature, middle, vectorize};
 use serde::{Deserialize, Serialize};
+use std::time::{Duration, Instant};
 
 /// InstCombine is left out: it would narrow the masks again, and the code generator folds what matters.
 const TIDY: &str = "function(early-cse,simplifycfg,loop-mssa(licm),early-cse,adce)";
+/// On one lane, a loop that has lost all its checks can run its iterations in vectors.
+const VECTORIZE_LOOPS: &str = "function(loop-vectorize,early-cse,simplifycfg,adce)";
 
 /// Hoisting and register allocation take time for each value and each block that it lives across. So beyond these many
 /// blocks, first the one and then the other give way to something that takes linear time.
@@ -21,12 +24,15 @@ pub struct Compiled {
     /// The machine stack that the code uses.
     pub stack_bytes: u64,
     pub layout: Layout,
+    /// What making it took, from the bitcode on.
+    pub compile_time: Duration,
 }
 
 /// A kernel that is ready for the code generator.
 pub struct Lowered<'c> {
     machine: TargetMachine,
     module: Module<'c>,
+    started: Instant,
     pub layout: Layout,
     /// Why it runs on so many lanes.
     pub reason: &'static str,
@@ -41,6 +47,7 @@ impl<'c> Lowered<'c> {
         variant: &Variant,
         cpu: &Cpu,
     ) -> Result<Self, String> {
+        let started = Instant::now();
         // LLVM would put a `vzeroupper` behind the point where a thunk has restored its caller's vectors.
         let features = format!("{},-vzeroupper", cpu.features);
         let mut machine = TargetMachine::new(&cpu.name, &features, true)?;
@@ -61,15 +68,18 @@ impl<'c> Lowered<'c> {
             if blocks <= MOST_BLOCKS_FOR_HOISTING { TIDY } else { "function(simplifycfg,adce)" },
             &machine,
         )?;
+        if layout.lanes == 1 && layout.sites.iter().any(|site| site.check == Check::BeforeLoop) {
+            module.run_passes(VECTORIZE_LOOPS, &machine)?;
+        }
         if blocks > MOST_BLOCKS_FOR_OPTIMISING {
             machine = TargetMachine::new(&cpu.name, &features, false)?;
         }
-        Ok(Lowered { machine, module, layout, reason })
+        Ok(Lowered { machine, module, started, layout, reason })
     }
 
     pub fn compile(self) -> Result<Compiled, String> {
         let (object, stack_bytes) = self.machine.object_code(&self.module)?;
-        Ok(Compiled { object, stack_bytes, layout: self.layout })
+        Ok(Compiled { object, stack_bytes, layout: self.layout, compile_time: self.started.elapsed() })
     }
 
     pub fn assembly(self) -> Result<String, String> {
@@ -80,8 +90,8 @@ impl<'c> Lowered<'c> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compiler::middle::Usage;
     use crate::compiler::thread::on_compiler_thread;
+    use crate::compiler::usage::Usage;
     use crate::compiler::{Argument, LaunchOptions, NdRange, Program};
 
     fn with_lowered<T: Send>(cpu: &str, then: impl FnOnce(Lowered) -> Result<T, String> + Send) -> T {

@@ -1,8 +1,9 @@
 //! What a launch fixes for the compiler. Launches with equal variants share machine code.
 
-use super::layout::MOST_LANES;
-use super::middle::Usage;
+use super::layout::{Geometry, MOST_LANES};
+use super::usage::Usage;
 use super::{Argument, LaunchOptions, MemoryView, NdRange, Safety};
+use smallvec::SmallVec;
 
 /// The largest id of a narrow launch. Lanes past the last work-item still fit an `int`.
 pub const NARROW_LIMIT: u64 = i32::MAX as u64 - MOST_LANES;
@@ -13,7 +14,9 @@ const LARGEST_CHOSEN_GROUP: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
+    /// The compiler may turn a flat one along any of `long_dimensions`.
     pub geometry: Geometry,
+    pub long_dimensions: [bool; 3],
     /// `None` if the code reads it from the launch, or never needs it.
     pub local_size: Option<[usize; 3]>,
     /// Ids and sizes are at most [`NARROW_LIMIT`].
@@ -22,7 +25,7 @@ pub struct Variant {
     /// No two buffers or images overlap.
     pub distinct_buffers: bool,
     /// One for each argument.
-    pub fixed: Vec<Fixed>,
+    pub fixed: SmallVec<[Fixed; 16]>,
     pub safety: Safety,
     pub interruptible: bool,
     pub cpu: Option<String>,
@@ -38,39 +41,12 @@ pub enum Crowd {
     Many,
 }
 
-/// How work-items are dealt to lanes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Geometry {
-    /// Along one dimension of the whole range, across the borders of groups.
-    Flat { lane_dimension: usize },
-    /// Along the rows of one group at a time.
-    Groups,
-    /// As if each group were a single row.
-    PackedGroups,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fixed {
     Nothing,
     Sampler(u32),
     /// Channel order and type.
     ImageFormat([u32; 2]),
-}
-
-impl Geometry {
-    /// The dimension that each axis of the loops runs over. Lanes lie along axis 0.
-    pub fn dimensions(self) -> [usize; 3] {
-        match self {
-            Geometry::Flat { lane_dimension: 1 } => [1, 0, 2],
-            Geometry::Flat { lane_dimension: 2 } => [2, 0, 1],
-            _ => [0, 1, 2],
-        }
-    }
-
-    /// The lengths of the loops over one group's work-items.
-    pub fn group_extent(self, local: [usize; 3]) -> [usize; 3] {
-        if self == Geometry::PackedGroups { [local.iter().product(), 1, 1] } else { local }
-    }
 }
 
 impl Variant {
@@ -97,9 +73,11 @@ impl Variant {
             Argument::Image(_, layout) => Fixed::ImageFormat([layout.channel_order, layout.channel_type]),
             _ => Fixed::Nothing,
         };
+        let is_flat = matches!(geometry, Geometry::Flat { .. });
         let items = range.global.iter().fold(1usize, |items, &size| items.saturating_mul(size));
         Variant {
             geometry,
+            long_dimensions: range.global.map(|size| is_flat && size >= MOST_LANES as usize),
             local_size: (usage != Usage::IgnoresGroups).then_some(local),
             narrow: (0..3).all(|d| range.offset[d].saturating_add(range.global[d]) as u64 <= NARROW_LIMIT),
             crowd: match geometry {
@@ -122,7 +100,7 @@ impl Variant {
 
     /// The variant that serves any local size, image format and sampler.
     pub fn generalized(self) -> Variant {
-        Variant { local_size: None, fixed: vec![Fixed::Nothing; self.fixed.len()], ..self }
+        Variant { local_size: None, fixed: smallvec::smallvec![Fixed::Nothing; self.fixed.len()], ..self }
     }
 
     pub fn id_bits(&self) -> u32 {

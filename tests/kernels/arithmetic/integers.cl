@@ -47,3 +47,22 @@ kernel void shifts_and_wraps(global long* out) {
     int i = get_global_id(0);
     out[i] = (long)(1 << 3 * i) + (i + (INT_MAX - 7) < i);
 }
+
+// Around 2^48, where 64-bit division stops going through doubles.
+kernel void wide_division(global long* quotients, global long* remainders, long top, long divisor) {
+    long i = get_global_id(0);
+    quotients[i] = (top - i) / divisor;
+    remainders[i] = (ulong)(top - i) % (ulong)(divisor + i);
+}
+//! launch wide_division global=200
+//! arg quotients long[200]
+//! arg remainders long[200]
+//! arg top long = (1 << 48) + 70
+//! arg divisor long = 3
+//! expect quotients = ((1 << 48) + 70 - i) / 3
+//! expect remainders = ((1 << 48) + 70 - i) % (3 + i)
+//! launch wide_division global=200
+//! arg top long = 49 * 5744387279809
+//! arg divisor long = 49
+//! expect quotients = (49 * 5744387279809 - i) / 49
+//! expect remainders = (49 * 5744387279809 - i) % (49 + i)

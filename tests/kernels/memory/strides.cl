@@ -55,9 +55,9 @@ kernel void aliased(global int* in, global int* out) {
     out[i] = before + in[i];
 }
 
-// The loop is unrolled into wide loads; the last row ends past the buffer in the middle of one.
+// Across lanes, the loop is unrolled into wide loads; the last row ends past the buffer in the middle of one.
 //! fn row_sum(from) { let sum = 0; for k in 0..11 { if from + k < 400 { sum += (from + k) * k; } } sum }
-//! launch rows global=37
+//! launch rows global=37 one-lane
 //! arg out int[37]
 //! arg n int = 11
 //! expect out = row_sum(11 * i)
@@ -68,8 +68,19 @@ kernel void rows(global const int* in, global int* out, int n) {
     out[i] = sum;
 }
 
+// The same where iterations depend on each other, with stores.
+//! launch running_sums global=37
+//! arg out int[407]
+//! expect out = { let sum = 0; for k in i - i % 11..=i { if k < 400 { sum += k; } } sum }
+//! report read of in[400], which has 400 elements, by work-item (36, 0, 0)
+kernel void running_sums(global const int* in, global int* out, int n) {
+    int i = get_global_id(0), sum = 0;
+    for (int k = 0; k < n; k++) out[i * n + k] = sum += in[i * n + k];
+}
+
 // The first index wraps in the first work-item, and its neighbour is still read.
 //! launch unsigned_neighbours global=37
+//! arg out int[37]
 //! arg in int[400] = i + 1
 //! expect out = 22 * i + 1
 //! report read of in[4294967295]
@@ -77,3 +88,16 @@ kernel void unsigned_neighbours(global const int* in, global int* out, uint n) {
     uint before = get_global_id(0) * n - 1;
     out[get_global_id(0)] = in[before] + in[before + 1];
 }
+
+// Lanes lie along dimension 1 here.
+kernel void row_first(global int* out, int width) {
+    int row = get_global_id(0), column = get_global_id(1);
+    out[row * width + column] = 1000 * row + column;
+}
+//! launch row_first global=9,70
+//! arg out int[630]
+//! arg width int = 70
+//! expect out = 1000 * (i / 70) + i % 70
+//! launch row_first global=9,70
+//! arg out int[629]
+//! report write to out[629], which has 629 elements, by work-item (8, 69, 0)

@@ -71,3 +71,19 @@ kernel void counters(global int* out) {
     for (uchar k = 0; k < 40; k++) sum += cells[k & 63];
     out[get_global_id(0)] = sum;
 }
+
+kernel void from_a_table(global const int* first, global const int* second, global int* out, int shift) {
+    int i = get_global_id(0);
+    global const int* table[] = {first, second, 0};
+    out[i] = table[i % shift][i];
+}
+//! launch from_a_table global=100
+//! arg first int[100] = i
+//! arg second int[100] = -i
+//! arg out int[100]
+//! arg shift int = 2
+//! expect out = if i % 2 == 0 { i } else { -i }
+//! launch from_a_table global=100
+//! arg shift int = 3
+//! expect out = [i, -i, 0][i % 3]
+//! report which lies in none of the kernel's objects

@@ -9,12 +9,14 @@ use crate::compiler::variant::Variant;
 use std::fs::OpenOptions;
 use std::io::Write;
 use std::os::unix::fs::OpenOptionsExt;
+use std::time::Duration;
 
 pub struct Code {
-    pub variant: Variant,
+    pub(super) variant: Variant,
     pub(super) name: String,
     pub(super) layout: Layout,
     pub(super) stack_bytes: u64,
+    pub(super) compile_time: Duration,
     pub(super) argument_offsets: Vec<u64>,
     pub(super) frame_offsets: Vec<u64>,
     pub(super) constants: Vec<u64>,
@@ -41,6 +43,7 @@ impl Code {
             variant: variant.clone(),
             name: signature.name.clone(),
             stack_bytes: compiled.stack_bytes,
+            compile_time: compiled.compile_time,
             argument_offsets: argument_offsets(signature),
             frame_offsets: frame_offsets(&layout.objects, layout.lanes),
             layout,

@@ -5,14 +5,18 @@
 
 mod access;
 mod code;
+mod contest;
 mod imports;
 mod notices;
 mod running;
 
 pub use code::Code;
+pub use contest::{Contest, Entrants};
 
-use super::layout::{Descriptor, FIRST_ARGUMENT_OBJECT, LOCAL_SLACK_BYTES, OBJECT_ALIGNMENT, Space, Storage, field};
-use super::variant::{Geometry, Variant, local_size};
+use super::layout::{
+    Descriptor, FIRST_ARGUMENT_OBJECT, Geometry, LOCAL_SLACK_BYTES, OBJECT_ALIGNMENT, Space, Storage, field,
+};
+use super::variant::{Variant, local_size};
 use super::{Argument, Kernel, LaunchError, LaunchOptions, MemoryView, NdRange, Outcome, Safety};
 use parking_lot::Mutex;
 use std::ops::Range;
@@ -37,6 +41,10 @@ pub struct Launch {
     stop: AtomicBool,
     has_report: AtomicBool,
     outcome: Mutex<Outcome>,
+    /// Present while the kernel's number of lanes is still open.
+    contest: Option<Arc<Contest>>,
+    /// The same launch on fewer lanes, which takes over some of the units.
+    narrower: Option<Box<Launch>>,
 }
 
 impl Launch {
@@ -51,11 +59,25 @@ impl Launch {
         options: &LaunchOptions,
     ) -> Result<Launch, LaunchError> {
         assert_eq!(arguments.len(), kernel.signature().parameters.len(), "one argument for each parameter");
-        let usage = kernel.usage()?;
+        let usage = kernel.usage();
         let local = local_size(usage, range);
-        let code = kernel.code(Variant::new(usage, range, local, arguments, options), options.cache_dir)?;
-        let (layout, geometry) = (&code.layout, code.variant.geometry);
+        let Entrants { champion, rival, contest } =
+            kernel.code(Variant::new(usage, range, local, arguments, options), options.cache_dir)?;
+        let bind = |code| Launch::bind(code, range, local, arguments);
+        let (wider, narrower) = match rival {
+            Some(rival) if rival.layout.lanes > champion.layout.lanes => (rival, Some(champion)),
+            rival => (champion, rival),
+        };
+        Ok(Launch { contest, narrower: narrower.map(bind).transpose()?.map(Box::new), ..bind(wider)? })
+    }
 
+    fn bind(
+        code: Arc<Code>,
+        range: &NdRange,
+        local: [usize; 3],
+        arguments: &[Argument],
+    ) -> Result<Launch, LaunchError> {
+        let (layout, geometry) = (&code.layout, code.layout.geometry);
         let extent = match geometry {
             Geometry::Flat { .. } => {
                 let [x, y, z] = geometry.dimensions().map(|dimension| range.global[dimension] as u64);
@@ -83,6 +105,8 @@ impl Launch {
             stop: AtomicBool::new(false),
             has_report: AtomicBool::new(false),
             outcome: Mutex::default(),
+            contest: None,
+            narrower: None,
         };
         launch.describe_objects(arguments);
         launch.scratch_bytes = launch.frames_start.saturating_add(frames.saturating_mul(layout.frame_bytes));
@@ -147,17 +171,23 @@ impl Launch {
     /// Runs some of `0..units()` on this thread, whatever its stack size and floating-point mode.
     pub fn run(&self, units: Range<u64>) {
         assert!(units.end <= self.units(), "units of this launch");
-        running::run(self, units);
+        match &self.contest {
+            Some(contest) => contest.run(self, self.narrower.as_deref(), units),
+            None => running::run(self, units),
+        }
     }
 
     /// Makes running and later calls of [`Launch::run`] return soon, and the launch fail.
     pub fn interrupt(&self) {
         self.stop.store(true, Relaxed);
+        self.narrower.iter().for_each(|narrower| narrower.interrupt());
     }
 
     /// Takes the outcome, once every unit has run.
     pub fn finish(&self) -> Outcome {
-        Outcome { failed: self.stop.load(Relaxed), ..std::mem::take(&mut *self.outcome.lock()) }
+        let own = std::mem::take(&mut *self.outcome.lock());
+        let other = self.narrower.as_ref().map(|narrower| narrower.finish()).unwrap_or_default();
+        Outcome { failed: self.stop.load(Relaxed) || other.failed, report: own.report.or(other.report), ..own }
     }
 
     /// Keeps the first report, unless a later one is what stops the launch.

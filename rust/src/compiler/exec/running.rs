@@ -2,9 +2,8 @@
 
 use super::Launch;
 use crate::compiler::Safety;
-use crate::compiler::layout::{Descriptor, Space, Worker};
+use crate::compiler::layout::{Descriptor, Geometry, Space, Worker};
 use crate::compiler::thread::with_default_floating_point_mode;
-use crate::compiler::variant::Geometry;
 use std::cell::Cell;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -164,7 +163,7 @@ impl Running<'_> {
     }
 
     fn global_id(&self, lane: u64) -> [u64; 3] {
-        let (geometry, local) = (self.launch.code.variant.geometry, self.launch.local.map(|size| size as u64));
+        let (geometry, local) = (self.launch.code.layout.geometry, self.launch.local.map(|size| size as u64));
         let [first, y, z] = self.worker.position;
         let x = first + lane;
         let position = if geometry == Geometry::PackedGroups {

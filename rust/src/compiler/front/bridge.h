@@ -23,6 +23,7 @@ struct Limits {
   uint64_t expressionDepth;
   uint64_t initialisedBytes;
   uint64_t stackBytes;
+  uint64_t heapBytes;
   uint64_t logBytes;
 };
 

@@ -3,6 +3,7 @@
 use super::{error_at, limits, source_name};
 use crate::compiler::builtins;
 use crate::compiler::llvm::{Module, Opcode, Value};
+use crate::compiler::usage::Usage;
 use std::collections::{HashMap, HashSet};
 
 pub const LOCAL_ADDRESS_SPACE: u32 = 3;
@@ -13,6 +14,7 @@ pub struct Footprint {
     pub instructions: u64,
     pub private_bytes: u64,
     pub local_variables: HashSet<Value>,
+    pub usage: Usage,
 }
 
 pub struct CallGraph<'m> {
@@ -51,12 +53,16 @@ impl<'m> CallGraph<'m> {
             }
             let Some(callee) = instruction.callee() else { continue };
             self.check_call(instruction, callee).map_err(|message| error_at(instruction, &message))?;
+            if callee.name().starts_with("_Z") {
+                total.usage = total.usage.max(Usage::of_builtin(&callee.name()));
+            }
             if !callee.is_declaration() {
                 self.visit(callee)?;
                 let called = &self.footprints[&callee];
                 total.instructions = total.instructions.saturating_add(called.instructions);
                 total.private_bytes = total.private_bytes.saturating_add(called.private_bytes);
                 total.local_variables.extend(&called.local_variables);
+                total.usage = total.usage.max(called.usage);
             }
         }
         self.path.pop();

@@ -1,6 +1,7 @@
 // Runs Clang on one translation unit. Files come from the caller and text goes to it: nothing here touches the disk,
 // the standard streams or global state, so any number of threads may compile at once.
 
+#include "heap.h"
 #include "screen.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -284,19 +285,23 @@ bool execute(const Request &request, FrontendAction &action) {
 
 } // namespace
 
-// Returns a module that the caller owns, or null after logging why not.
-extern "C" LLVMModuleRef joclrs_run_clang(const Request *request, LLVMContextRef context) {
+// Returns a module that the caller owns, or null after logging why not. If memory ran out, it logs nothing, and the
+// context may be neither used nor destroyed.
+extern "C" LLVMModuleRef joclrs_run_clang(const Request *request, LLVMContextRef context, bool *ranOutOfMemory) {
   // Clang takes every stack for 8 MB, and moves to a new one of that size when it is nearly used up. It leaves a
   // stack alone that is already deeper, so skip that much of ours.
   noteBottomOfStack();
   void *volatile skipped = __builtin_alloca(DesiredStackSize + 4096);
   (void)skipped;
 
-  ScreenAction screenAction(request->limits);
-  GenerateAction generateAction(*llvm::unwrap(context), *request);
-  if (!execute(*request, screenAction) || !execute(*request, generateAction))
-    return nullptr;
-  return llvm::wrap(generateAction.module.release());
+  LLVMModuleRef module = nullptr;
+  *ranOutOfMemory = !runWithinHeapLimit(request->limits.heapBytes, [&] {
+    ScreenAction screenAction(request->limits);
+    GenerateAction generateAction(*llvm::unwrap(context), *request);
+    if (execute(*request, screenAction) && execute(*request, generateAction))
+      module = llvm::wrap(generateAction.module.release());
+  });
+  return *ranOutOfMemory ? nullptr : module;
 }
 
 } // namespace joclrs

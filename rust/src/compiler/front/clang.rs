@@ -38,7 +38,8 @@ pub struct Attempt<'c> {
 ///
 /// With `keeps_builtins`, a function that is named like a built-in hides only the overload with its own parameters.
 ///
-/// Must run on a compiler thread.
+/// Must run on a compiler thread. `context` must hold no other module, and after a failure without obstacles it is only
+/// fit to be dropped.
 pub fn run<'c>(context: &'c Context, arguments: &[CString], keeps_builtins: bool, read: &mut ReadFile) -> Attempt<'c> {
     let mut host = Host { read, files: HashMap::new(), log: String::new(), obstacles: Vec::new() };
     let arguments: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
@@ -53,6 +54,7 @@ pub fn run<'c>(context: &'c Context, arguments: &[CString], keeps_builtins: bool
             expression_depth: limits::EXPRESSION_DEPTH,
             initialised_bytes: limits::CONSTANT_BYTES,
             stack_bytes: COMPILER_STACK_BYTES as u64 / 8,
+            heap_bytes: limits::CLANG_HEAP_BYTES,
             log_bytes: limits::LOG_BYTES,
         },
         keeps_builtins,
@@ -61,8 +63,17 @@ pub fn run<'c>(context: &'c Context, arguments: &[CString], keeps_builtins: bool
         write_log,
         note_obstacle,
     };
+    let mut ran_out_of_memory = false;
     // SAFETY: what the request points to outlives the call, which returns null or a new module of the given context.
-    let module = unsafe { context.adopt(|raw| joclrs_run_clang(&request, raw)) };
+    let module = unsafe { context.adopt(|raw| joclrs_run_clang(&request, raw, &mut ran_out_of_memory)) };
+    if ran_out_of_memory {
+        context.abandon();
+        let limit = limits::CLANG_HEAP_BYTES;
+        let log = format!(
+            "error: the compiler needs more memory than the system has left, or than its limit of {limit} bytes\n"
+        );
+        return Attempt { module: None, log, obstacles: Vec::new() };
+    }
     Attempt { module, log: host.log, obstacles: host.obstacles }
 }
 
@@ -100,6 +111,7 @@ struct Limits {
     expression_depth: u64,
     initialised_bytes: u64,
     stack_bytes: u64,
+    heap_bytes: u64,
     log_bytes: u64,
 }
 
@@ -116,7 +128,7 @@ struct Request {
 }
 
 unsafe extern "C" {
-    fn joclrs_run_clang(request: &Request, context: LLVMContextRef) -> LLVMModuleRef;
+    fn joclrs_run_clang(request: &Request, context: LLVMContextRef, ran_out_of_memory: &mut bool) -> LLVMModuleRef;
 }
 
 unsafe extern "C" fn read_file(host: *mut c_void, path: Bytes) -> Bytes {

@@ -20,3 +20,5 @@ pub const PRIVATE_BYTES: u64 = 256 << 20;
 pub const CONSTANT_BYTES: u64 = 256 << 20;
 /// Warnings past this much of the log are left out.
 pub const LOG_BYTES: u64 = 1 << 20;
+/// What Clang may hold at once. A designated initialiser or a nest of types needs much of it for few tokens.
+pub const CLANG_HEAP_BYTES: u64 = 2 << 30;

@@ -3,6 +3,7 @@
 use super::call_graph::{CallGraph, LOCAL_ADDRESS_SPACE};
 use super::{Unit, error_at, limits, signatures};
 use crate::compiler::llvm::{Context, Module, Value};
+use crate::compiler::usage::Usage;
 use crate::compiler::{Kernel, KernelSignature, builtins};
 use std::sync::Arc;
 
@@ -30,7 +31,12 @@ pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, String> 
     let calls = CallGraph::measure(&program)?;
     let mut seen = std::collections::HashSet::new();
     let kernels = kernel_names.iter().filter(|&name| seen.insert(name)).filter_map(|name| program.function(name));
-    kernels.map(|kernel| Ok(Arc::new(Kernel::new(describe(&program, kernel, &calls)?, bitcode.clone())))).collect()
+    let finish = |kernel| {
+        let signature = describe(&program, kernel, &calls)?;
+        let usage = calls.footprint(kernel).usage.max(Usage::of_memory(&signature));
+        Ok(Arc::new(Kernel::new(signature, usage, bitcode.clone())))
+    };
+    kernels.map(finish).collect()
 }
 
 /// The program's own `exp` or `printf` serves the program, while the built-ins go on calling theirs.

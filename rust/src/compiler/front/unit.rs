@@ -58,9 +58,8 @@ impl Unit {
         headers: &[Header],
     ) -> Result<(Unit, String), String> {
         let mut sources = Sources { options: text.to_vec(), main: source.to_vec(), ..Sources::default() };
-        let context = Context::new();
-        let (module, log) = translate(&context, &mut sources, options, &|path| files::find(path, headers))?;
-        Ok((Unit { sources, bitcode: module.to_bitcode().into() }, log))
+        let (bitcode, log) = translate(&mut sources, options, &|path| files::find(path, headers))?;
+        Ok((Unit { sources, bitcode: bitcode.into() }, log))
     }
 
     pub fn from_sources(sources: Sources) -> Unit {
@@ -78,19 +77,18 @@ impl Unit {
         }
         // The source compiled once, and a later Clang's new warnings must not fail it.
         let options = CompileOptions { warnings_are_hidden: true, ..CompileOptions::parse(&self.sources.options)? };
-        let (module, _) = translate(context, &mut self.sources.clone(), &options, &|_| None)?;
-        let _ = self.bitcode.set(module.to_bitcode());
-        Ok(module)
+        let (bitcode, _) = translate(&mut self.sources.clone(), &options, &|_| None)?;
+        context.parse(self.bitcode.get_or_init(|| bitcode))
     }
 }
 
-/// Adds to `sources` each file that it lacks and that `find` supplies.
-fn translate<'c>(
-    context: &'c Context,
+/// Returns the bitcode and the log. Adds to `sources` each file that it lacks and that `find` supplies.
+fn translate(
     sources: &mut Sources,
     options: &CompileOptions,
     find: &dyn Fn(&[u8]) -> Option<Vec<u8>>,
-) -> Result<(Module<'c>, String), String> {
+) -> Result<(Vec<u8>, String), String> {
+    let context = &Context::new();
     let mut leniency = Leniency::default();
     // Built-ins are brought back on a guess, which must not add errors of its own to the log.
     let mut failure = String::new();
@@ -126,7 +124,7 @@ fn translate<'c>(
         log += &leniency.notes(&module);
         log.extend(options.ignored.iter().map(|name| format!("note: not portable: the option '{name}' was ignored\n")));
     }
-    Ok((module, log))
+    Ok((module.to_bitcode(), log))
 }
 
 fn prelude(leniency: &Leniency) -> String {

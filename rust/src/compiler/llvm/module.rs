@@ -18,6 +18,7 @@ use std::ffi::c_void;
 pub struct Context {
     pub(super) raw: LLVMContextRef,
     reports: Box<Reports>,
+    is_abandoned: Cell<bool>,
 }
 
 #[derive(Default)]
@@ -37,10 +38,16 @@ extern "C" fn record_diagnostic(diagnostic: LLVMDiagnosticInfoRef, reports: *mut
 
 impl Context {
     pub fn new() -> Context {
-        let context = Context { raw: ffi!(LLVMContextCreate()), reports: Box::default() };
+        let context =
+            Context { raw: ffi!(LLVMContextCreate()), reports: Box::default(), is_abandoned: Cell::new(false) };
         let reports = std::ptr::from_ref(&*context.reports).cast_mut().cast();
         ffi!(LLVMContextSetDiagnosticHandler(context.raw, Some(record_diagnostic), reports));
         context
+    }
+
+    /// Leaks the context when it is dropped, since LLVM was stopped while it changed it.
+    pub fn abandon(&self) {
+        self.is_abandoned.set(true);
     }
 
     pub(super) fn take_errors(&self) -> String {
@@ -84,7 +91,9 @@ impl Context {
 
 impl Drop for Context {
     fn drop(&mut self) {
-        ffi!(LLVMContextDispose(self.raw));
+        if !self.is_abandoned.get() {
+            ffi!(LLVMContextDispose(self.raw));
+        }
     }
 }
 

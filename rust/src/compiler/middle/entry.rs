@@ -4,9 +4,9 @@
 
 use super::private::field_value;
 use super::{Id, Op};
-use crate::compiler::layout::{argument_offsets, field};
+use crate::compiler::layout::{Geometry, argument_offsets, field};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
-use crate::compiler::variant::{Fixed, Geometry, NARROW_LIMIT, Variant};
+use crate::compiler::variant::{Fixed, NARROW_LIMIT, Variant};
 use crate::compiler::{KernelSignature, ParameterKind};
 
 pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSignature, variant: &Variant) -> Value {

@@ -12,18 +12,15 @@ mod cfg;
 mod entry;
 mod harden;
 mod mark;
-
 mod notices;
 mod objects;
 mod ops;
 mod pointers;
 mod private;
 mod scalarize;
-mod usage;
 
 pub use cfg::Cfg;
 pub use ops::{Access, Id, Op};
-pub use usage::Usage;
 
 use super::KernelSignature;
 use super::builtins::link_builtins;

@@ -104,6 +104,10 @@ impl Order {
         self.nodes.iter().enumerate().filter_map(|(header, node)| Some(header..node.loop_end? + 1))
     }
 
+    pub fn is_innermost(&self, repeated: &Range<usize>) -> bool {
+        self.nodes[repeated.start + 1..repeated.end].iter().all(|node| node.loop_end.is_none())
+    }
+
     pub fn instructions(&self, nodes: Range<usize>) -> impl Iterator<Item = Value> {
         self.nodes[nodes].iter().filter_map(|node| node.block).flat_map(Block::instructions)
     }

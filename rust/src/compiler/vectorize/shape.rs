@@ -5,10 +5,9 @@
 
 use super::flow::Flow;
 use super::order::Order;
-use crate::compiler::layout::{AccessKind, Space};
+use crate::compiler::layout::{AccessKind, Geometry, Space};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, Id, Op};
-use crate::compiler::variant::Geometry;
 use rustc_hash::FxHashMap;
 
 /// Bits below this one are taken to differ within a vector, and the rest not.

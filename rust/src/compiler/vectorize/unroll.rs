@@ -1,5 +1,5 @@
-//! Unrolls the loops in which each lane reads along a row of its own, so that [`super::merge`] can turn several
-//! gathers into one wide load for each lane.
+//! Unrolls the loops in which each lane walks along a row of its own, so that [`super::merge`] can turn several
+//! gathers or scatters into one wide access for each lane.
 
 use super::linear::Linear;
 use super::order::Order;
@@ -17,12 +17,13 @@ pub fn mark_row_walks(order: &Order, shapes: &Shapes) -> bool {
         order.loops().filter(|nodes| nodes.len() == 2).filter_map(|nodes| order.nodes[nodes.start].block);
     let walks = single_blocks.filter(|block| {
         let instructions = block.instructions();
-        let only_reads =
-            |&it: &Value| matches!(Op::of(it), None | Some(Op::Access(AccessKind::Load) | Op::Field | Op::Id));
+        let is_plain = |&it: &Value| {
+            matches!(Op::of(it), None | Some(Op::Access(AccessKind::Load | AccessKind::Store) | Op::Field | Op::Id))
+        };
         let walks_row = |access: Access| block.phis().into_iter().any(|counter| reads_row(shapes, &access, counter));
         block.terminator().condition().is_some_and(|condition| shapes.of(condition) == Shape::Uniform)
             && instructions.len() <= MOST_INSTRUCTIONS
-            && instructions.iter().all(only_reads)
+            && instructions.iter().all(is_plain)
             && instructions.into_iter().filter_map(Access::of).any(walks_row)
     });
     walks.map(|block| block.terminator().request_unrolling(ITERATIONS)).count() > 0

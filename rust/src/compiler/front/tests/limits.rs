@@ -76,3 +76,13 @@ fn sizes_past_the_limits_are_refused() {
         "instructions once its calls are inlined",
     );
 }
+
+#[test]
+fn few_tokens_that_need_much_memory_are_refused() {
+    for declaration in
+        ["int a[] = {[1 << 30] = 1}", "char a[] = {[0 ... 1 << 29] = 1}", "int a[2][1 << 29] = {[1][1 << 28] = 1}"]
+    {
+        assert_refused(&in_kernel(declaration), "its limit of 2147483648 bytes");
+    }
+    assert_eq!(built(in_kernel("int a[] = {[1 << 10] = 1}; *o = a[x]"), "").program.kernels().len(), 1);
+}

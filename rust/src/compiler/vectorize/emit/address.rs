@@ -4,6 +4,7 @@
 //! must never pass an offset outside the object.
 
 use super::Emitter;
+use super::objects::Bounds;
 use crate::compiler::Safety;
 use crate::compiler::layout::IndexType;
 use crate::compiler::llvm::{Block, Opcode, Value};
@@ -27,15 +28,17 @@ pub(super) struct Index {
     pub value: Value,
     pub ty: IndexType,
     pub scale: i64,
+    /// From each lane's index to the next's, if that is likely to be the same for all.
+    pub stride: Option<i64>,
+    /// Whether the stride is a fact, and needs no test.
+    pub is_exact: bool,
 }
 
-/// The part of memory that an access may touch, as emitted scalars.
-#[derive(Clone, Copy)]
-pub(super) struct Bounds {
-    pub start: Value,
-    pub size: Value,
-    /// Every lane is known to be inside, active or not.
-    pub is_proved: bool,
+impl Index {
+    /// The bytes from each lane's offset to the next's.
+    pub fn stride_bytes(self) -> Option<i64> {
+        self.stride.filter(|stride| stride.unsigned_abs() <= LARGEST_FACTOR as u64).map(|stride| stride * self.scale)
+    }
 }
 
 /// Lane `n` points to `base + scale * indices[n]`; 32-bit indices are unsigned.
@@ -49,7 +52,7 @@ pub(super) struct LanePointers {
 impl Emitter<'_, '_> {
     pub(super) fn address(&self, offset: Value) -> Address {
         let zero = self.builder.i64(0);
-        let whole = Address { common: zero, index: Some(Index { value: offset, ty: IndexType::Wide, scale: 1 }) };
+        let whole = Address { common: zero, index: Some(self.index(offset, IndexType::Wide, 1)) };
         match self.shape(offset) {
             Shape::Uniform => return Address { common: self.scalar(offset), index: None },
             Shape::Affine(_) => return whole,
@@ -71,7 +74,12 @@ impl Emitter<'_, '_> {
         };
         let add =
             |sum, (term, factor)| self.builder.add(sum, self.builder.mul(self.scalar(term), self.builder.i64(factor)));
-        Address { common: uniform.into_iter().fold(zero, add), index: Some(Index { value, ty, scale }) }
+        Address { common: uniform.into_iter().fold(zero, add), index: Some(self.index(value, ty, scale)) }
+    }
+
+    fn index(&self, value: Value, ty: IndexType, scale: i64) -> Index {
+        let shape = self.shape(value);
+        Index { value, ty, scale, stride: shape.stride(), is_exact: shape.is_exact() && value.ty().bits() >= 32 }
     }
 
     fn collect_terms(&self, value: Value, factor: i64, depth: u32, terms: &mut Vec<(Value, i64)>) {
@@ -101,7 +109,7 @@ impl Emitter<'_, '_> {
     }
 
     /// The number of offsets at which `bytes` fit.
-    fn room(&self, bounds: Bounds, bytes: u64) -> Value {
+    pub(super) fn room(&self, bounds: Bounds, bytes: u64) -> Value {
         self.builder.apply("llvm.usub.sat", &[bounds.size, self.builder.i64(bytes as i64 - 1)])
     }
 
@@ -130,24 +138,12 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// The bytes from each lane's offset to the next's, if they are likely to be the same for all.
-    pub(super) fn stride_bytes(&self, index: Index) -> Option<i64> {
-        let stride =
-            self.shape(index.value).stride().filter(|stride| stride.unsigned_abs() <= LARGEST_FACTOR as u64)?;
-        Some(stride * index.scale)
-    }
-
-    /// Whether the stride is a fact, and needs no test.
-    pub(super) fn has_exact_stride(&self, index: Index) -> bool {
-        self.shape(index.value).is_exact() && index.value.ty().bits() >= 32
-    }
-
     /// Goes on if the lanes, active or not, are evenly spaced, and `bytes` from the lowest of them are in bounds.
     /// Returns the lowest offset. Even unchecked code needs this, as it is what lets inactive lanes be read.
     pub(super) fn check_run(&self, bounds: Bounds, common: Value, index: Index, bytes: u64, otherwise: Block) -> Value {
         let builder = self.builder;
-        let stride = self.shape(index.value).stride().expect("a stride");
-        let first = if self.has_exact_stride(index) {
+        let stride = index.stride.expect("a stride");
+        let first = if index.is_exact {
             self.scalar(index.value)
         } else {
             let indices = self.index_vector(index);

@@ -5,6 +5,9 @@ use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::vectorize::shape::Shape;
 use Opcode::*;
 
+/// For a dividend of this many bits, the excess and the roundings in [`Emitter::ratio`] stay below one divisor's worth.
+const EXACT_QUOTIENT_BITS: i64 = 48;
+
 impl Emitter<'_, '_> {
     pub(super) fn compute(&self, instruction: Value) -> Result<Value, String> {
         let (builder, opcode) = (self.builder, instruction.opcode().expect("an instruction"));
@@ -68,8 +71,11 @@ impl Emitter<'_, '_> {
     fn divide(&self, opcode: Opcode, dividend: Value, divisor: Value) -> Value {
         let (builder, bits) = (self.builder, dividend.ty().bits());
         let (numerators, denominators) = (self.vector(dividend), self.vector(divisor));
+        if bits == 64 {
+            return self.divide_wide(opcode, numerators, divisor);
+        }
         if bits > 32 {
-            return builder.binary(opcode, numerators, self.blend(self.mask, denominators, denominators.ty().int(1)));
+            return self.divide_each(opcode, numerators, denominators);
         }
         let is_signed = matches!(opcode, LLVMSDiv | LLVMSRem);
         let (to_float, to_int) =
@@ -77,19 +83,56 @@ impl Emitter<'_, '_> {
         let double = |value: Value| {
             builder.cast(to_float, builder.resize(value, 32, is_signed), value.ty().with_element(self.context.double()))
         };
-        let ratio = if self.shape(divisor) == Shape::Uniform {
-            // The excess outweighs both roundings, so that a whole quotient is never missed from below.
-            let just_over_one = self.context.double().float(1.0 + 4.0 * f64::EPSILON);
-            let reciprocal = builder.binary(LLVMFDiv, just_over_one, double(self.scalar(divisor)));
-            builder.binary(LLVMFMul, double(numerators), self.splat(reciprocal))
-        } else {
-            builder.binary(LLVMFDiv, double(numerators), double(denominators))
-        };
+        let ratio = self.ratio(double(numerators), divisor, double);
         let quotient =
             builder.resize(builder.freeze(builder.cast(to_int, ratio, ratio.ty().with_int_bits(32))), bits, false);
         match opcode {
             LLVMUDiv | LLVMSDiv => quotient,
             _ => builder.sub(numerators, builder.mul(quotient, denominators)),
         }
+    }
+
+    /// Indices of type `size_t` are nearly always small enough for the same.
+    fn divide_wide(&self, opcode: Opcode, numerators: Value, divisor: Value) -> Value {
+        let (builder, denominators) = (self.builder, self.vector(divisor));
+        let (large, done) = (builder.new_block("large"), builder.new_block(""));
+        let high_bits = builder.lshr(builder.or(numerators, denominators), numerators.ty().int(EXACT_QUOTIENT_BITS));
+        self.require(builder.not(self.any(self.active_where(builder.ne(high_bits, high_bits.ty().zero())))), large);
+
+        // An integer below 2^52 is the significand of its sum with 2^52.
+        let shifter = |like: Value| like.ty().with_element(self.context.double()).float((1u64 << 52) as f64);
+        let double = |value: Value| {
+            let sum = builder.or(value, builder.bitcast(shifter(value), value.ty()));
+            builder.binary(LLVMFSub, builder.bitcast(sum, shifter(value).ty()), shifter(value))
+        };
+        let quotient = builder.apply("llvm.floor", &[self.ratio(double(numerators), divisor, double)]);
+        let result = match opcode {
+            LLVMUDiv | LLVMSDiv => quotient,
+            _ => builder.binary(LLVMFSub, double(numerators), builder.binary(LLVMFMul, quotient, double(denominators))),
+        };
+        let sum = builder.bitcast(builder.binary(LLVMFAdd, result, shifter(result)), numerators.ty());
+        let small = (builder.and(sum, sum.ty().int((1 << 52) - 1)), builder.block());
+        builder.jump(done);
+
+        builder.at_end(large);
+        let each = self.divide_each(opcode, numerators, denominators);
+        self.fall_to(done);
+        builder.phi(each.ty(), &[small, (each, large)])
+    }
+
+    fn divide_each(&self, opcode: Opcode, numerators: Value, denominators: Value) -> Value {
+        self.builder.binary(opcode, numerators, self.blend(self.mask, denominators, denominators.ty().int(1)))
+    }
+
+    /// A quotient whose whole part is exact. `double` converts a scalar or a vector of integers.
+    fn ratio(&self, numerators: Value, divisor: Value, double: impl Fn(Value) -> Value) -> Value {
+        let builder = self.builder;
+        if self.shape(divisor) != Shape::Uniform {
+            return builder.binary(LLVMFDiv, numerators, double(self.vector(divisor)));
+        }
+        // The excess outweighs both roundings, so that a whole quotient is never missed from below.
+        let just_over_one = self.context.double().float(1.0 + 4.0 * f64::EPSILON);
+        let reciprocal = builder.binary(LLVMFDiv, just_over_one, double(self.scalar(divisor)));
+        builder.binary(LLVMFMul, numerators, self.splat(reciprocal))
     }
 }

@@ -5,7 +5,8 @@
 //! shows so.
 
 use super::Emitter;
-use super::address::{Address, Bounds, LanePointers};
+use super::address::{Address, LanePointers};
+use super::objects::Bounds;
 use crate::compiler::layout::{AtomicKind, Space};
 use crate::compiler::llvm::{AtomicOp, Block, Opcode, Type, Value};
 use crate::compiler::middle::Access;
@@ -43,6 +44,10 @@ impl Emitter<'_, '_> {
         self.check_alignment(pointers, access.bytes(), slow);
         let operands = self.vectors(&access.values);
         match identity(kind, operands[0].ty()) {
+            _ if self.lanes == 1 => {
+                let operands: Vec<Value> = operands.iter().map(|&operand| builder.member(operand, 0)).collect();
+                self.splat(self.update(kind, access.space, self.each_pointer(pointers)(0), &operands))
+            }
             Some(identity) if address.index.is_none() => {
                 let combining = if kind == Sub { Add } else { kind };
                 let combine = |left, right| self.updated(combining, left, &[right]);

@@ -4,11 +4,13 @@
 //! which keeps their lives short.
 
 use super::Emitter;
+use super::hoist::Hoisting;
 use crate::compiler::layout::Notice;
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::middle::{Access, Id, Op};
+use crate::compiler::middle::{Id, Op};
 use crate::compiler::vectorize::flow::is_divergent;
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 struct Body {
     starts: Vec<Block>,
@@ -41,21 +43,61 @@ impl Emitter<'_, '_> {
         self.poll_for_stop();
         builder.jump(body.starts[0]);
 
-        for node in nodes {
-            builder.at_end(body.starts[node]);
-            self.enter(&mut body, node);
-            match order.nodes[node].block {
-                Some(block) => {
-                    let instructions = block.instructions();
-                    let statements = &instructions[block.phis().len()..instructions.len() - 1];
-                    statements.iter().try_for_each(|&instruction| self.run_instruction(instruction))?;
+        let mut next = 0;
+        while let Some(node) = order.nodes.get(next) {
+            let repeated = node.loop_end.map(|end| next..end + 1);
+            next = match repeated.and_then(|nodes| Some((self.plan_hoisting(nodes.clone())?, nodes))) {
+                Some((hoisting, nodes)) => {
+                    self.run_loop_twice(&mut body, nodes.clone(), &hoisting).map(|()| nodes.end)?
                 }
-                None => self.poll_for_stop(),
-            }
-            self.leave(&body, node);
+                None => self.run_node(&mut body, next).map(|()| next + 1)?,
+            };
         }
         builder.at_end(body.done);
         self.mask = body.masks[0];
+        Ok(())
+    }
+
+    fn run_node(&mut self, body: &mut Body, node: usize) -> Result<(), String> {
+        self.builder.at_end(body.starts[node]);
+        self.enter(body, node);
+        match self.plan.order.nodes[node].block {
+            Some(block) => {
+                let instructions = block.instructions();
+                let statements = &instructions[block.phis().len()..instructions.len() - 1];
+                statements.iter().try_for_each(|&instruction| self.run_instruction(instruction))?;
+            }
+            None => self.poll_for_stop(),
+        }
+        self.leave(body, node);
+        Ok(())
+    }
+
+    /// Writes a loop without the checks that `hoisting` covers, and then with them.
+    fn run_loop_twice(&mut self, body: &mut Body, nodes: Range<usize>, hoisting: &Hoisting) -> Result<(), String> {
+        let builder = self.builder;
+        self.copy_budget -= hoisting.instructions;
+        let (checked, repeat, header) =
+            (builder.new_block("checked"), builder.new_block("repeat"), builder.new_block("unchecked"));
+        builder.at_end(body.starts[nodes.start]);
+        self.hoisted = self.hoist_checks(hoisting, checked).into_iter().collect();
+        let before = builder.block();
+        self.fall_to(header);
+        let iteration = builder.phi(self.context.int(64), &[(builder.i64(0), before)]);
+        iteration.add_incoming(builder.at_end(repeat).add(iteration, builder.i64(1)), repeat);
+        builder.jump(header);
+
+        for (header, back_edge, iteration) in [(header, repeat, Some(iteration)), (checked, checked, None)] {
+            self.iteration = iteration;
+            body.starts[nodes.start] = header;
+            self.run_node(body, nodes.start)?;
+            body.starts[nodes.start] = back_edge;
+            (nodes.start + 1..nodes.end).try_for_each(|node| self.run_node(body, node))?;
+            if iteration.is_some() {
+                body.starts[nodes.start + 1..nodes.end].fill_with(|| builder.new_block("checked"));
+            }
+        }
+        self.hoisted.clear();
         Ok(())
     }
 
@@ -142,8 +184,7 @@ impl Emitter<'_, '_> {
         let constant = |index| instruction.operand(index).as_int().expect("a constant") as u64;
         let result = match Op::of(instruction) {
             Some(Op::Access(_)) => {
-                let components =
-                    self.access(&Access::of(instruction).expect("an access"), !instruction.users().is_empty());
+                let components = self.access(instruction);
                 self.components.insert(instruction, components);
                 return Ok(());
             }

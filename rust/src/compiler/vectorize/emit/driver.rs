@@ -3,10 +3,9 @@
 use super::Emitter;
 use super::barriers::Schedule;
 use crate::compiler::Safety;
-use crate::compiler::layout::{FRAME_HEADER_BYTES, Worker, field};
+use crate::compiler::layout::{FRAME_HEADER_BYTES, Geometry, Worker, field};
 use crate::compiler::llvm::Value;
 use crate::compiler::middle::{Id, Op};
-use crate::compiler::variant::Geometry;
 use std::mem::offset_of;
 
 /// Nested loops, outermost last.
@@ -104,9 +103,13 @@ impl Emitter<'_, '_> {
     fn activate(&mut self, position: Value, row_length: Value) {
         let builder = self.builder;
         if self.lanes > 1 && row_length.as_int().is_none_or(|length| !(length as u64).is_multiple_of(self.lanes)) {
-            let left = builder.apply("llvm.umin", &[builder.sub(row_length, position), builder.i64(self.lanes as i64)]);
-            let lane_numbers = self.counting(builder.i32(0), 1);
-            self.mask = self.to_mask(builder.slt(lane_numbers, self.splat(builder.resize(left, 32, false))));
+            let (left, whole) = (builder.sub(row_length, position), (self.mask_type.int(-1), builder.block()));
+            let (partial, done) = (builder.new_block("partial"), builder.new_block(""));
+            builder.branch(builder.ult(left, builder.i64(self.lanes as i64)), partial, done).set_branch_weights(1, 200);
+            let lane_numbers = self.counting(builder.at_end(partial).i32(0), 1);
+            let some = self.to_mask(builder.slt(lane_numbers, self.splat(builder.resize(left, 32, false))));
+            self.fall_to(done);
+            self.mask = builder.phi(self.mask_type, &[whole, (some, partial)]);
         }
     }
 

@@ -4,15 +4,13 @@
 //! `exec::access`. That helper alone decides what strays, and reports it.
 
 use super::Emitter;
-use super::address::{Address, Bounds, LanePointers};
-use crate::compiler::layout::{
-    AccessKind, Descriptor, Pattern, Site, Space, Storage, UNTRACED_OBJECT, exchange, symbol,
-};
+use super::address::{Address, LanePointers};
+use super::hoist::Hoisted;
+use super::objects::Bounds;
+use crate::compiler::layout::{AccessKind, Check, Pattern, Site, Space, exchange, symbol};
 use crate::compiler::llvm::{Block, Value};
 use crate::compiler::middle::Access;
-use crate::compiler::vectorize::bounds::upper_bound;
 use crate::compiler::vectorize::shape::Shape;
-use std::mem::offset_of;
 
 /// The paths of one access, and what each has read.
 struct Paths {
@@ -23,28 +21,43 @@ struct Paths {
 
 impl Emitter<'_, '_> {
     /// Returns the components read: scalars if all lanes read the same ones, and else vectors.
-    pub(super) fn access(&mut self, access: &Access, is_used: bool) -> Vec<Value> {
-        let builder = self.builder;
+    pub(super) fn access(&mut self, call: Value) -> Vec<Value> {
+        let (builder, access) = (self.builder, &Access::of(call).expect("an access"));
+        let hoisted = self.hoisted.get(&call).copied();
+        if let Some((hoisted, iteration)) = hoisted.zip(self.iteration) {
+            return self.access_unchecked(access, hoisted, iteration);
+        }
         let address = self.address(access.offset);
         let mut paths = Paths { slow: builder.new_block("slow"), done: builder.new_block(""), results: Vec::new() };
         let is_atomic = matches!(access.kind, AccessKind::Atomic(_));
-        let is_per_lane = access.space == Space::Private && self.lanes > 1;
-        let is_scalar =
-            address.index.is_none() && self.shape(access.object) == Shape::Uniform && !is_atomic && !is_per_lane;
+        let is_scalar = address.index.is_none()
+            && self.shape(access.object) == Shape::Uniform
+            && !is_atomic
+            && !self.has_copy_per_lane(access);
 
-        let bounds = self.bounds(access);
-        match (bounds, access.kind) {
-            (None, _) => builder.jump(paths.slow),
+        let one_or_per_lane = if address.index.is_none() { Pattern::OnePlace } else { Pattern::PerLane };
+        let (pattern, read) = match (self.has_bounds(access).then(|| self.bounds(access)), access.kind) {
+            (None, _) => (Pattern::Untraced, self.access_untraced(access, is_scalar, paths.slow)),
             (Some(bounds), AccessKind::Atomic(kind)) => {
-                let old = self.atomic(access, kind, bounds, &address, is_used, paths.slow);
-                self.finish_path(&mut paths, vec![old]);
+                let old = self.atomic(access, kind, bounds, &address, !call.users().is_empty(), paths.slow);
+                (one_or_per_lane, Some(vec![old]))
             }
-            (Some(bounds), _) if is_scalar => self.access_one(access, bounds, address.common, &mut paths),
-            (Some(bounds), _) if is_per_lane => {
-                let read = self.access_private(access, bounds, &address, paths.slow);
-                self.finish_path(&mut paths, read);
+            (Some(bounds), _) if is_scalar => {
+                self.check_one(bounds, address.common, access.bytes(), paths.slow);
+                (Pattern::OnePlace, Some(self.access_one(access, builder.offset(bounds.start, address.common))))
             }
-            (Some(bounds), _) => self.access_lanes(access, bounds, &address, &mut paths),
+            (Some(bounds), _) if self.has_copy_per_lane(access) => {
+                let pattern = if address.index.is_none() { Pattern::Contiguous } else { Pattern::PerLane };
+                (pattern, Some(self.access_private(access, bounds, &address, paths.slow)))
+            }
+            (Some(bounds), _) => {
+                let (pattern, read) = self.access_lanes(access, bounds, &address, &mut paths);
+                (pattern, Some(read))
+            }
+        };
+        match read {
+            Some(read) => self.finish_path(&mut paths, read),
+            None => builder.jump(paths.slow),
         }
         let is_checked = paths.slow.has_predecessors();
         self.sites.push(Site {
@@ -54,13 +67,14 @@ impl Emitter<'_, '_> {
             components: access.components,
             index: address.index.map(|index| index.ty),
             scale: address.index.map_or(0, |index| index.scale),
-            step: address
-                .index
-                .filter(|&index| self.has_exact_stride(index))
-                .and_then(|index| self.shape(index.value).stride()),
+            step: address.index.filter(|index| index.is_exact).and_then(|index| index.stride),
             object_varies: self.shape(access.object) != Shape::Uniform,
-            pattern: bounds.map_or(Pattern::Untraced, |_| self.pattern(access, &address)),
-            is_checked,
+            pattern,
+            check: match hoisted {
+                Some(_) => Check::BeforeLoop,
+                None if is_checked => Check::EachTime,
+                None => Check::Proved,
+            },
         });
         if is_checked {
             builder.at_end(paths.slow);
@@ -78,17 +92,32 @@ impl Emitter<'_, '_> {
         (0..paths.results[0].0.len()).map(merge).collect()
     }
 
-    fn pattern(&self, access: &Access, address: &Address) -> Pattern {
-        let is_private = access.space == Space::Private;
-        let Some(index) = address.index else {
-            return if is_private && self.lanes > 1 { Pattern::Contiguous } else { Pattern::OnePlace };
-        };
-        match self.stride_bytes(index).filter(|_| !is_private && !matches!(access.kind, AccessKind::Atomic(_))) {
-            None => Pattern::PerLane,
-            Some(_) if !self.has_exact_stride(index) => Pattern::Tested,
-            Some(stride) if stride.unsigned_abs() == access.bytes() => Pattern::Contiguous,
-            Some(_) => Pattern::Strided,
+    fn access_unchecked(&mut self, access: &Access, hoisted: Hoisted, iteration: Value) -> Vec<Value> {
+        let builder = self.builder;
+        let bounds = Bounds { is_proved: true, ..self.bounds(access) };
+        let offset = builder.add(hoisted.lowest.first, builder.mul(iteration, hoisted.lowest.step));
+        if self.has_copy_per_lane(access) {
+            // A proved access never goes to its slow path.
+            return self.access_private(access, bounds, &Address { common: offset, index: None }, self.exit);
         }
+        match (hoisted.stride, builder.offset(bounds.start, offset)) {
+            (0, place) => self.access_one(access, place),
+            (stride, lowest) => self.access_run(access, lowest, stride),
+        }
+    }
+
+    /// `None` if only the slow path can find the memory.
+    fn access_untraced(&mut self, access: &Access, is_scalar: bool, slow: Block) -> Option<Vec<Value>> {
+        let candidates = Some(self.likely_objects(access)).filter(|objects| !objects.is_empty())?;
+        let pointers = self.find_lanes(access, &candidates, slow);
+        Some(match is_scalar {
+            true => self.access_one(access, self.lane_pointer(pointers, self.last_active(pointers.indices))),
+            false => self.gather_or_scatter(access, pointers, &access.values),
+        })
+    }
+
+    fn has_copy_per_lane(&self, access: &Access) -> bool {
+        access.space == Space::Private && self.lanes > 1
     }
 
     fn finish_path(&self, paths: &mut Paths, read: Vec<Value>) {
@@ -96,62 +125,10 @@ impl Emitter<'_, '_> {
         self.builder.jump(paths.done);
     }
 
-    /// The storage that every object that the access may reach has.
-    pub(super) fn storage(&self, access: &Access) -> Option<Storage> {
-        let mut all = access.possible_objects().into_iter().map(|index| self.plan.item.objects[index].storage);
-        all.next().filter(|&first| all.all(|other| other == first))
-    }
-
-    /// A cast can put another object behind a `__local` pointer.
-    pub(super) fn is_local(&self, access: &Access) -> bool {
-        access.possible_objects().into_iter().all(|index| self.plan.item.objects[index].space == Space::Local)
-    }
-
-    /// `None` if only the slow path can find the memory.
-    fn bounds(&self, access: &Access) -> Option<Bounds> {
+    /// All lanes have this one place.
+    fn access_one(&self, access: &Access, first: Value) -> Vec<Value> {
         let builder = self.builder;
-        if self.shape(access.object) != Shape::Uniform || access.possible_objects().contains(&UNTRACED_OBJECT) {
-            return None;
-        }
-        let object = self.scalar(access.object);
-        if access.space == Space::Private {
-            let Storage::Private { bytes, .. } = self.storage(access)? else { return None };
-            let choose = |other: Option<Value>, index: usize| {
-                let offset = builder.i64(self.frame_offsets[index] as i64);
-                Some(other.map_or(offset, |other| {
-                    builder.select(builder.eq(object, builder.i32(index as i64)), offset, other)
-                }))
-            };
-            let start = builder.offset(self.frame, access.possible_objects().into_iter().fold(None, choose)?);
-            return (!matches!(access.kind, AccessKind::Atomic(_)))
-                .then(|| self.proved(access, start, builder.i64(bytes as i64)));
-        }
-        let size = match self.storage(access) {
-            Some(Storage::None) => return None,
-            Some(Storage::Local { bytes }) => builder.i64(bytes as i64),
-            Some(Storage::Constant { .. }) if access.kind.writes() => return None,
-            Some(Storage::Constant { bytes }) => builder.i64(bytes as i64),
-            _ if access.kind.writes() => {
-                self.describe(object, self.context.int(64), offset_of!(Descriptor, writable_size))
-            }
-            _ => self.describe(object, self.context.int(64), offset_of!(Descriptor, size)),
-        };
-        Some(self.proved(access, self.describe(object, self.context.pointer(), offset_of!(Descriptor, address)), size))
-    }
-
-    fn proved(&self, access: &Access, start: Value, size: Value) -> Bounds {
-        let variant = self.plan.variant;
-        let extent = variant.local_size.map(|local| variant.geometry.group_extent(local).map(|size| size as u64));
-        let extent = extent.map(|[row, rows, planes]| [row.next_multiple_of(self.lanes), rows, planes]);
-        let fits = |size: i64| upper_bound(access.offset, extent).saturating_add(access.bytes()) <= size as u64;
-        Bounds { start, size, is_proved: size.as_int().is_some_and(fits) }
-    }
-
-    fn access_one(&self, access: &Access, bounds: Bounds, offset: Value, paths: &mut Paths) {
-        let builder = self.builder;
-        self.check_one(bounds, offset, access.bytes(), paths.slow);
-        let place =
-            |index: u64| builder.offset_by(builder.offset(bounds.start, offset), index * access.component_bytes());
+        let place = |index: u64| builder.offset_by(first, index * access.component_bytes());
         for (index, &value) in (0..).zip(&access.values) {
             let is_uniform = self.shape(value) == Shape::Uniform;
             builder.store(
@@ -160,40 +137,58 @@ impl Emitter<'_, '_> {
             );
         }
         let load = |index| self.load(access, access.component, place(index));
-        self.finish_path(
-            paths,
-            if access.kind.writes() { Vec::new() } else { (0..access.components).map(load).collect() },
-        );
+        if access.kind.writes() { Vec::new() } else { (0..access.components).map(load).collect() }
     }
 
-    fn access_lanes(&mut self, access: &Access, bounds: Bounds, address: &Address, paths: &mut Paths) {
+    /// Adds to `paths` any but the last, which it leaves open.
+    fn access_lanes(
+        &mut self,
+        access: &Access,
+        bounds: Bounds,
+        address: &Address,
+        paths: &mut Paths,
+    ) -> (Pattern, Vec<Value>) {
         let builder = self.builder;
         let index = address.index.expect("a varying offset");
-        let is_store = access.kind.writes();
-        if let Some(stride) = self.stride_bytes(index).filter(|&stride| stride != 0 || !is_store) {
-            let is_exact = self.has_exact_stride(index);
-            let otherwise = if is_exact { paths.slow } else { builder.new_block("uneven") };
-            let touched = stride.unsigned_abs() * (self.lanes - 1) + access.bytes();
-            let has_slack = self.is_local(access);
-            let loaded = self.shuffled_length(access, stride).filter(|_| !is_store && !has_slack);
-            let bytes = loaded.map_or(touched, |length| length * access.component_bytes());
-            let bounds = Bounds { is_proved: bounds.is_proved && bytes == touched, ..bounds };
+        let mut pattern = Pattern::PerLane;
+        if let Some(stride) = index.stride_bytes().filter(|&stride| stride != 0 || !access.kind.writes()) {
+            let otherwise = if index.is_exact { paths.slow } else { builder.new_block("uneven") };
+            let bytes = self.run_bytes(access, stride);
+            let bounds =
+                Bounds { is_proved: bounds.is_proved && bytes == self.touched_bytes(access, stride), ..bounds };
             let lowest = builder.offset(bounds.start, self.check_run(bounds, address.common, index, bytes, otherwise));
-            let read = if is_store {
-                self.store_run(access, lowest, stride, &self.vectors(&access.values));
-                Vec::new()
-            } else {
-                self.load_run(access, lowest, stride)
-            };
-            self.finish_path(paths, read);
-            if is_exact {
-                return;
+            let read = self.access_run(access, lowest, stride);
+            if index.is_exact {
+                return (
+                    if stride.unsigned_abs() == access.bytes() { Pattern::Contiguous } else { Pattern::Strided },
+                    read,
+                );
             }
+            self.finish_path(paths, read);
             builder.at_end(otherwise);
+            pattern = Pattern::Tested;
         }
         let pointers = self.check_lanes(bounds, address, access.bytes(), paths.slow);
-        let read = self.gather_or_scatter(access, pointers, &access.values);
-        self.finish_path(paths, read);
+        (pattern, self.gather_or_scatter(access, pointers, &access.values))
+    }
+
+    fn touched_bytes(&self, access: &Access, stride: i64) -> u64 {
+        stride.unsigned_abs() * (self.lanes - 1) + access.bytes()
+    }
+
+    /// The bytes that must be in bounds for [`Emitter::access_run`]. A wide load covers the gap after the last lane
+    /// too, for which local memory has slack.
+    pub(super) fn run_bytes(&self, access: &Access, stride: i64) -> u64 {
+        let loaded = self.shuffled_length(access, stride).filter(|_| !access.kind.writes() && !self.is_local(access));
+        loaded.map_or(self.touched_bytes(access, stride), |length| length * access.component_bytes())
+    }
+
+    fn access_run(&mut self, access: &Access, lowest: Value, stride: i64) -> Vec<Value> {
+        if !access.kind.writes() {
+            return self.load_run(access, lowest, stride);
+        }
+        self.store_run(access, lowest, stride, &self.vectors(&access.values));
+        Vec::new()
     }
 
     pub(super) fn gather_or_scatter(
@@ -216,9 +211,7 @@ impl Emitter<'_, '_> {
             (builder.i32(self.sites.len() as i64 - 1), self.shape(access.object) != Shape::Uniform);
         let mut first_index = builder.i64(0);
         match address.index {
-            Some(index) if self.has_exact_stride(index) => {
-                first_index = builder.resize(self.scalar(index.value), 64, false)
-            }
+            Some(index) if index.is_exact => first_index = builder.resize(self.scalar(index.value), 64, false),
             Some(index) => {
                 _ = builder.store(self.index_vector(index), builder.offset_by(self.exchange, exchange::INDICES))
             }

@@ -4,7 +4,7 @@
 //! - No value is poison, in any lane, active or not.
 //! - A uniform or affine value is a scalar: the first lane's. Any other is a vector.
 //! - A vector of truth values has the mask's type, which is `i1` only where the CPU has mask registers.
-//! - Memory is touched only behind a check of the very offsets that are used.
+//! - Memory is touched only behind a check of the very offsets that are used, or of the ends of their range.
 
 mod address;
 mod arithmetic;
@@ -12,11 +12,15 @@ mod atomics;
 mod barriers;
 mod control;
 mod driver;
+mod hoist;
 mod lanes;
 mod memory;
+mod objects;
 mod private;
 mod runtime;
 mod transfer;
+mod transpose;
+mod untraced;
 
 use super::{Flow, Order, Shapes};
 use crate::compiler::cpu::Cpu;
@@ -62,6 +66,12 @@ struct Emitter<'a, 'c> {
     values: FxHashMap<Value, Value>,
     /// What stands for the components that each access reads.
     components: FxHashMap<Value, Vec<Value>>,
+    /// The accesses whose checks are hoisted, while a loop is written that has any.
+    hoisted: FxHashMap<Value, hoist::Hoisted>,
+    /// The number of the iteration, while that loop's unchecked copy is written.
+    iteration: Option<Value>,
+    /// The instructions that may still be written twice.
+    copy_budget: usize,
     sites: Vec<Site>,
     exchange_rows: u64,
     barriers: Vec<barriers::Barrier>,
@@ -105,6 +115,9 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
         ids: FxHashMap::default(),
         values: FxHashMap::default(),
         components: FxHashMap::default(),
+        hoisted: FxHashMap::default(),
+        iteration: None,
+        copy_budget: hoist::MOST_COPIED_INSTRUCTIONS,
         sites: Vec::new(),
         exchange_rows: 16,
         barriers: Vec::new(),
@@ -129,6 +142,8 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
 
     Ok(Layout {
         lanes: plan.lanes,
+        rival_lanes: Vec::new(),
+        geometry: plan.variant.geometry,
         objects: plan.item.objects.clone(),
         notices: plan.item.notices.clone(),
         frame_bytes: frame_bytes.next_multiple_of(OBJECT_ALIGNMENT),

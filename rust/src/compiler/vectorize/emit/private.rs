@@ -1,7 +1,8 @@
 //! Accesses to the private objects that stay in memory, of which each lane has a copy.
 
 use super::Emitter;
-use super::address::{Address, Bounds, LanePointers};
+use super::address::{Address, LanePointers};
+use super::objects::Bounds;
 use crate::compiler::layout::Storage;
 use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::middle::Access;

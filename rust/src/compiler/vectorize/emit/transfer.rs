@@ -23,7 +23,7 @@ impl Emitter<'_, '_> {
     }
 
     /// Joins vectors of one length. The result may have further elements.
-    fn concatenate(&self, mut vectors: Vec<Value>) -> Value {
+    pub(super) fn concatenate(&self, mut vectors: Vec<Value>) -> Value {
         while vectors.len() > 1 {
             let join =
                 |pair: &[Value]| self.builder.shuffle(pair[0], pair[pair.len() - 1], 0..2 * pair[0].ty().count());
@@ -72,11 +72,28 @@ impl Emitter<'_, '_> {
                 builder.bitcast(builder.assemble(ty.vector(self.lanes), elements), access.component.vector(self.lanes)),
             ];
         }
+        if let Some(length) = self.block_length(access.component, access.components) {
+            return self.gather_blocks(access, length, access.components, pointer);
+        }
         let load = |lane| self.load(access, access.component.vector(access.components), pointer(lane));
         let padded = access.components.next_power_of_two();
         let widened =
             (0..self.lanes).map(|lane| builder.pick(load(lane), (0..padded).map(|it| it.min(access.components - 1))));
         self.separate(self.concatenate(widened.collect()), access.components, |lane| lane * padded)
+    }
+
+    /// `readable` components may be read at each pointer, which are at least the access's.
+    fn gather_blocks(&self, access: &Access, length: u64, readable: u64, pointer: impl Fn(u64) -> Value) -> Vec<Value> {
+        let (builder, pointers) = (self.builder, (0..self.lanes).map(pointer).collect::<Vec<_>>());
+        let blocks = (0..access.components).step_by(length as usize).flat_map(|first| {
+            let count = length.min(readable - first);
+            self.blocks_to_components(length, |lane| {
+                let place = builder.offset_by(pointers[lane as usize], first * access.component_bytes());
+                let block = self.load(access, access.component.vector(count), place);
+                builder.pick(block, (0..length).map(|index| index.min(count - 1)))
+            })
+        });
+        blocks.take(access.components as usize).collect()
     }
 
     /// Later lanes win. Inactive ones write to the exchange area, which spares a branch for each.
@@ -91,7 +108,19 @@ impl Emitter<'_, '_> {
                 .mul(builder.resize(pointers.indices, 64, false), word.vector(self.lanes).int(pointers.scale as i64));
             pointers = LanePointers { indices: self.blend(mask, offsets, self.splat(sink)), scale: 1, ..pointers };
         }
-        let (all, pointer) = (self.interleave(components), self.each_pointer(pointers));
+        let (pointer, component) = (self.each_pointer(pointers), components[0].ty().element());
+        if let Some(length) = self.block_length(component, count) {
+            let blocks: Vec<_> =
+                components.chunks(length as usize).map(|it| self.components_to_blocks(length, it)).collect();
+            for lane in 0..self.lanes {
+                let start = pointer(lane);
+                for (first, blocks) in (0..).step_by(length as usize).zip(&blocks) {
+                    builder.store(blocks[lane as usize], builder.index(component, start, builder.i64(first)));
+                }
+            }
+            return;
+        }
+        let all = self.interleave(components);
         for lane in 0..self.lanes {
             let value = if count == 1 {
                 builder.member(all, lane)
@@ -126,6 +155,10 @@ impl Emitter<'_, '_> {
             return self.gather(access, self.spaced(lowest, stride));
         };
         let step = stride.unsigned_abs() / access.component_bytes();
+        let block_length = self.block_length(access.component, step).filter(|&length| step.is_multiple_of(length));
+        if let Some(length) = block_length.filter(|_| access.components > 1) {
+            return self.gather_blocks(access, length, step, self.each_pointer(self.spaced(lowest, stride)));
+        }
         let first_of = |lane| step * if stride < 0 { self.lanes - 1 - lane } else { lane };
         self.separate(self.load(access, access.component.vector(length), lowest), access.components, first_of)
     }
@@ -146,7 +179,8 @@ impl Emitter<'_, '_> {
 
         let (partial, done) = (builder.new_block("partial"), builder.new_block(""));
         self.require(self.all(self.mask), partial);
-        if is_contiguous {
+        let block_length = self.block_length(access.component, access.components);
+        if is_contiguous && block_length.is_none_or(|length| !access.components.is_multiple_of(length)) {
             builder.store(self.interleave(components), lowest);
         } else {
             self.scatter(self.spaced(lowest, stride), components, self.mask_type.int(-1));

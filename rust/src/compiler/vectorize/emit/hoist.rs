@@ -1,0 +1,176 @@
+//! Checks, before a loop, the accesses that move through memory at a steady pace.
+//!
+//! Such a loop is written twice: without those checks, for when its first and last iteration are in bounds, and with
+//! them. Safety rests on two things alone. The exit's own test is shown to fail at the last iteration, however that was
+//! estimated, and the unchecked copy computes each offset from the very start and step that were checked.
+
+use super::Emitter;
+use crate::compiler::layout::{AccessKind, Space};
+use crate::compiler::llvm::{Block, IntPredicate, Value};
+use crate::compiler::middle::{Access, Op};
+use crate::compiler::vectorize::progression::{CountedExit, Loop, Progression, Term};
+use crate::compiler::vectorize::shape::Shape;
+use std::ops::Range;
+
+/// The instructions of all the loops of a kernel that are written twice, which bounds the time to compile them.
+pub(super) const MOST_COPIED_INSTRUCTIONS: usize = 300;
+/// In a loop with more instructions than this for each such access, the checks hardly show.
+const MOST_INSTRUCTIONS_PER_ACCESS: usize = 25;
+/// A shorter loop runs its checks faster than it would hoist them.
+const FEWEST_REPEATS: i64 = 3;
+/// Repeats and steps stay below this, so that their product can't wrap.
+const LIMIT: i64 = 1 << 31;
+
+pub(super) struct Hoisting {
+    exit: CountedExit,
+    accesses: Vec<(Value, Progression)>,
+    pub instructions: usize,
+}
+
+/// A progression's emitted value in the first lane and iteration, and its emitted step.
+#[derive(Clone, Copy)]
+pub(super) struct Course {
+    pub first: Value,
+    pub step: Value,
+}
+
+/// What an access has in place of a check.
+#[derive(Clone, Copy)]
+pub(super) struct Hoisted {
+    /// The offset of the lowest lane.
+    pub lowest: Course,
+    pub stride: i64,
+}
+
+/// The conditions under which the unchecked copy may run.
+struct Proof {
+    /// The number of the last iteration, counted from 0.
+    last: Value,
+    conditions: Vec<Value>,
+}
+
+impl Emitter<'_, '_> {
+    pub(super) fn plan_hoisting(&self, nodes: Range<usize>) -> Option<Hoisting> {
+        let (order, flow) = (self.plan.order, self.plan.flow);
+        let instructions: Vec<Value> = order.instructions(nodes.clone()).collect();
+        // The two copies share variables, but no values.
+        let lends_mask = || (nodes.end..order.nodes.len()).any(|later| nodes.contains(&flow.mask_owner(later)));
+        let has_barrier = || instructions.iter().any(|&it| Op::of(it) == Some(Op::Barrier));
+        if instructions.len() > self.copy_budget || !order.is_innermost(&nodes) || has_barrier() || lends_mask() {
+            return None;
+        }
+        let repeated = Loop { order, shapes: self.plan.shapes, nodes };
+        let steady = |&call: &Value| {
+            let access = Access::of(call).filter(|it| it.known_object().is_some() && self.has_bounds(it))?;
+            let offset = repeated.progression(access.offset)?;
+            let suits = match access.kind {
+                AccessKind::Atomic(_) => false,
+                _ if self.is_proved(&access) => false,
+                _ if access.space == Space::Private => self.shape(access.offset) == Shape::Uniform,
+                // Beside the shuffles of any other stride, a check is nothing.
+                _ => offset.stride == 0 || (offset.stride.unsigned_abs() == access.bytes() && access.components == 1),
+            };
+            suits.then_some((call, offset))
+        };
+        let (exit, accesses) = (repeated.counted_exit()?, instructions.iter().filter_map(steady).collect::<Vec<_>>());
+        let pays = self.cost(&instructions) <= MOST_INSTRUCTIONS_PER_ACCESS * accesses.len();
+        pays.then_some(Hoisting { exit, accesses, instructions: instructions.len() })
+    }
+
+    /// Instructions, where an access that needs shuffles or takes its lanes one by one counts for each lane.
+    fn cost(&self, instructions: &[Value]) -> usize {
+        let is_costly = |access: &Access| {
+            let shape = self.shape(access.offset);
+            shape
+                .stride()
+                .is_none_or(|stride| stride != 0 && (stride.unsigned_abs() != access.bytes() || access.components > 1))
+        };
+        let costly = instructions.iter().filter_map(|&it| Access::of(it)).filter(is_costly).count();
+        instructions.len() + costly * self.lanes as usize
+    }
+
+    /// Goes on if the accesses are in bounds in every iteration, and else to `checked`.
+    pub(super) fn hoist_checks(&self, hoisting: &Hoisting, checked: Block) -> Vec<(Value, Hoisted)> {
+        let builder = self.builder;
+        let mut proof = self.last_iteration(&hoisting.exit);
+        let is_moderate =
+            builder.ult(builder.sub(proof.last, builder.i64(FEWEST_REPEATS)), builder.i64(LIMIT - FEWEST_REPEATS));
+        self.expect(is_moderate, checked);
+
+        let mut hoist = |(call, offset): &(Value, Progression)| {
+            let access = Access::of(*call).expect("an access");
+            let (Course { first, step }, stride) = (self.course(offset, &mut proof), offset.stride);
+            let first = builder.add(first, builder.i64(self.reach(stride).min(0)));
+            let room = self.room(self.bounds(&access), self.run_bytes(&access, stride));
+            proof.conditions.extend([
+                builder.ult(builder.add(step, builder.i64(LIMIT)), builder.i64(2 * LIMIT)),
+                builder
+                    .ult(builder.apply("llvm.umax", &[first, builder.add(first, builder.mul(proof.last, step))]), room),
+            ]);
+            (*call, Hoisted { lowest: Course { first, step }, stride })
+        };
+        let hoisted = hoisting.accesses.iter().map(&mut hoist).collect();
+        self.expect(proof.conditions.into_iter().fold(builder.bool(true), |all, next| builder.and(all, next)), checked);
+        hoisted
+    }
+
+    fn last_iteration(&self, exit: &CountedExit) -> Proof {
+        use IntPredicate::*;
+        let builder = self.builder;
+        // The exit's operands may have extensions in them, which must hold up to an iteration that is not known yet.
+        let mut estimate = Proof { last: builder.i64(0), conditions: Vec::new() };
+        let (first, limit) = (self.course(&exit.counter, &mut estimate).first, self.course(&exit.limit, &mut estimate));
+        let (step, ty) = (exit.counter.step.expect("a constant step"), first.ty());
+        let distance = if step > 0 { builder.sub(limit.first, first) } else { builder.sub(first, limit.first) };
+        let includes_limit = matches!(exit.relation, LLVMIntSLE | LLVMIntULE | LLVMIntSGE | LLVMIntUGE);
+        let rounded = builder.add(distance, ty.int(step.abs() - 1 + i64::from(includes_limit)));
+        let last = builder.udiv(rounded, ty.int(step.abs()));
+
+        let mut proof = Proof { last: builder.resize(last, 64, false), conditions: Vec::new() };
+        let counter = self.course(&exit.counter, &mut proof);
+        let goes_on =
+            builder.compare(exit.relation, builder.add(counter.first, builder.mul(last, counter.step)), limit.first);
+        proof.conditions.push(builder.not(goes_on));
+        proof
+    }
+
+    fn course(&self, progression: &Progression, proof: &mut Proof) -> Course {
+        let builder = self.builder;
+        let mut of = |operand| self.course(operand, proof);
+        let (first, step) = match &progression.term {
+            Term::Fixed(value) => (self.scalar(*value), value.ty().zero()),
+            Term::Counter(first, added) => (of(first).first, of(added).first),
+            Term::Sum(left, right) => {
+                let (left, right) = (of(left), of(right));
+                (builder.add(left.first, right.first), builder.add(left.step, right.step))
+            }
+            Term::Product(operand, factor) => {
+                let (operand, factor) = (of(operand), of(factor).first);
+                (builder.mul(operand.first, factor), builder.mul(operand.step, factor))
+            }
+            Term::Resized { operand, bits, is_signed } => {
+                let Course { first, step } = of(operand);
+                let resized =
+                    Course { first: builder.resize(first, *bits, *is_signed), step: builder.resize(step, *bits, true) };
+                if *bits == 64 && !operand.is_still() {
+                    self.stay_within_32_bits(resized, operand.stride, *is_signed, proof);
+                }
+                (resized.first, resized.step)
+            }
+        };
+        Course { first, step: progression.step.map_or(step, |step| first.ty().int(step)) }
+    }
+
+    fn stay_within_32_bits(&self, course: Course, stride: i64, is_signed: bool, proof: &mut Proof) {
+        let (builder, reach) = (self.builder, self.reach(stride));
+        let least = if is_signed { i64::from(i32::MIN) } else { 0 } - reach.min(0);
+        let fits = |value| builder.ult(builder.sub(value, builder.i64(least)), builder.i64((1 << 32) - reach.abs()));
+        proof.conditions.extend((reach != 0).then(|| fits(course.first)));
+        proof.conditions.push(fits(builder.add(course.first, builder.mul(proof.last, course.step))));
+    }
+
+    /// From the first lane to the last.
+    fn reach(&self, stride: i64) -> i64 {
+        stride * (self.lanes as i64 - 1)
+    }
+}

@@ -1,0 +1,106 @@
+//! Recognises the loops that must, or had better, run on one lane.
+
+use super::order::Order;
+use super::progression::Loop;
+use super::shape::{Shape, Shapes};
+use crate::compiler::layout::{AccessKind, AtomicKind, Space};
+use crate::compiler::llvm::{Opcode, Value};
+use crate::compiler::middle::{Access, Op};
+use rustc_hash::FxHashSet;
+use std::ops::Range;
+
+/// A gather costs each lane about as much as this many instructions of a loop, counting address arithmetic.
+const INSTRUCTIONS_PER_GATHER: usize = 12;
+
+/// Whether a loop does little but walk a range of its own in each lane, as over a row of a sparse matrix. One lane
+/// reads such a range in order, and wastes no time on lanes whose range has ended.
+pub fn walks_own_range(order: &Order, shapes: &Shapes, nodes: Range<usize>) -> bool {
+    let is_carried = |value: Value| value.is_a(Opcode::LLVMPHI) && order.node_of(value) == Some(nodes.start);
+    let moves = |access: &Access| depends_on(order, &nodes, access.offset, &is_carried);
+    let is_scattered = |access: &Access| access.space == Space::Global && shapes.of(access.offset) == Shape::Varying;
+    let gathers = order.instructions(nodes.clone()).filter_map(Access::of).filter(is_scattered).filter(moves).count();
+    let is_counted = |condition: Value| {
+        shapes.of(condition) != Shape::Uniform
+            && !depends_on(order, &nodes, condition, &|it| Access::of(it).as_ref().is_some_and(moves))
+    };
+    let latch = &order.nodes[order.nodes[nodes.end - 1].predecessors[0]];
+    latch.block.and_then(|block| block.terminator().condition()).is_some_and(is_counted)
+        && gathers >= 2
+        && order.instructions(nodes.clone()).count() <= INSTRUCTIONS_PER_GATHER * gathers
+}
+
+/// Whether each work-item goes through consecutive elements far from the others', in iterations that don't depend on
+/// each other. Across work-items those are gathers, and across iterations whole vectors.
+pub fn streams_along_row(order: &Order, shapes: &Shapes, nodes: Range<usize>) -> bool {
+    let [body, _end] = &order.nodes[nodes.clone()] else { return false };
+    let alone = Loop { order, shapes: &Shapes::on_one_lane(), nodes: nodes.clone() };
+    let streams = |call: Value| match Access::of(call) {
+        None => Op::of(call).is_none(),
+        Some(access) => match (access.kind, alone.progression(access.offset).and_then(|it| it.step)) {
+            (AccessKind::Load, Some(0)) => true,
+            (AccessKind::Load | AccessKind::Store, Some(step)) => {
+                access.components == 1 && step.unsigned_abs() == access.bytes()
+            }
+            _ => false,
+        },
+    };
+    let is_far =
+        |access: Access| shapes.of(access.offset).stride().is_none_or(|it| it.unsigned_abs() > 16 * access.bytes());
+    let is_free = |phi: Value| alone.progression(phi).is_some() || is_integer_reduction(phi);
+    alone.counted_exit().is_some()
+        && order.instructions(nodes.clone()).all(streams)
+        && order.instructions(nodes).filter_map(Access::of).any(is_far)
+        && body.block.is_some_and(|block| block.phis().into_iter().all(is_free))
+}
+
+/// Such a phi gives the same result in any order of the iterations.
+fn is_integer_reduction(phi: Value) -> bool {
+    use Opcode::*;
+    let [update] = phi.users()[..] else { return false };
+    phi.operands().contains(&update)
+        && update.users().into_iter().all(|user| user.is_a(LLVMPHI))
+        && (matches!(update.opcode(), Some(LLVMAdd | LLVMAnd | LLVMOr | LLVMXor))
+            || matches!(update.intrinsic().as_deref(), Some("llvm.smin" | "llvm.smax" | "llvm.umin" | "llvm.umax")))
+}
+
+/// Whether a value is computed, within `nodes`, from one that `is_source` picks.
+fn depends_on(order: &Order, nodes: &Range<usize>, value: Value, is_source: &dyn Fn(Value) -> bool) -> bool {
+    let (mut pending, mut seen) = (vec![value], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        if order.node_of(value).is_some_and(|node| nodes.contains(&node)) && seen.insert(value) {
+            if is_source(value) {
+                return true;
+            }
+            pending.extend(value.operands());
+        }
+    }
+    false
+}
+
+/// Whether a loop reads one shared address again and again, other than to retry a compare-and-swap.
+pub fn may_wait_for_others(order: &Order, nodes: Range<usize>) -> bool {
+    let depends_on = |value, is_source: &dyn Fn(Value) -> bool| depends_on(order, &nodes, value, is_source);
+    let is_carried = |value: Value| value.is_a(Opcode::LLVMPHI) && order.node_of(value) == Some(nodes.start);
+    let polls =
+        order.instructions(nodes.clone()).filter_map(|call| Some((call, Access::of(call)?))).filter(|(_, access)| {
+            !matches!(access.kind, AccessKind::Load | AccessKind::Store) && access.space != Space::Private
+        });
+    let polls: Vec<(Value, Access)> = polls.collect();
+    let conditions = || order.instructions(nodes.clone()).filter_map(Value::condition);
+
+    // A retry expects what it last read there, whether in this iteration or the one before.
+    let is_retried = |place: &Access| {
+        let at_place =
+            |value: Value| Access::of(value).is_some_and(|it| (it.object, it.offset) == (place.object, place.offset));
+        polls.iter().any(|(call, access)| {
+            access.kind == AccessKind::Atomic(AtomicKind::CompareSwap)
+                && at_place(*call)
+                && depends_on(access.values[0], &at_place)
+        })
+    };
+    polls.iter().any(|(call, access)| {
+        !depends_on(access.offset, &is_carried)
+            && !is_retried(access)
+            && conditions().any(|condition| depends_on(condition, &|value| value == *call))
+    })
+}
