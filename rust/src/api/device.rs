@@ -31,7 +31,8 @@ pub fn find(wanted: cl_device_type) -> Result<&'static Arc<Device>> {
         HINT.call_once(|| {
             log::warn!(
                 "a GPU was asked for, but the jocl-rs device is a CPU; it answers as a GPU with the setting \
-                 device_type=gpu (-Djoclrs.device_type=gpu or JOCL_RS_DEVICE_TYPE=gpu)"
+                 device_type=gpu (-Djoclrs.device_type=gpu or JOCL_RS_DEVICE_TYPE=gpu), and platforms=builtin hides any \
+                 other driver"
             );
         });
     }

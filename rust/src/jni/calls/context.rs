@@ -70,6 +70,7 @@ fn create_context(properties: Pointers, count: u32, devices: Pointers, handler: 
 fn create_context_from_type(properties: Pointers, kind: u64, handler: Local) -> Result<Context> {
     let properties = properties.properties()?;
     let driver = platforms::for_context(properties.words())?.driver;
+    super::platform::spare_needless_hint(driver, kind)?;
     with_handler(driver, handler, |notify, data| {
         create!(driver, clCreateContextFromType(properties.as_ptr(), kind, notify, data))
     })

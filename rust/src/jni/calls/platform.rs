@@ -48,12 +48,16 @@ fn get_platform_ids(capacity: u32, platforms: Pointers) -> Result<usize> {
 
 fn get_device_ids(platform: usize, kind: u64, capacity: u32, devices: Pointers) -> Result<usize> {
     let Platform { driver, raw } = platforms::find(platform)?;
-    if kind == CL_DEVICE_TYPE_GPU && driver.is_builtin() && settings::fixed().device_type == DeviceType::Cpu {
-        // The built-in driver would advise `device_type=gpu`, which is wrong where there is a real one.
-        require(!platforms::has_installed_gpu(), CL_DEVICE_NOT_FOUND)?;
-    }
+    spare_needless_hint(driver, kind)?;
     let list = |ids, count| run!(driver, clGetDeviceIDs(raw, kind, capacity, ids, count));
     list_handles(capacity, devices, list, |device| driver.adopt_for_ever::<CL_INVALID_DEVICE>(device))
+}
+
+/// Asked for a GPU, the built-in driver advises `device_type=gpu`, which is wrong where there is a real one.
+pub fn spare_needless_hint(driver: Driver, kind: u64) -> Result<()> {
+    let would_advise =
+        kind == CL_DEVICE_TYPE_GPU && driver.is_builtin() && settings::fixed().device_type == DeviceType::Cpu;
+    require(!(would_advise && platforms::has_installed_gpu()), CL_DEVICE_NOT_FOUND)
 }
 
 fn create_sub_devices(device: Device, properties: Pointers, capacity: u32, devices: Pointers) -> Result<usize> {

@@ -84,8 +84,8 @@ impl Emitter<'_, '_> {
         let before = builder.block();
         self.fall_to(header);
         let iteration = builder.phi(self.context.int(64), &[(builder.i64(0), before)]);
-        iteration.add_incoming(builder.at_end(repeat).add(iteration, builder.i64(1)), repeat);
-        builder.jump(header);
+        iteration.add_incoming(builder.add(iteration, builder.i64(1)), repeat);
+        builder.at_end(repeat).jump(header);
 
         for (header, back_edge, iteration) in [(header, repeat, Some(iteration)), (checked, checked, None)] {
             self.iteration = iteration;

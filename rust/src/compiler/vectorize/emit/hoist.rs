@@ -93,9 +93,9 @@ impl Emitter<'_, '_> {
     pub(super) fn hoist_checks(&self, hoisting: &Hoisting, checked: Block) -> Vec<(Value, Hoisted)> {
         let builder = self.builder;
         let mut proof = self.last_iteration(&hoisting.exit);
-        let is_moderate =
-            builder.ult(builder.sub(proof.last, builder.i64(FEWEST_REPEATS)), builder.i64(LIMIT - FEWEST_REPEATS));
-        self.expect(is_moderate, checked);
+        // On one lane, lengths tend to vary by work-item, and a branch on them would be mispredicted.
+        let fewest = if self.lanes == 1 { 0 } else { FEWEST_REPEATS };
+        self.expect(builder.ult(builder.sub(proof.last, builder.i64(fewest)), builder.i64(LIMIT - fewest)), checked);
 
         let mut hoist = |(call, offset): &(Value, Progression)| {
             let access = Access::of(*call).expect("an access");
