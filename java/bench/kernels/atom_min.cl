@@ -32,3 +32,15 @@ __kernel void in_local_memory(__global const long *keys, __global long *leastOfG
 
     if (get_local_id(0) == 0) leastOfGroup[get_group_id(0)] = least;
 }
+
+// One round of a shortest-path search.
+__kernel void along_edges(__global const int *firstEdge, __global const int *targets, __global const int *weights,
+                          __global const long *distances, volatile __global long *least, int nodes)
+{
+    int node = get_global_id(0);
+    if (node >= nodes) return;
+
+    for (int edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
+        atom_min(&least[targets[edge]], distances[node] + weights[edge]);
+    }
+}

@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 const TIDY: &str = "function(early-cse,simplifycfg,loop-mssa(licm),early-cse,adce)";
 /// On one lane, a loop that has lost all its checks can run its iterations in vectors.
 const VECTORIZE_LOOPS: &str = "function(loop-vectorize,early-cse,simplifycfg,adce)";
+/// On one lane, the components of a kernel's own vectors can be put together again.
+const VECTORIZE_COMPONENTS: &str = "function(instsimplify,slp-vectorizer,early-cse,adce)";
 
 /// Hoisting and register allocation take time for each value and each block that it lives across. So beyond these many
 /// blocks, first the one and then the other give way to something that takes linear time.
@@ -70,6 +72,12 @@ impl<'c> Lowered<'c> {
         )?;
         if layout.lanes == 1 && layout.sites.iter().any(|site| site.check == Check::BeforeLoop) {
             module.run_passes(VECTORIZE_LOOPS, &machine)?;
+        }
+        if layout.lanes == 1
+            && blocks <= MOST_BLOCKS_FOR_HOISTING
+            && layout.sites.iter().any(|site| site.components >= 8)
+        {
+            module.run_passes(VECTORIZE_COMPONENTS, &machine)?;
         }
         if blocks > MOST_BLOCKS_FOR_OPTIMISING {
             machine = TargetMachine::new(&cpu.name, &features, false)?;

@@ -101,3 +101,12 @@ kernel void row_first(global int* out, int width) {
 //! launch row_first global=9,70
 //! arg out int[629]
 //! report write to out[629], which has 629 elements, by work-item (8, 69, 0)
+
+kernel void long_vectors(global const uchar16* bytes, global uchar16* brighter) {
+    brighter[get_global_id(0)] = add_sat(bytes[get_global_id(0)], (uchar16)40);
+}
+//! launch long_vectors global=37 one-lane
+//! arg bytes uchar[590] = i % 256
+//! arg brighter uchar[592]
+//! expect brighter = if i < 590 { min(i % 256 + 40, 255) } else { 40 }
+//! report read of bytes[36]

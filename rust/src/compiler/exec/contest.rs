@@ -18,6 +18,8 @@ const SLICES_PER_RIVAL_SLICE: u64 = 4;
 /// What the two must have run between them, and the rival at least, before a verdict.
 const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
 const FEWEST_RIVAL_SLICES: u64 = 8;
+/// Launches of very few units never give the rival its slices.
+const LONGEST_TRIAL: Duration = Duration::from_millis(200);
 /// The rival must take less than this part of the champion's time.
 const WINNING_RATIO: f64 = 0.9;
 
@@ -82,7 +84,7 @@ impl Contest {
         let mut scores = [(launch, Score::default()), (other, Score::default())];
         for slice in units.start / length..units.end.div_ceil(length) {
             let part = units.start.max(slice * length)..units.end.min((slice + 1) * length);
-            // Mixed, so that the rival's slices line up with no row length.
+            // Mixed, so that the rival's slices line up with no row length. Slice 0 is the champion's.
             let is_rivals =
                 (slice.wrapping_mul(0x9e37_79b9_7f4a_7c15) < u64::MAX / SLICES_PER_RIVAL_SLICE) && slice > 0;
             let count = part.end - part.start;
@@ -114,6 +116,9 @@ impl Contest {
 impl Standing {
     fn judge(&mut self) {
         let [champion, rival] = self.scores;
+        if rival.slices == 0 && champion.time >= LONGEST_TRIAL {
+            (self.rival, self.untried) = (None, Vec::new());
+        }
         let is_over = champion.time + rival.time >= SHORTEST_TRIAL && rival.slices >= FEWEST_RIVAL_SLICES;
         let Some(code) = self.rival.take_if(|_| is_over) else { return };
         let ratio = rival.pace() / champion.pace();
@@ -193,5 +198,15 @@ mod tests {
             let program = Program::build(source.as_bytes(), b"").unwrap().program;
             assert!(settle(&program.kernels()[0], [101, 67, 1]) > 0, "{body}");
         }
+    }
+
+    #[test]
+    fn a_launch_that_is_too_small_to_share_ends_the_contest() {
+        let source = b"kernel void k(global int* runs) {
+            int id = get_global_id(0), at = id;
+            for (int i = 0; i < 8000; i++) at = (at * 3 + min(runs[at], 0)) % 8;
+            runs[at]++;
+        }";
+        assert!(settle(&Program::build(source, b"").unwrap().program.kernels()[0], [8, 1, 1]) > 0);
     }
 }

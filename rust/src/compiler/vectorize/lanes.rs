@@ -50,6 +50,8 @@ pub fn reason_for_one(order: &Order, shapes: &Shapes, item: &ItemFunction, varia
         must("the launch has one work-item")
     } else if !matches!(variant.geometry, Geometry::Flat { .. }) {
         None
+    } else if order.all_instructions().filter_map(Access::of).any(|access| is_long_vector(shapes, &access)) {
+        guess("its own vectors have many small components, which are costly to spread over lanes")
     } else if all_loops(walks_own_range) {
         guess("its loops do little but gather, each lane for a time of its own")
     } else if all_loops(streams_along_row) {
@@ -57,6 +59,13 @@ pub fn reason_for_one(order: &Order, shapes: &Shapes, item: &ItemFunction, varia
     } else {
         None
     }
+}
+
+fn is_long_vector(shapes: &Shapes, access: &Access) -> bool {
+    access.components >= 8
+        && access.component_bytes() <= 2
+        && access.kind == AccessKind::Store
+        && shapes.of(access.offset) != Shape::Uniform
 }
 
 /// `single` is what [`reason_for_one`] gave.

@@ -15,6 +15,7 @@ final class AtomicMinimum {
             new Workload("atom_min_falling", job -> oneAddress(job, LongStream.range(0, KEYS).map(i -> -i).toArray())),
             new Workload("atom_min_scattered", AtomicMinimum::scattered),
             new Workload("atom_min_result_used", AtomicMinimum::resultUsed),
+            new Workload("atom_min_edges", AtomicMinimum::alongEdges),
             new Workload("atom_min_local", AtomicMinimum::inLocalMemory));
 
     private AtomicMinimum() { }
@@ -49,6 +50,27 @@ final class AtomicMinimum {
             // Between these two cases, the answer depends on the order.
             Expect.equal(lowered,
                     i -> keys[i] >= first[cells[i]] ? 0 : keys[i] == least[cells[i]] ? 1 : lowered[i] & 1);
+        });
+    }
+
+    private static void alongEdges(Job job) {
+        int[] firstEdge = job.data.ints(CELLS + 1, 0, 13);
+        firstEdge[0] = 0;
+        Arrays.parallelPrefix(firstEdge, Integer::sum);
+        int[] targets = job.data.ints(firstEdge[CELLS], 0, CELLS);
+        int[] weights = job.data.ints(targets.length, 1, 1000);
+        long[] distances = Arrays.stream(job.data.longs(CELLS)).map(random -> random >>> 24).toArray();
+        long[] least = empty(CELLS);
+        job.reset(least);
+        job.launch("atom_min:along_edges", Range.covering(CELLS), firstEdge, targets, weights, distances, least, CELLS);
+        job.check(() -> {
+            long[] keys = new long[targets.length];
+            for (int node = 0; node < CELLS; node++) {
+                for (int edge = firstEdge[node]; edge < firstEdge[node + 1]; edge++) {
+                    keys[edge] = distances[node] + weights[edge];
+                }
+            }
+            expectMinima(least, keys, edge -> targets[edge]);
         });
     }
 

@@ -1,6 +1,7 @@
 package dev.joclrs.bench.workload;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Compute-bound loops, most of them divergent. */
 final class Simulations {
@@ -9,6 +10,7 @@ final class Simulations {
             new Workload("mandelbrot", Simulations::mandelbrot),
             new Workload("raycast", Simulations::raycast),
             new Workload("collatz", Simulations::collatz),
+            new Workload("primes", Simulations::primes),
             new Workload("monte_carlo", Simulations::monteCarlo));
 
     private Simulations() { }
@@ -100,6 +102,13 @@ final class Simulations {
             }
             return count;
         }));
+    }
+
+    private static void primes(Job job) {
+        int[] isPrime = new int[150_000];
+        job.launch("primes", Range.exactly(isPrime.length), (Object) isPrime);
+        job.check(() -> Expect.equal(isPrime,
+                n -> n >= 2 && IntStream.rangeClosed(2, (int) Math.sqrt(n)).allMatch(d -> n % d != 0) ? 1 : 0));
     }
 
     private static void monteCarlo(Job job) {

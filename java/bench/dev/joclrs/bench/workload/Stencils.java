@@ -10,7 +10,8 @@ final class Stencils {
             new Workload("convolution", Stencils::convolution),
             new Workload("sobel", Stencils::sobel),
             new Workload("median", Stencils::median),
-            new Workload("life", Stencils::life));
+            new Workload("life", Stencils::life),
+            new Workload("row_filter", Stencils::rowFilter));
 
     private Stencils() { }
 
@@ -84,5 +85,15 @@ final class Stencils {
             }
             return around == 3 ? 1 : around == 2 ? cells[i] : 0;
         }));
+    }
+
+    private static void rowFilter(Job job) {
+        int width = 2000;
+        int height = 1500;
+        float[] in = job.data.floats(width * height, 0, 1);
+        float[] out = new float[in.length];
+        job.launch("row_filter", Range.exactly(height), in, out, width);
+        job.check(() -> Expect.close(out, 1e-6,
+                i -> i % width % (width - 1) == 0 ? 0 : (in[i - 1] + in[i] + in[i + 1]) / 3.0));
     }
 }

@@ -8,7 +8,8 @@ final class Streaming {
             new Workload("saxpy", Streaming::saxpy),
             new Workload("particles", Streaming::particles),
             new Workload("grayscale", Streaming::grayscale),
-            new Workload("transpose", Streaming::transpose));
+            new Workload("transpose", Streaming::transpose),
+            new Workload("matrix_sum", Streaming::matrixSum));
 
     private Streaming() { }
 
@@ -52,5 +53,15 @@ final class Streaming {
         float[] out = new float[grid.size()];
         job.launch("transpose", grid.tiles(16), in, out, grid.width(), grid.height());
         job.check(() -> Expect.close(out, 0, i -> in[i % grid.height() * grid.width() + i / grid.height()]));
+    }
+
+    private static void matrixSum(Job job) {
+        int rows = 1300;
+        int columns = 1500;
+        float[] a = job.data.floats(rows * columns, -1, 1);
+        float[] b = job.data.floats(a.length, -1, 1);
+        float[] c = new float[a.length];
+        job.launch("matrix_sum", Range.exactly(rows, columns), a, b, c, rows, columns);
+        job.check(() -> Expect.close(c, 0, i -> a[i] + b[i]));
     }
 }

@@ -23,6 +23,7 @@ final class ChildJvm {
     private final ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true);
     private final Map<String, String> properties = new LinkedHashMap<>();
     private List<String> classPath = classPath();
+    private List<String> launcher = Collections.emptyList();
 
     ChildJvm() {
         property("joclrs.platforms", System.getProperty("joclrs.platforms"));
@@ -49,6 +50,13 @@ final class ChildJvm {
         return variable("OCL_ICD_VENDORS", System.getProperty("mockGpu"));
     }
 
+    /** Caps the writable memory of the whole process, and its processor time. */
+    ChildJvm capped(int mebibytes, int seconds) {
+        launcher = Arrays.asList("sh", "-c", "ulimit -d $0 && ulimit -t $1 && shift && exec \"$@\"",
+                String.valueOf(1024 * mebibytes), String.valueOf(seconds));
+        return variable("JAVA_TOOL_OPTIONS", "-Xmx128m -XX:+UseSerialGC");
+    }
+
     ChildJvm classPath(List<String> entries) {
         classPath = entries;
         return this;
@@ -63,6 +71,7 @@ final class ChildJvm {
         List<String> command = new ArrayList<>(Arrays.asList(System.getProperty("java.home") + "/bin/java",
                 "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"));
         properties.forEach((name, value) -> command.add("-D" + name + "=" + value));
+        command.addAll(0, launcher);
         command.addAll(program);
         Collections.addAll(command, arguments);
         return execute(status, command);
