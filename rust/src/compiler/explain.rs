@@ -10,7 +10,7 @@ use std::fmt::Write;
 /// A large launch with long rows, since the kernel's real ones are not known.
 pub fn typical_range(signature: &KernelSignature, usage: Usage) -> NdRange {
     let local = signature.required_group_size.or((usage != Usage::IgnoresGroups).then_some([64, 1, 1]));
-    NdRange { dimensions: 3, offset: [0; 3], global: local.unwrap_or([64, 1, 1]).map(|size| 16 * size), local }
+    NdRange { dimensions: 3, offset: [0; 3], global: local.unwrap_or([64, 1, 1]).map(|size| 64 * size), local }
 }
 
 pub fn describe(name: &str, lowered: &Lowered) -> String {
@@ -50,4 +50,33 @@ pub fn describe(name: &str, lowered: &Lowered) -> String {
         writeln!(text, "  line {line}: {remark}").expect("a string grows");
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::compiler::Program;
+
+    fn explained(body: &str) -> String {
+        let source = format!("kernel void k(global const float* in, global float* out, int n) {{\n{body}\n}}");
+        Program::build(source.as_bytes(), b"").unwrap().program.kernels()[0].explain(None, false).unwrap()
+    }
+
+    #[test]
+    fn a_counted_loop_has_its_checks_before_it() {
+        let text = explained(
+            "int i = get_global_id(0); float sum = 0;
+            for (int k = 0; k < n; k++) sum += in[k * n + i];
+            out[i] = sum;",
+        );
+        assert!(text.contains("line 3: read, contiguous, bounds checked before its loop\n"), "{text}");
+        assert!(text.contains("line 4: write, contiguous, bounds checked\n"), "{text}");
+    }
+
+    #[test]
+    fn lanes_follow_the_dimension_that_is_contiguous() {
+        let body = |row, column| format!("out[(int)get_global_id({row}) * n + (int)get_global_id({column})] = 1;");
+        let (usual, turned) = (explained(&body(1, 0)), explained(&body(0, 1)));
+        assert!(usual.contains("write, contiguous") && !usual.contains("dimension"), "{usual}");
+        assert!(turned.contains("write, contiguous") && turned.contains("along dimension 1"), "{turned}");
+    }
 }

@@ -1,8 +1,8 @@
 //! Settles by measurement how many lanes a kernel runs on, where that depends on its data.
 //!
-//! Once a kernel has run for longer than it took to compile, a rival is compiled for another number of lanes. The two
-//! then share the work of the same launches, in alternating slices, and the faster one stays. Every work-item still
-//! runs exactly once, and computes the same on any number of lanes.
+//! Once a kernel has run for a while, measured in its own compile time, a rival is compiled for another number of
+//! lanes. The two then share the work of the same launches, in alternating slices, and the faster one stays. Every
+//! work-item still runs exactly once, and computes the same on any number of lanes.
 
 use super::{Code, Launch, running};
 use parking_lot::Mutex;
@@ -91,11 +91,8 @@ impl Contest {
             if is_rivals == wide_is_rival {
                 scores[0].1.add(timed(launch, part, count));
             } else {
-                scores[1].1.add(timed(
-                    other,
-                    same_place(launch, other, part.start)..same_place(launch, other, part.end),
-                    count,
-                ));
+                let [start, end] = [part.start, part.end].map(|unit| same_place(launch, other, unit));
+                scores[1].1.add(timed(other, start..end, count));
             }
         }
         self.record(&scores);
@@ -116,7 +113,7 @@ impl Contest {
 impl Standing {
     fn judge(&mut self) {
         let [champion, rival] = self.scores;
-        if rival.slices == 0 && champion.time >= LONGEST_TRIAL {
+        if self.rival.is_some() && rival.slices == 0 && champion.time >= LONGEST_TRIAL {
             (self.rival, self.untried) = (None, Vec::new());
         }
         let is_over = champion.time + rival.time >= SHORTEST_TRIAL && rival.slices >= FEWEST_RIVAL_SLICES;
@@ -147,6 +144,7 @@ fn same_place(wide: &Launch, narrow: &Launch, unit: u64) -> u64 {
     unit / wide.extent[0] * narrow.extent[0] + unit % wide.extent[0] * (wide.lanes() / narrow.lanes())
 }
 
+/// `worth` counts the units as the wider code does.
 fn timed(launch: &Launch, units: Range<u64>, worth: u64) -> Score {
     let start = thread_time();
     running::run(launch, units);

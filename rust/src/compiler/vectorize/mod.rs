@@ -65,7 +65,9 @@ fn best_geometry(function: Value, variant: &Variant) -> Geometry {
         let (order, shapes, _) = analyse(function, Shapes::across_lanes(geometry));
         direction::access_cost(&order, &shapes)
     };
-    let best = direction::alternatives(variant).map(|other| (cost(other), other)).min_by_key(|&(cost, _)| cost);
+    // A cost of 0 is that of a dimension which the kernel's accesses ignore.
+    let costs = direction::alternatives(variant).map(|other| (cost(other), other)).filter(|&(cost, _)| cost > 0);
+    let best = costs.min_by_key(|&(cost, _)| cost);
     best.filter(|&(least, _)| 3 * least < 2 * cost(variant.geometry)).map_or(variant.geometry, |(_, other)| other)
 }
 

@@ -68,7 +68,7 @@ impl Emitter<'_, '_> {
                 _ if self.is_proved(&access) => false,
                 _ if access.space == Space::Private => self.shape(access.offset) == Shape::Uniform,
                 // Beside the shuffles of any other stride, a check is nothing.
-                _ => offset.stride == 0 || (offset.stride.unsigned_abs() == access.bytes() && access.components == 1),
+                _ => is_plain(&access, offset.stride),
             };
             suits.then_some((call, offset))
         };
@@ -79,12 +79,7 @@ impl Emitter<'_, '_> {
 
     /// Instructions, where an access that needs shuffles or takes its lanes one by one counts for each lane.
     fn cost(&self, instructions: &[Value]) -> usize {
-        let is_costly = |access: &Access| {
-            let shape = self.shape(access.offset);
-            shape
-                .stride()
-                .is_none_or(|stride| stride != 0 && (stride.unsigned_abs() != access.bytes() || access.components > 1))
-        };
+        let is_costly = |access: &Access| self.shape(access.offset).stride().is_none_or(|it| !is_plain(access, it));
         let costly = instructions.iter().filter_map(|&it| Access::of(it)).filter(is_costly).count();
         instructions.len() + costly * self.lanes as usize
     }
@@ -102,10 +97,10 @@ impl Emitter<'_, '_> {
             let (Course { first, step }, stride) = (self.course(offset, &mut proof), offset.stride);
             let first = builder.add(first, builder.i64(self.reach(stride).min(0)));
             let room = self.room(self.bounds(&access), self.run_bytes(&access, stride));
+            let farthest = builder.apply("llvm.umax", &[first, builder.add(first, builder.mul(proof.last, step))]);
             proof.conditions.extend([
                 builder.ult(builder.add(step, builder.i64(LIMIT)), builder.i64(2 * LIMIT)),
-                builder
-                    .ult(builder.apply("llvm.umax", &[first, builder.add(first, builder.mul(proof.last, step))]), room),
+                builder.ult(farthest, room),
             ]);
             (*call, Hoisted { lowest: Course { first, step }, stride })
         };
@@ -173,4 +168,9 @@ impl Emitter<'_, '_> {
     fn reach(&self, stride: i64) -> i64 {
         stride * (self.lanes as i64 - 1)
     }
+}
+
+/// Whether lanes at this stride need one machine access for each vector, and no shuffle.
+fn is_plain(access: &Access, stride: i64) -> bool {
+    stride == 0 || (stride.unsigned_abs() == access.bytes() && access.components == 1)
 }
