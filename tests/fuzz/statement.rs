@@ -231,7 +231,8 @@ impl Generator<'_> {
                 let other = if self.in_helper { "in32 + n" } else { "other32" };
                 format!("p = {} ? {other} : in32 + {value} % 64;", self.condition(0))
             }
-            6 if !self.in_helper => {
+            // A stray read through a stored pointer may land in any other buffer, wherever that lies.
+            6 if !self.in_helper && self.case.portable => {
                 format!("{{\nglobal const int *both[] = {{in32, other32}};\np = both[{value} & 1];\n}}")
             }
             2 => format!("s[{}] = s[{}];", self.index_below(2), self.index_below(2)),
