@@ -11,6 +11,9 @@ use std::sync::Mutex;
 use std::{env, process};
 
 const CHILD_VARIABLE: &str = "FUZZ_CHILD";
+/// Has glibc overwrite freed memory, so that a pass that uses an erased instruction crashes at once. The byte is the
+/// one by which LLVM knows an `alloca`, so a mere look at its opcode goes wrong too.
+const SPOIL_FREED_MEMORY: &str = "glibc.malloc.tcache_count=0:glibc.malloc.perturb=60";
 const PATIENCE_SECONDS: i64 = 30;
 /// Bounds what a peer's leaks add up to.
 const CASES_PER_CHILD: usize = 200;
@@ -45,6 +48,7 @@ impl Child {
         let errors = tempfile::tempfile().expect("a temporary file");
         let mut process = Command::new(env::current_exe().expect("the test's own path"))
             .env(CHILD_VARIABLE, "1")
+            .env("GLIBC_TUNABLES", SPOIL_FREED_MEMORY)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(errors.try_clone().expect("a second handle"))

@@ -98,8 +98,9 @@ impl Constant {
     }
 }
 
-fn variables(function: Value) -> impl Iterator<Item = Value> {
-    function.instructions().into_iter().filter(|it| it.is_a(Opcode::LLVMAlloca))
+/// Not lazy, since the caller erases instructions that are still to come.
+fn variables(function: Value) -> Vec<Value> {
+    function.instructions().into_iter().filter(|it| it.is_a(Opcode::LLVMAlloca)).collect()
 }
 
 fn fill(module: &Module, builder: &Builder, pointer: Value, byte: Value, bytes: Value) -> Value {
