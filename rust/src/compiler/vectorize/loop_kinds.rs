@@ -15,7 +15,7 @@ const INSTRUCTIONS_PER_GATHER: usize = 12;
 /// Whether a loop does little but walk a range of its own in each lane, as over a row of a sparse matrix. One lane
 /// reads such a range in order, and wastes no time on lanes whose range has ended.
 pub fn walks_own_range(order: &Order, shapes: &Shapes, nodes: Range<usize>) -> bool {
-    let is_carried = |value: Value| value.is_a(Opcode::LLVMPHI) && order.node_of(value) == Some(nodes.start);
+    let is_carried = |value| order.is_carried(&nodes, value);
     let moves = |access: &Access| depends_on(order, &nodes, access.offset, &is_carried);
     let is_scattered = |access: &Access| access.space == Space::Global && shapes.of(access.offset) == Shape::Varying;
     let gathers = order.instructions(nodes.clone()).filter_map(Access::of).filter(is_scattered).filter(moves).count();
@@ -23,7 +23,7 @@ pub fn walks_own_range(order: &Order, shapes: &Shapes, nodes: Range<usize>) -> b
         shapes.of(condition) != Shape::Uniform
             && !depends_on(order, &nodes, condition, &|it| Access::of(it).as_ref().is_some_and(moves))
     };
-    let latch = &order.nodes[order.nodes[nodes.end - 1].predecessors[0]];
+    let latch = &order.nodes[order.latch(&nodes)];
     latch.block.and_then(|block| block.terminator().condition()).is_some_and(is_counted)
         && gathers >= 2
         && order.instructions(nodes.clone()).count() <= INSTRUCTIONS_PER_GATHER * gathers
@@ -80,7 +80,7 @@ fn depends_on(order: &Order, nodes: &Range<usize>, value: Value, is_source: &dyn
 /// Whether a loop reads one shared address again and again, other than to retry a compare-and-swap.
 pub fn may_wait_for_others(order: &Order, nodes: Range<usize>) -> bool {
     let depends_on = |value, is_source: &dyn Fn(Value) -> bool| depends_on(order, &nodes, value, is_source);
-    let is_carried = |value: Value| value.is_a(Opcode::LLVMPHI) && order.node_of(value) == Some(nodes.start);
+    let is_carried = |value| order.is_carried(&nodes, value);
     let polls =
         order.instructions(nodes.clone()).filter_map(|call| Some((call, Access::of(call)?))).filter(|(_, access)| {
             !matches!(access.kind, AccessKind::Load | AccessKind::Store) && access.space != Space::Private

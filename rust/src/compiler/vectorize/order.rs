@@ -4,7 +4,7 @@
 //! dominates, with a loop's exits counted as its header's (Moll and Hack, "Partial Control-Flow Linearization",
 //! PLDI 2018). Each loop ends in a node of its own, which goes back to the header.
 
-use crate::compiler::llvm::{Block, Value};
+use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::middle::Cfg;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -106,6 +106,16 @@ impl Order {
 
     pub fn is_innermost(&self, repeated: &Range<usize>) -> bool {
         self.nodes[repeated.start + 1..repeated.end].iter().all(|node| node.loop_end.is_none())
+    }
+
+    /// The node from which a loop repeats.
+    pub fn latch(&self, repeated: &Range<usize>) -> usize {
+        self.nodes[repeated.end - 1].predecessors[0]
+    }
+
+    /// Whether a value is a phi of a loop's header.
+    pub fn is_carried(&self, repeated: &Range<usize>, value: Value) -> bool {
+        value.is_a(Opcode::LLVMPHI) && self.node_of(value) == Some(repeated.start)
     }
 
     pub fn instructions(&self, nodes: Range<usize>) -> impl Iterator<Item = Value> {

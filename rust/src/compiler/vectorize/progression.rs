@@ -55,8 +55,7 @@ impl Loop<'_> {
 
     /// An exit that every iteration passes, and that all lanes take at once.
     pub fn counted_exit(&self) -> Option<CountedExit> {
-        let latch = self.order.nodes[self.nodes.end - 1].predecessors[0];
-        [latch, self.nodes.start].into_iter().find_map(|node| self.exit_at(node))
+        [self.order.latch(&self.nodes), self.nodes.start].into_iter().find_map(|node| self.exit_at(node))
     }
 
     fn exit_at(&self, node: usize) -> Option<CountedExit> {
@@ -81,14 +80,14 @@ impl Loop<'_> {
         if depth > MOST_DEPTH || !value.ty().is_int() || !matches!(value.ty().bits(), 32 | 64) {
             return None;
         }
-        let node = self.order.node_of(value).filter(|node| self.nodes.contains(node));
-        if node.is_none() && self.shapes.of(value).is_exact() {
+        let is_inside = self.order.node_of(value).is_some_and(|node| self.nodes.contains(&node));
+        if !is_inside && self.shapes.of(value).is_exact() {
             return Progression::fixed(value, self.shapes.of(value));
         }
         let operand = |index| self.follow(value.operand(index), depth + 1);
         let constant = |number| Progression::fixed(value.ty().int(number), Shape::Uniform);
         match value.opcode()? {
-            LLVMPHI if node == Some(self.nodes.start) => self.counter(value, depth),
+            _ if self.order.is_carried(&self.nodes, value) => self.counter(value, depth),
             opcode if opcode == LLVMAdd || value.is_disjoint_or() => operand(0)?.plus(operand(1)?),
             LLVMSub => operand(0)?.plus(operand(1)?.times(constant(-1)?)?),
             LLVMMul => match (operand(0)?, operand(1)?) {

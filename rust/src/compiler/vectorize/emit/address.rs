@@ -108,9 +108,9 @@ impl Emitter<'_, '_> {
         self.builder.resize(value, 64, index.ty == IndexType::Signed32)
     }
 
-    /// The number of offsets at which `bytes` fit.
-    pub(super) fn room(&self, bounds: Bounds, bytes: u64) -> Value {
-        self.builder.apply("llvm.usub.sat", &[bounds.size, self.builder.i64(bytes as i64 - 1)])
+    /// The number of offsets at which `bytes` fit into `size`.
+    pub(super) fn room(&self, size: Value, bytes: u64) -> Value {
+        self.builder.apply("llvm.usub.sat", &[size, self.builder.i64(bytes as i64 - 1)])
     }
 
     /// Compares an emitted offset in whole elements if it can, which leaves the scaling to the access's instruction.
@@ -134,7 +134,7 @@ impl Emitter<'_, '_> {
     /// Goes on if `bytes` at one offset are in bounds.
     pub(super) fn check_one(&self, bounds: Bounds, offset: Value, bytes: u64, otherwise: Block) {
         if self.plan.variant.safety != Safety::Off && !bounds.is_proved {
-            self.expect(self.is_below(offset, self.room(bounds, bytes)), otherwise);
+            self.expect(self.is_below(offset, self.room(bounds.size, bytes)), otherwise);
         }
     }
 
@@ -166,7 +166,7 @@ impl Emitter<'_, '_> {
         if bounds.is_proved {
             return lowest;
         }
-        let mut room = self.room(bounds, bytes);
+        let mut room = self.room(bounds.size, bytes);
         let range = match index.ty {
             IndexType::Signed32 => Some((i64::from(i32::MIN), i64::from(i32::MAX))),
             IndexType::Unsigned32 => Some((0, i64::from(u32::MAX))),
@@ -216,7 +216,7 @@ impl Emitter<'_, '_> {
 
         let (pointers, count) = match self.rebase(address.common, index) {
             Some((skipped, remainder)) => {
-                let room = builder.apply("llvm.usub.sat", &[self.room(bounds, bytes), remainder]);
+                let room = builder.apply("llvm.usub.sat", &[self.room(bounds.size, bytes), remainder]);
                 let count = self.elements_within(room, index.scale);
                 let count = builder.apply("llvm.umin", &[count, builder.i64(NARROW_RANGE)]);
                 let is_near =
@@ -231,7 +231,7 @@ impl Emitter<'_, '_> {
             None => {
                 let scaled = builder.mul(self.widen(index, indices), self.splat(builder.i64(index.scale)));
                 let indices = builder.add(scaled, self.splat(address.common));
-                (LanePointers { base: bounds.start, indices, scale: 1 }, self.room(bounds, bytes))
+                (LanePointers { base: bounds.start, indices, scale: 1 }, self.room(bounds.size, bytes))
             }
         };
         let indices = self.blend(self.mask, pointers.indices, pointers.indices.ty().zero());

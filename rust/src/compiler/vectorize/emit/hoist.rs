@@ -96,7 +96,7 @@ impl Emitter<'_, '_> {
             let access = Access::of(*call).expect("an access");
             let (Course { first, step }, stride) = (self.course(offset, &mut proof), offset.stride);
             let first = builder.add(first, builder.i64(self.reach(stride).min(0)));
-            let room = self.room(self.bounds(&access), self.run_bytes(&access, stride));
+            let room = self.room(self.bounds(&access).size, self.run_bytes(&access, stride));
             let farthest = builder.apply("llvm.umax", &[first, builder.add(first, builder.mul(proof.last, step))]);
             proof.conditions.extend([
                 builder.ult(builder.add(step, builder.i64(LIMIT)), builder.i64(2 * LIMIT)),

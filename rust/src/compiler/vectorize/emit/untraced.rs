@@ -39,8 +39,7 @@ impl Emitter<'_, '_> {
             addresses = builder.select(is_object(index), builder.add(start(index), offsets), addresses);
         }
         for &index in candidates {
-            let size = self.size_for(access, builder.i32(index as i64));
-            let room = builder.apply("llvm.usub.sat", &[size, builder.i64(access.bytes() as i64 - 1)]);
+            let room = self.room(self.size_for(access, builder.i32(index as i64)), access.bytes());
             let is_inside = builder.ult(builder.sub(addresses, start(index)), self.splat(room));
             let may_be_inside = builder.or(is_object(index), is_object(UNTRACED_OBJECT));
             is_found = builder.or(is_found, builder.and(may_be_inside, is_inside));
