@@ -9,10 +9,11 @@ pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: 
     let built = Program::build(source.as_bytes(), b"-w").map_err(|error| format!("build: {error:?}"))?;
     let kernel = built.program.kernels().first().ok_or("build: no kernel")?;
     let initial = case.buffers();
-    let reference = run(case, kernel, Some(1), initial.clone())?;
-    for &lanes in lane_counts {
-        same(&reference, &run(case, kernel, lanes, initial.clone())?)
-            .map_err(|difference| format!("lanes differ: on {lanes:?} lanes, {difference}"))?;
+    let reference = run(case, kernel, Some(1), false, initial.clone())?;
+    for (index, &lanes) in lane_counts.iter().enumerate() {
+        let hot = (index + case.n as usize).is_multiple_of(2);
+        same(&reference, &run(case, kernel, lanes, hot, initial.clone())?)
+            .map_err(|difference| format!("lanes differ: on {lanes:?} lanes, hot {hot}, {difference}"))?;
     }
     if with_peer && case.portable {
         eprintln!("ours agree; a crash from here on is the peer's");
@@ -23,7 +24,13 @@ pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: 
     Ok(())
 }
 
-fn run(case: &Case, kernel: &Kernel, lanes: Option<u32>, mut buffers: Vec<Buffer>) -> Result<Vec<Buffer>, String> {
+fn run(
+    case: &Case,
+    kernel: &Kernel,
+    lanes: Option<u32>,
+    hot: bool,
+    mut buffers: Vec<Buffer>,
+) -> Result<Vec<Buffer>, String> {
     let n = case.n.to_ne_bytes();
     let mut arguments: Vec<Argument> = buffers
         .iter_mut()
@@ -32,7 +39,7 @@ fn run(case: &Case, kernel: &Kernel, lanes: Option<u32>, mut buffers: Vec<Buffer
         .collect();
     arguments.push(Argument::Value(&n));
     let cpu = case.cpu.filter(|name| check_cpu(name).is_ok());
-    let options = LaunchOptions { safety: case.safety, cpu, lanes, ..LaunchOptions::default() };
+    let options = LaunchOptions { safety: case.safety, cpu, lanes, hot, ..LaunchOptions::default() };
     // SAFETY: `buffers` owns the memory, and is not touched until the last run below has returned.
     let launch = unsafe { Launch::new(kernel, &case.range, &arguments, &options) }
         .map_err(|error| format!("launch: on {lanes:?} lanes, {error:?}"))?;

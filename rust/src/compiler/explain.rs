@@ -20,6 +20,11 @@ pub fn describe(name: &str, lowered: &Lowered) -> String {
         writeln!(text, "  lanes lie along dimension {dimension}, where memory is closer together")
             .expect("a string grows");
     }
+    for accumulator in &lowered.layout.accumulators {
+        let name = &lowered.layout.objects[accumulator.object].name;
+        writeln!(text, "  each thread may keep a subtotal of {name}, without atomic instructions")
+            .expect("a string grows");
+    }
     if !lowered.layout.rival_lanes.is_empty() {
         let rivals: Vec<String> = lowered.layout.rival_lanes.iter().map(u32::to_string).collect();
         writeln!(text, "  if it runs for long, other numbers of lanes are tried: {}", rivals.join(", "))

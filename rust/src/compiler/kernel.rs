@@ -3,6 +3,7 @@
 use super::cache::Entry;
 use super::cpu::Cpu;
 use super::exec::{Code, Contest, Entrants};
+use super::layout::argument_offsets;
 use super::llvm::Context;
 use super::pipeline::Lowered;
 use super::thread::on_compiler_thread;
@@ -20,6 +21,7 @@ pub struct Kernel {
     signature: KernelSignature,
     bitcode: Arc<[u8]>,
     usage: Usage,
+    argument_offsets: Vec<u64>,
     /// Locked while a variant compiles, so that none is compiled twice.
     variants: Mutex<Vec<(Variant, Arc<Contest>)>>,
 }
@@ -27,7 +29,7 @@ pub struct Kernel {
 impl Kernel {
     /// `bitcode` is the whole linked program as Clang emitted it, with the built-ins unresolved.
     pub(super) fn new(signature: KernelSignature, usage: Usage, bitcode: Arc<[u8]>) -> Kernel {
-        Kernel { signature, bitcode, usage, variants: Mutex::default() }
+        Kernel { argument_offsets: argument_offsets(&signature), signature, bitcode, usage, variants: Mutex::default() }
     }
 
     pub fn signature(&self) -> &KernelSignature {
@@ -39,11 +41,21 @@ impl Kernel {
         &self.bitcode
     }
 
+    pub(super) fn argument_offsets(&self) -> &[u64] {
+        &self.argument_offsets
+    }
+
     pub(super) fn usage(&self) -> Usage {
         self.usage
     }
 
-    pub(super) fn code(&self, mut variant: Variant, cache_dir: Option<&Path>) -> Result<Entrants, LaunchError> {
+    pub(super) fn code(
+        &self,
+        mut variant: Variant,
+        fields: &[u8],
+        options: &LaunchOptions,
+    ) -> Result<Entrants, LaunchError> {
+        let cache_dir = options.cache_dir;
         let load = |variant: &Variant| on_compiler_thread(|| self.make(variant, cache_dir)).flatten().map(Arc::new);
         let mut variants = self.variants.lock();
         let find = |variant: &Variant| variants.iter().position(|(known, _)| known == variant);
@@ -55,10 +67,13 @@ impl Kernel {
             let code = load(&variant).map_err(LaunchError::Internal)?;
             variants.push((variant, Contest::new(code)));
         }
-        let (variant, contest) = &variants[index];
-        Ok(contest.entrants(|lanes| {
-            let rival = load(&Variant { lanes: Some(lanes), ..variant.clone() });
-            rival.inspect_err(|error| log::warn!("{} keeps its lanes: {error}", self.signature.name)).ok()
+        let (_, contest) = &variants[index];
+        if options.hot {
+            let champion = load(&contest.pinned_variant(fields)).map_err(LaunchError::Internal)?;
+            return Ok(Entrants { champion, rival: None, contest: None });
+        }
+        Ok(contest.entrants(fields, |rival| {
+            load(rival).inspect_err(|error| log::warn!("{} keeps its code: {error}", self.signature.name)).ok()
         }))
     }
 

@@ -64,6 +64,8 @@ pub struct LaunchOptions<'a> {
     pub cpu: Option<&'a str>,
     /// Forces the number of SIMD lanes, a power of two up to 64.
     pub lanes: Option<u32>,
+    /// Compiles at once as for a kernel that has run for long with these arguments.
+    pub hot: bool,
     /// Where machine code is kept between processes.
     pub cache_dir: Option<&'a std::path::Path>,
 }

@@ -10,6 +10,9 @@ pub struct Layout {
     pub lanes: u64,
     /// Other numbers of lanes that may be faster on some data, the most promising first.
     pub rival_lanes: Vec<u32>,
+    /// The fields for whose values it may pay to compile the kernel again.
+    pub telling_fields: Vec<TellingField>,
+    pub accumulators: Vec<Accumulator>,
     pub geometry: Geometry,
     pub objects: Vec<Object>,
     pub notices: Vec<Notice>,
@@ -19,6 +22,24 @@ pub struct Layout {
     /// Whether each vector of a group needs a frame of its own.
     pub has_barriers: bool,
     pub exchange_bytes: u64,
+}
+
+/// A scalar among a launch's fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TellingField {
+    pub offset: u64,
+    pub bytes: u64,
+    /// It only counts a loop, which gains nothing if that is long.
+    pub only_if_small: bool,
+}
+
+/// A buffer that the kernel only combines values into, with one atomic operation whose result it ignores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Accumulator {
+    pub object: usize,
+    /// Has an [identity](AtomicKind::identity), and is never `Sub`.
+    pub kind: AtomicKind,
+    pub cell_bytes: u64,
 }
 
 /// How work-items are dealt to lanes.
@@ -88,6 +109,8 @@ pub struct Descriptor {
     pub size: u64,
     /// 0 if writes are refused.
     pub writable_size: u64,
+    /// The object is this thread's own copy of an [`Accumulator`].
+    pub is_subtotal: bool,
 }
 
 /// Byte offsets into a launch's fields. Sizes are three `u64`s each.
@@ -222,6 +245,24 @@ impl AtomicKind {
         use AtomicKind::*;
         [Add, Sub, And, Or, Xor, SignedMin, SignedMax, UnsignedMin, UnsignedMax, Swap, CompareSwap]
     };
+
+    /// The operand that changes nothing, where operands can be combined beforehand.
+    pub fn identity(self, bits: u32) -> Option<i64> {
+        use AtomicKind::*;
+        let lowest = i64::MIN >> (64 - bits);
+        match self {
+            Add | Sub | Or | Xor | UnsignedMax => Some(0),
+            And | UnsignedMin => Some(-1),
+            SignedMin => Some(!lowest),
+            SignedMax => Some(lowest),
+            Swap | CompareSwap => None,
+        }
+    }
+
+    /// The operation that combines two operands of this one.
+    pub fn combining(self) -> AtomicKind {
+        if self == AtomicKind::Sub { AtomicKind::Add } else { self }
+    }
 }
 
 /// An access in the code, as its slow path needs it. A lane's offset is a common one plus `scale` times its index.

@@ -59,7 +59,7 @@ impl<'c> Lowered<'c> {
             module.verify().map_err(|error| format!("invalid code for {name}: {error}"))
         };
 
-        let item = middle::lower(&module, &machine, signature, variant)?;
+        let item = middle::lower(&module, &machine, cpu, signature, variant)?;
         stage("one work-item")?;
         let (layout, reason) = vectorize::vectorize(&module, &machine, cpu, item, variant)?;
         log::debug!("{} runs on {} lanes, as {reason}", signature.name, layout.lanes);

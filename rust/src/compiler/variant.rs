@@ -1,6 +1,6 @@
 //! What a launch fixes for the compiler. Launches with equal variants share machine code.
 
-use super::layout::{Geometry, MOST_LANES};
+use super::layout::{Geometry, MOST_LANES, TellingField};
 use super::usage::Usage;
 use super::{Argument, LaunchOptions, MemoryView, NdRange, Safety};
 use smallvec::SmallVec;
@@ -10,7 +10,9 @@ pub const NARROW_LIMIT: u64 = i32::MAX as u64 - MOST_LANES;
 /// Rows shorter than this waste too many lanes.
 const SHORTEST_ROW: usize = 8;
 const FEW_ITEMS: usize = 512;
+const LARGE_LAUNCH_ITEMS: usize = 1 << 15;
 const LARGEST_CHOSEN_GROUP: usize = 256;
+const LONGEST_PINNED_LOOP: u64 = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
@@ -22,10 +24,13 @@ pub struct Variant {
     /// Ids and sizes are at most [`NARROW_LIMIT`].
     pub narrow: bool,
     pub crowd: Crowd,
+    pub effort: Effort,
     /// No two buffers or images overlap.
     pub distinct_buffers: bool,
     /// One for each argument.
     pub fixed: SmallVec<[Fixed; 16]>,
+    /// Fields that are compiled in as constants. Such code serves only the launches that have them.
+    pub pins: Vec<Pin>,
     pub safety: Safety,
     pub interruptible: bool,
     pub cpu: Option<String>,
@@ -41,12 +46,50 @@ pub enum Crowd {
     Many,
 }
 
+/// How much compile time to spend on a shortcut for the usual vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Effort {
+    Least,
+    WhereItPays,
+    Most,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fixed {
     Nothing,
     Sampler(u32),
     /// Channel order and type.
     ImageFormat([u32; 2]),
+}
+
+/// The bits of a scalar among a launch's fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Pin {
+    pub offset: u64,
+    pub bytes: u64,
+    /// Extended with zeros.
+    pub value: u64,
+}
+
+impl Pin {
+    /// The telling fields whose values are worth compiling in.
+    pub fn all(telling: &[TellingField], fields: &[u8]) -> Vec<Pin> {
+        let pin = |field: &TellingField| {
+            let pin = Pin::read(field.offset, field.bytes, fields);
+            (!field.only_if_small || pin.value <= LONGEST_PINNED_LOOP).then_some(pin)
+        };
+        telling.iter().filter_map(pin).collect()
+    }
+
+    fn read(offset: u64, bytes: u64, fields: &[u8]) -> Pin {
+        let mut word = [0; 8];
+        word[..bytes as usize].copy_from_slice(&fields[offset as usize..][..bytes as usize]);
+        Pin { offset, bytes, value: u64::from_le_bytes(word) }
+    }
+
+    pub fn holds(&self, fields: &[u8]) -> bool {
+        *self == Pin::read(self.offset, self.bytes, fields)
+    }
 }
 
 impl Variant {
@@ -89,8 +132,14 @@ impl Variant {
                 }
                 _ => Crowd::Many,
             },
+            effort: match items {
+                _ if options.hot => Effort::Most,
+                ..LARGE_LAUNCH_ITEMS => Effort::Least,
+                _ => Effort::WhereItPays,
+            },
             distinct_buffers: are_distinct(arguments),
             fixed: arguments.iter().map(fixed).collect(),
+            pins: Vec::new(),
             safety: options.safety,
             interruptible: options.interruptible || options.safety == Safety::Strict,
             cpu: options.cpu.map(str::to_owned),

@@ -52,7 +52,8 @@ impl Dispatch {
             LaunchError::Internal(cause) => format!("{name}: internal compiler error: {cause}"),
         })?);
         let shared = launch.clone();
-        let run = || self.code.pace.run(launch.units(), queue.device.compute_units, move |units| shared.run(units));
+        let run =
+            || self.code.pace.run(launch.units(), queue.device.compute_units, move |chunks| shared.run_chunks(chunks));
         let exceeded = match self.timeout {
             Some(limit) => watchdog::supervise(&launch, limit, run).then_some(limit),
             None => {

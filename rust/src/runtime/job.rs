@@ -7,6 +7,7 @@
 use super::pool;
 use parking_lot::{Condvar, Mutex};
 use std::any::Any;
+use std::iter::{from_fn, once};
 use std::ops::Range;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
@@ -19,15 +20,18 @@ const WORTH_SHARING: Duration = Duration::from_micros(8);
 /// A chunk this long hides the cost of claiming it.
 const SHORTEST_CHUNK: Duration = Duration::from_micros(2);
 
+/// The units that one thread is to run. They count as run once the body has taken them all, and returned.
+pub type Chunks<'a> = &'a mut dyn Iterator<Item = Range<u64>>;
+
 /// What one unit of a kernel cost at its last launch, in picoseconds. 0 is unknown.
 #[derive(Default)]
 pub struct Pace(AtomicU64);
 
 impl Pace {
     /// Runs `0..units`, alone if that was quick last time and starts quickly now.
-    pub fn run(&self, units: u64, threads: usize, body: impl Fn(Range<u64>) + Send + Sync + 'static) {
+    pub fn run(&self, units: u64, threads: usize, body: impl Fn(Chunks) + Send + Sync + 'static) {
         if units <= 1 || threads == 1 {
-            return body(0..units);
+            return body(&mut once(0..units));
         }
         let pace = self.0.load(Relaxed);
         let busy = if pace == 0 || pace.saturating_mul(units) > picoseconds(WORTH_SHARING) {
@@ -36,12 +40,13 @@ impl Pace {
             share(units, threads, grain.max(1), body)
         } else {
             let (start, sample) = (Instant::now(), units.div_ceil(8));
-            body(0..sample);
+            body(&mut once(0..sample));
             let sampled = start.elapsed();
             if sampled > WORTH_SHARING / 2 {
-                sampled + share(units - sample, threads, 1, move |rest| body(rest.start + sample..rest.end + sample))
+                let shifted = move |chunk: Range<u64>| chunk.start + sample..chunk.end + sample;
+                sampled + share(units - sample, threads, 1, move |rest| body(&mut rest.map(shifted)))
             } else {
-                body(sample..units);
+                body(&mut once(sample..units));
                 start.elapsed()
             }
         };
@@ -54,7 +59,7 @@ fn picoseconds(time: Duration) -> u64 {
 }
 
 /// Runs `0..units` on up to `threads` threads, in chunks of at least `grain`. Returns the sum of their busy times.
-pub fn share(units: u64, threads: usize, grain: u64, body: impl Fn(Range<u64>) + Send + Sync + 'static) -> Duration {
+pub fn share(units: u64, threads: usize, grain: u64, body: impl Fn(Chunks) + Send + Sync + 'static) -> Duration {
     let seats = units.min(threads as u64);
     let border = |seat: u64| (u128::from(units) * u128::from(seat) / u128::from(seats)) as u64;
     let job = Arc::new(Job {
@@ -78,7 +83,7 @@ pub fn share(units: u64, threads: usize, grain: u64, body: impl Fn(Range<u64>) +
 }
 
 pub struct Job {
-    body: Box<dyn Fn(Range<u64>) + Send + Sync>,
+    body: Box<dyn Fn(Chunks) + Send + Sync>,
     grain: u64,
     parts: Box<[Part]>,
     next_seat: AtomicUsize,
@@ -109,14 +114,13 @@ impl Job {
     pub fn work(&self, seat: usize) {
         let (start, mut done) = (Instant::now(), 0);
         let (before, from_own) = self.parts.split_at(seat);
-        for part in from_own.iter().chain(before) {
-            while let Some(chunk) = part.claim(self.grain) {
-                done += chunk.end - chunk.start;
-                if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| (self.body)(chunk))) {
-                    *self.panic.lock() = Some(payload);
-                }
-            }
+        let claims = from_own.iter().chain(before).flat_map(|part| from_fn(|| part.claim(self.grain)));
+        let mut chunks = claims.inspect(|chunk| done += chunk.end - chunk.start);
+        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| (self.body)(&mut chunks))) {
+            *self.panic.lock() = Some(payload);
         }
+        // What a panic has left must not keep the owner waiting.
+        chunks.for_each(drop);
         self.next_seat.store(self.parts.len(), SeqCst);
         self.busy_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         if self.unfinished.fetch_sub(done, SeqCst) == done && seat != 0 {
@@ -144,8 +148,8 @@ mod tests {
         for (units, threads, pace) in [(1, 4, 0), (2, 8, 1), (1000, 3, 0), (1000, 3, 1), (4099, 64, 50_000)] {
             let runs: Arc<[AtomicUsize]> = (0..units).map(|_| AtomicUsize::new(0)).collect();
             let counters = runs.clone();
-            Pace(AtomicU64::new(pace)).run(units, threads, move |chunk| {
-                chunk.for_each(|unit| _ = counters[unit as usize].fetch_add(1, Relaxed));
+            Pace(AtomicU64::new(pace)).run(units, threads, move |chunks| {
+                chunks.flatten().for_each(|unit| _ = counters[unit as usize].fetch_add(1, Relaxed));
             });
             assert!(runs.iter().all(|count| count.load(Relaxed) == 1), "{units} units on {threads} threads");
         }
@@ -153,7 +157,9 @@ mod tests {
 
     #[test]
     fn a_panic_in_any_chunk_reaches_the_owner() {
-        let payload = panic::catch_unwind(|| share(100, 4, 1, |chunk| assert!(!chunk.contains(&99), "last unit")));
+        let payload = panic::catch_unwind(|| {
+            share(100, 4, 1, |chunks| assert!(chunks.flatten().all(|unit| unit != 99), "last unit"))
+        });
         assert_eq!(crate::runtime::panic_message(&*payload.unwrap_err()), "last unit");
     }
 }

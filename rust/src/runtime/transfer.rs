@@ -210,11 +210,13 @@ fn for_each_piece(region: Region, threads: usize, move_bytes: impl Fn(usize, Ran
     }
     let per_row = width.div_ceil(PIECE_BYTES);
     let grain = (PIECE_BYTES / width).max(1);
-    job::share((region.rows() * per_row) as u64, threads, grain as u64, move |pieces| {
-        let (first, end) = (pieces.start as usize, pieces.end as usize);
-        for row in first / per_row..end.div_ceil(per_row) {
-            let byte = |piece: usize| (piece.saturating_sub(row * per_row) * PIECE_BYTES).min(width);
-            move_bytes(row, byte(first)..byte(end));
+    job::share((region.rows() * per_row) as u64, threads, grain as u64, move |chunks| {
+        for pieces in chunks {
+            let (first, end) = (pieces.start as usize, pieces.end as usize);
+            for row in first / per_row..end.div_ceil(per_row) {
+                let byte = |piece: usize| (piece.saturating_sub(row * per_row) * PIECE_BYTES).min(width);
+                move_bytes(row, byte(first)..byte(end));
+            }
         }
     });
 }

@@ -8,15 +8,17 @@ use jocl_rs::compiler::*;
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::path::{Path, PathBuf};
 
-/// CPUs, and lane counts where `None` is the compiler's choice.
-const TARGETS: &[(Option<&str>, Option<u32>)] = &[
-    (None, None),
-    (None, Some(1)),
-    (None, Some(16)),
-    (Some("haswell"), None),
-    (Some("haswell"), Some(1)),
-    (Some("x86-64-v2"), None),
-    (Some("x86-64-v2"), Some(1)),
+/// CPUs, lane counts where `None` is the compiler's choice, and whether the kernel counts as hot.
+const TARGETS: &[(Option<&str>, Option<u32>, bool)] = &[
+    (None, None, false),
+    (None, None, true),
+    (None, Some(1), false),
+    (None, Some(16), false),
+    (Some("haswell"), None, false),
+    (Some("haswell"), Some(1), true),
+    (Some("x86-64-v2"), None, false),
+    (Some("x86-64-v2"), Some(4), true),
+    (Some("x86-64-v2"), Some(1), false),
 ];
 
 /// Surrounds each buffer, and must be found unchanged.
@@ -44,10 +46,10 @@ fn run_file(path: &Path) -> Result<(), Failed> {
     let program = Program::build(source.as_bytes(), b"").map_err(|error| format!("{error:?}"))?.program;
     for case in Case::all_in(&source)? {
         let kernel = program.kernels().iter().find(|it| it.signature().name == case.kernel).ok_or("no such kernel")?;
-        for &(cpu, lanes) in TARGETS.iter().filter(|(cpu, _)| cpu.is_none_or(|name| check_cpu(name).is_ok())) {
-            let options = LaunchOptions { safety: case.safety, cpu, lanes, ..LaunchOptions::default() };
+        for &(cpu, lanes, hot) in TARGETS.iter().filter(|(cpu, ..)| cpu.is_none_or(|name| check_cpu(name).is_ok())) {
+            let options = LaunchOptions { safety: case.safety, cpu, lanes, hot, ..LaunchOptions::default() };
             run_case(&case, kernel, &options)
-                .map_err(|error| format!("line {}, cpu {cpu:?}, lanes {lanes:?}: {error}", case.line))?;
+                .map_err(|error| format!("line {}, cpu {cpu:?}, lanes {lanes:?}, hot {hot}: {error}", case.line))?;
         }
     }
     Ok(())
@@ -100,7 +102,10 @@ fn run_case(case: &Case, kernel: &Kernel, options: &LaunchOptions) -> Result<(),
     // SAFETY: `buffers` outlives the launch.
     let launch =
         unsafe { Launch::new(kernel, &case.range, &arguments, options) }.map_err(|error| format!("{error:?}"))?;
-    if options.lanes.is_none() && (launch.lanes() == 1) != (case.one_lane || case.range.global == [1; 3]) {
+    if options.lanes.is_none()
+        && !options.hot
+        && (launch.lanes() == 1) != (case.one_lane || case.range.global == [1; 3])
+    {
         return Err(format!("ran on {} lanes", launch.lanes()));
     }
     // Reports and printed text come in a fixed order only from one thread.

@@ -3,9 +3,9 @@
 //! Each component of each active lane is checked by itself. One that is not wholly inside its object reads as 0 and
 //! is not written.
 
+use super::atomic;
 use super::running::{Running, each_lane};
 use crate::compiler::layout::*;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::SeqCst};
 
 /// See [`symbol::ACCESS`].
 ///
@@ -86,7 +86,8 @@ impl Running<'_> {
                     match (self.locate(site, lane, object, offset), site.kind) {
                         (None, _) => *value = [0; BYTES],
                         (Some(place), AccessKind::Atomic(kind)) => {
-                            *value = atomic(kind, place.byte(0), *value, *slot(1, lane))
+                            let old = atomic::apply::<BYTES>(kind, place.byte(0), [*value, *slot(1, lane)].map(widen));
+                            *value = std::array::from_fn(|index| old.to_le_bytes()[index]);
                         }
                         (Some(place), AccessKind::Store) => place.write(*value),
                         (Some(place), _) => *value = place.read(),
@@ -193,40 +194,6 @@ impl Place {
     }
 }
 
-/// Returns the old value.
-///
-/// # Safety
-/// `place` must be valid and aligned for `BYTES`, which is 4 or 8.
-unsafe fn atomic<const BYTES: usize>(
-    kind: AtomicKind,
-    place: *mut u8,
-    first: [u8; BYTES],
-    second: [u8; BYTES],
-) -> [u8; BYTES] {
-    let word =
-        |bytes: [u8; BYTES]| u64::from_le_bytes(std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)));
-    let signed = |value: u64| (value << (64 - 8 * BYTES)) as i64;
-    let (operand, replacement) = (word(first), word(second));
-    let updated = |old: u64| match kind {
-        AtomicKind::Add => old.wrapping_add(operand),
-        AtomicKind::Sub => old.wrapping_sub(operand),
-        AtomicKind::And => old & operand,
-        AtomicKind::Or => old | operand,
-        AtomicKind::Xor => old ^ operand,
-        AtomicKind::SignedMin => std::cmp::min_by_key(old, operand, |&it| signed(it)),
-        AtomicKind::SignedMax => std::cmp::max_by_key(old, operand, |&it| signed(it)),
-        AtomicKind::UnsignedMin => old.min(operand),
-        AtomicKind::UnsignedMax => old.max(operand),
-        AtomicKind::Swap => operand,
-        AtomicKind::CompareSwap if old == operand => replacement,
-        AtomicKind::CompareSwap => old,
-    };
-    // SAFETY: by the contract.
-    let old = unsafe {
-        match BYTES {
-            4 => AtomicU32::from_ptr(place.cast()).update(SeqCst, SeqCst, |old| updated(old.into()) as u32).into(),
-            _ => AtomicU64::from_ptr(place.cast()).update(SeqCst, SeqCst, updated),
-        }
-    };
-    std::array::from_fn(|index| old.to_le_bytes()[index])
+fn widen<const BYTES: usize>(bytes: [u8; BYTES]) -> u64 {
+    u64::from_le_bytes(std::array::from_fn(|index| bytes.get(index).copied().unwrap_or(0)))
 }

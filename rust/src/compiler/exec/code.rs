@@ -53,6 +53,15 @@ impl Code {
             _object: object,
         })
     }
+
+    /// This code's variant, held to the geometry that it got, so that rivals count units alike.
+    pub(super) fn same_variant(&self) -> Variant {
+        Variant { geometry: self.layout.geometry, long_dimensions: [false; 3], ..self.variant.clone() }
+    }
+
+    pub(super) fn describe(&self) -> String {
+        format!("on {} lanes with {} values compiled in", self.layout.lanes, self.variant.pins.len())
+    }
 }
 
 /// Lists the code in the file where `perf` looks for a JIT's symbols, if `perf` started this process.

@@ -1,20 +1,18 @@
-//! Settles by measurement how many lanes a kernel runs on, where that depends on its data.
+//! Settles by measurement which code a kernel runs, where that depends on its data.
 //!
-//! Once a kernel has run for a while, measured in its own compile time, a rival is compiled for another number of
-//! lanes. The two then share the work of the same launches, in alternating slices, and the faster one stays. Every
-//! work-item still runs exactly once, and computes the same on any number of lanes.
+//! Once a kernel has run for a while, measured in its own compile time, a rival is compiled: first with the arguments
+//! that have kept their values as constants, and then for other numbers of lanes. The two share the work of the same
+//! launches, and the faster one stays. Every work-item still runs exactly once, and computes the same in any code.
 
-use super::{Code, Launch, running};
+use super::Code;
+use super::trial::Score;
+use crate::compiler::variant::{Effort, Pin, Variant};
 use parking_lot::Mutex;
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// A rival is compiled once the kernel has run this many times as long as its own compilation took.
-const RUN_TIME_PER_COMPILE_TIME: u32 = 2;
-const SLICES: u64 = 256;
-/// The rival gets one slice in this many, which limits what a slow one costs.
-const SLICES_PER_RIVAL_SLICE: u64 = 4;
+const FIRST_PATIENCE: u32 = 2;
 /// What the two must have run between them, and the rival at least, before a verdict.
 const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
 const FEWEST_RIVAL_SLICES: u64 = 8;
@@ -26,19 +24,29 @@ const WINNING_RATIO: f64 = 0.9;
 pub struct Contest(Mutex<Standing>);
 
 struct Standing {
-    champion: Arc<Code>,
+    /// Serves any launch of the variant.
+    general: Champion,
+    /// Has beaten `general`, and goes at the first launch that it can't serve.
+    pinned: Option<Champion>,
     rival: Option<Arc<Code>>,
-    /// Numbers of lanes, the most promising last.
-    untried: Vec<u32>,
+    pinning: Pinning,
+    /// Doubles whenever pinned code goes, which bounds the time spent on compiling it.
+    patience: u32,
     /// The champion's and the rival's, since the last change of either.
     scores: [Score; 2],
 }
 
-#[derive(Clone, Copy, Default)]
-struct Score {
-    time: Duration,
-    units: u64,
-    slices: u64,
+struct Champion {
+    code: Arc<Code>,
+    /// Numbers of lanes, the most promising last.
+    untried: Vec<u32>,
+}
+
+enum Pinning {
+    Unwatched,
+    /// These have held in every launch since the watch began.
+    Steady(Vec<Pin>),
+    Over,
 }
 
 /// The code for one launch.
@@ -50,113 +58,118 @@ pub struct Entrants {
 }
 
 impl Contest {
-    pub fn new(champion: Arc<Code>) -> Arc<Contest> {
-        let untried = champion.layout.rival_lanes.iter().rev().copied().collect();
-        Arc::new(Contest(Mutex::new(Standing { champion, rival: None, untried, scores: Default::default() })))
+    pub fn new(code: Arc<Code>) -> Arc<Contest> {
+        Arc::new(Contest(Mutex::new(Standing {
+            general: Champion::new(code),
+            pinned: None,
+            rival: None,
+            pinning: Pinning::Unwatched,
+            patience: FIRST_PATIENCE,
+            scores: Default::default(),
+        })))
     }
 
-    /// Calls `compile` with a number of lanes if a new rival is due.
-    pub fn entrants(self: &Arc<Contest>, compile: impl FnOnce(u32) -> Option<Arc<Code>>) -> Entrants {
+    /// The code for a launch with these `fields`. Calls `compile` if a new rival is due.
+    pub fn entrants(
+        self: &Arc<Contest>,
+        fields: &[u8],
+        compile: impl FnOnce(&Variant) -> Option<Arc<Code>>,
+    ) -> Entrants {
         let mut standing = self.0.lock();
+        standing.watch(fields);
         standing.judge();
-        let is_due = standing.scores[0].time >= RUN_TIME_PER_COMPILE_TIME * standing.champion.compile_time;
+        let is_due = standing.champion().code.compile_time.saturating_mul(standing.patience) <= standing.scores[0].time;
         if standing.rival.is_none()
-            && let Some(lanes) = standing.untried.pop_if(|_| is_due)
+            && is_due
+            && let Some(variant) = standing.next_rival()
         {
-            (standing.rival, standing.scores) = (compile(lanes), Default::default());
+            (standing.rival, standing.scores) = (compile(&variant), Default::default());
         }
-        let is_open = standing.rival.is_some() || !standing.untried.is_empty();
+        let is_open = standing.rival.is_some()
+            || !standing.champion().untried.is_empty()
+            || matches!(standing.pinning, Pinning::Steady(_));
         Entrants {
-            champion: standing.champion.clone(),
+            champion: standing.champion().code.clone(),
             rival: standing.rival.clone(),
             contest: is_open.then(|| self.clone()),
         }
     }
 
-    /// Runs units of `launch`. If there is a rival, `launch` has the code with more lanes and `other` the other.
-    pub(super) fn run(&self, launch: &Launch, other: Option<&Launch>, units: Range<u64>) {
-        let Some(other) = other else {
-            let score = timed(launch, units.clone(), units.end - units.start);
-            return self.record(&[(launch, score)]);
-        };
-        let is_rival = |launch: &Launch| self.0.lock().rival.as_ref().is_some_and(|it| Arc::ptr_eq(it, &launch.code));
-        let (wide_is_rival, length) = (is_rival(launch), launch.units().div_ceil(SLICES));
-        let mut scores = [(launch, Score::default()), (other, Score::default())];
-        for slice in units.start / length..units.end.div_ceil(length) {
-            let part = units.start.max(slice * length)..units.end.min((slice + 1) * length);
-            // Mixed, so that the rival's slices line up with no row length. Slice 0 is the champion's.
-            let is_rivals =
-                (slice.wrapping_mul(0x9e37_79b9_7f4a_7c15) < u64::MAX / SLICES_PER_RIVAL_SLICE) && slice > 0;
-            let count = part.end - part.start;
-            if is_rivals == wide_is_rival {
-                scores[0].1.add(timed(launch, part, count));
-            } else {
-                let [start, end] = [part.start, part.end].map(|unit| same_place(launch, other, unit));
-                scores[1].1.add(timed(other, start..end, count));
-            }
-        }
-        self.record(&scores);
+    /// The variant that has all the telling `fields` as constants.
+    pub fn pinned_variant(&self, fields: &[u8]) -> Variant {
+        let code = &self.0.lock().general.code;
+        Variant { pins: Pin::all(&code.layout.telling_fields, fields), ..code.same_variant() }
     }
 
     /// Drops the scores of a launch that began before the last change.
-    fn record(&self, scores: &[(&Launch, Score)]) {
+    pub(super) fn record(&self, scores: &[(&Arc<Code>, Score)]) {
         let mut standing = self.0.lock();
-        let codes = [Some(&standing.champion), standing.rival.as_ref()];
-        let side = |launch: &Launch| codes.iter().position(|code| code.is_some_and(|it| Arc::ptr_eq(it, &launch.code)));
-        let sides: Vec<_> = scores.iter().filter_map(|&(launch, score)| Some((side(launch)?, score))).collect();
-        if sides.len() == codes.iter().flatten().count() {
-            sides.into_iter().for_each(|(side, score)| standing.scores[side].add(score));
+        let current = [Some(standing.champion().code.clone()), standing.rival.clone()];
+        let score_of = |code| scores.iter().find(|(scorer, _)| Arc::ptr_eq(scorer, code)).map(|&(_, score)| score);
+        let found = || current.iter().flatten().filter_map(score_of);
+        if found().count() == scores.len() && scores.len() == current.iter().flatten().count() {
+            standing.scores.iter_mut().zip(found()).for_each(|(total, score)| total.add(score));
         }
+    }
+}
+
+impl Champion {
+    fn new(code: Arc<Code>) -> Champion {
+        Champion { untried: code.layout.rival_lanes.iter().rev().copied().collect(), code }
     }
 }
 
 impl Standing {
+    fn champion(&mut self) -> &mut Champion {
+        self.pinned.as_mut().unwrap_or(&mut self.general)
+    }
+
+    /// Leaves only code and pins that suit `fields`.
+    fn watch(&mut self, fields: &[u8]) {
+        let codes = self.pinned.iter().map(|champion| &champion.code).chain(&self.rival);
+        if codes.flat_map(|code| &code.variant.pins).any(|pin| !pin.holds(fields)) {
+            (self.pinned, self.rival, self.scores) = (None, None, Default::default());
+            (self.pinning, self.patience) = (Pinning::Unwatched, self.patience.saturating_mul(2));
+        }
+        match &mut self.pinning {
+            Pinning::Unwatched => {
+                self.pinning = Pinning::Steady(Pin::all(&self.general.code.layout.telling_fields, fields))
+            }
+            Pinning::Steady(pins) => pins.retain(|pin| pin.holds(fields)),
+            Pinning::Over => {}
+        }
+        if matches!(&self.pinning, Pinning::Steady(pins) if pins.is_empty()) {
+            self.pinning = Pinning::Over;
+        }
+    }
+
+    fn next_rival(&mut self) -> Option<Variant> {
+        let pinning = std::mem::replace(&mut self.pinning, Pinning::Over);
+        let Champion { code, untried } = self.champion();
+        match pinning {
+            Pinning::Steady(pins) => Some(Variant { pins, effort: Effort::WhereItPays, ..code.same_variant() }),
+            _ => untried.pop().map(|lanes| Variant { lanes: Some(lanes), ..code.same_variant() }),
+        }
+    }
+
     fn judge(&mut self) {
         let [champion, rival] = self.scores;
         if self.rival.is_some() && rival.slices == 0 && champion.time >= LONGEST_TRIAL {
-            (self.rival, self.untried) = (None, Vec::new());
+            self.rival = None;
+            self.champion().untried.clear();
         }
         let is_over = champion.time + rival.time >= SHORTEST_TRIAL && rival.slices >= FEWEST_RIVAL_SLICES;
         let Some(code) = self.rival.take_if(|_| is_over) else { return };
-        let ratio = rival.pace() / champion.pace();
-        let lanes = (code.layout.lanes, self.champion.layout.lanes);
-        log::debug!("{} takes {ratio:.2} times as long on {} lanes as on {}", code.name, lanes.0, lanes.1);
+        let (ratio, incumbent) = (rival.pace() / champion.pace(), &self.champion().code);
+        log::debug!("{} takes {ratio:.2} times as long {} as {}", code.name, code.describe(), incumbent.describe());
         if ratio < WINNING_RATIO {
-            self.champion = code;
+            match code.variant.pins == incumbent.variant.pins {
+                true => self.champion().code = code,
+                false => self.pinned = Some(Champion::new(code)),
+            }
         }
         self.scores = Default::default();
     }
-}
-
-impl Score {
-    fn add(&mut self, more: Score) {
-        *self =
-            Score { time: self.time + more.time, units: self.units + more.units, slices: self.slices + more.slices };
-    }
-
-    fn pace(self) -> f64 {
-        self.time.as_secs_f64() / self.units as f64
-    }
-}
-
-/// The unit of `narrow` that starts where this one of `wide` does.
-fn same_place(wide: &Launch, narrow: &Launch, unit: u64) -> u64 {
-    unit / wide.extent[0] * narrow.extent[0] + unit % wide.extent[0] * (wide.lanes() / narrow.lanes())
-}
-
-/// `worth` counts the units as the wider code does.
-fn timed(launch: &Launch, units: Range<u64>, worth: u64) -> Score {
-    let start = thread_time();
-    running::run(launch, units);
-    Score { time: thread_time().saturating_sub(start), units: worth, slices: 1 }
-}
-
-/// Unlike the wall clock, this stands still while another process has the core.
-fn thread_time() -> Duration {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the call only writes `time`.
-    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
 #[cfg(test)]
@@ -195,6 +208,42 @@ mod tests {
             );
             let program = Program::build(source.as_bytes(), b"").unwrap().program;
             assert!(settle(&program.kernels()[0], [101, 67, 1]) > 0, "{body}");
+        }
+    }
+
+    #[test]
+    fn only_steady_arguments_are_compiled_in_and_only_while_they_hold() {
+        for barrier in ["", "barrier(CLK_LOCAL_MEM_FENCE);"] {
+            let source = format!(
+                "kernel void k(global uint* out, uint steady, uint changing) {{
+                    uint id = get_global_id(0); {barrier}
+                    out[id] = id % steady + id / changing;
+                }}"
+            );
+            let program = Program::build(source.as_bytes(), b"").unwrap().program;
+            let mut out = vec![0u32; 1 << 14];
+            let mut pinned_values = |steady: u32, changing: u32| -> Vec<u64> {
+                let view = MemoryView { address: out.as_mut_ptr() as usize, size: 4 * out.len(), read_only: false };
+                let range =
+                    NdRange { dimensions: 1, offset: [0; 3], global: [out.len(), 1, 1], local: Some([64, 1, 1]) };
+                let values = [steady, changing].map(u32::to_ne_bytes);
+                let arguments = [Argument::Buffer(view), Argument::Value(&values[0]), Argument::Value(&values[1])];
+                // SAFETY: `out` outlives the launch, and is read only once that has run.
+                let launch =
+                    unsafe { Launch::new(&program.kernels()[0], &range, &arguments, &Default::default()) }.unwrap();
+                launch.run(0..launch.units());
+                assert!(
+                    (0..).zip(&out).all(|(id, &value)| value == id % steady + id / changing),
+                    "{steady}, {changing}"
+                );
+                assert!(launch.contest.is_some(), "the contest ended before it tried any value");
+                let codes = launch.narrower.iter().map(|other| &other.code).chain([&launch.code]);
+                codes.flat_map(|code| &code.variant.pins).map(|pin| pin.value).collect()
+            };
+            for steady in [100, 300] {
+                let mut launches = (1..).map(|changing| pinned_values(steady, changing));
+                assert_eq!(launches.find(|values| !values.is_empty()), Some(vec![steady.into()]));
+            }
         }
     }
 

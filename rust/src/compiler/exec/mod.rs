@@ -1,20 +1,25 @@
 //! Runs compiled kernels. This is the edge at which the compiler touches device memory.
 //!
 //! Every descriptor that compiled code sees covers memory that is valid for the whole call: a launch's buffers by
-//! the contract of [`Launch::new`], constants through the loaded code, and the rest through the thread's scratch.
+//! the contract of [`Launch::new`], constants through the loaded code, and the rest through the thread's scratch and subtotals.
 
 mod access;
+mod atomic;
 mod code;
 mod contest;
 mod imports;
 mod notices;
 mod running;
+mod shift;
+mod subtotals;
+mod trial;
 
 pub use code::Code;
 pub use contest::{Contest, Entrants};
 
 use super::layout::{
-    Descriptor, FIRST_ARGUMENT_OBJECT, Geometry, LOCAL_SLACK_BYTES, OBJECT_ALIGNMENT, Space, Storage, field,
+    Accumulator, Descriptor, FIRST_ARGUMENT_OBJECT, Geometry, LOCAL_SLACK_BYTES, OBJECT_ALIGNMENT, Space, Storage,
+    field,
 };
 use super::variant::{Variant, local_size};
 use super::{Argument, Kernel, LaunchError, LaunchOptions, MemoryView, NdRange, Outcome, Safety};
@@ -41,10 +46,11 @@ pub struct Launch {
     stop: AtomicBool,
     has_report: AtomicBool,
     outcome: Mutex<Outcome>,
-    /// Present while the kernel's number of lanes is still open.
+    /// Present while the kernel's best code is still open.
     contest: Option<Arc<Contest>>,
-    /// The same launch on fewer lanes, which takes over some of the units.
+    /// The same launch in other code, on no more lanes, which takes over some of the units.
     narrower: Option<Box<Launch>>,
+    is_rival: bool,
 }
 
 impl Launch {
@@ -61,14 +67,15 @@ impl Launch {
         assert_eq!(arguments.len(), kernel.signature().parameters.len(), "one argument for each parameter");
         let usage = kernel.usage();
         let local = local_size(usage, range);
+        let fields = fields(kernel.argument_offsets(), range, local, arguments);
         let Entrants { champion, rival, contest } =
-            kernel.code(Variant::new(usage, range, local, arguments, options), options.cache_dir)?;
-        let bind = |code| Launch::bind(code, range, local, arguments);
-        let (wider, narrower) = match rival {
-            Some(rival) if rival.layout.lanes > champion.layout.lanes => (rival, Some(champion)),
-            rival => (champion, rival),
-        };
-        Ok(Launch { contest, narrower: narrower.map(bind).transpose()?.map(Box::new), ..bind(wider)? })
+            kernel.code(Variant::new(usage, range, local, arguments, options), &fields, options)?;
+        let bind = |code, fields| Launch::bind(code, range, local, arguments, fields);
+        let Some(rival) = rival else { return Ok(Launch { contest, ..bind(champion, fields)? }) };
+        let mut both = [Launch { is_rival: true, ..bind(rival, fields.clone())? }, bind(champion, fields)?];
+        both.sort_by_key(Launch::lanes);
+        let [narrower, wider] = both;
+        Ok(Launch { contest, narrower: Some(Box::new(narrower)), ..wider })
     }
 
     fn bind(
@@ -76,6 +83,7 @@ impl Launch {
         range: &NdRange,
         local: [usize; 3],
         arguments: &[Argument],
+        fields: Vec<u8>,
     ) -> Result<Launch, LaunchError> {
         let (layout, geometry) = (&code.layout, code.layout.geometry);
         let extent = match geometry {
@@ -94,7 +102,7 @@ impl Launch {
             .ok_or_else(|| too_much("many work-items"))?;
 
         let mut launch = Launch {
-            fields: fields(&code, range, local, arguments),
+            fields,
             descriptors: Vec::with_capacity(layout.objects.len()),
             code: code.clone(),
             range: *range,
@@ -107,6 +115,7 @@ impl Launch {
             outcome: Mutex::default(),
             contest: None,
             narrower: None,
+            is_rival: false,
         };
         launch.describe_objects(arguments);
         launch.scratch_bytes = launch.frames_start.saturating_add(frames.saturating_mul(layout.frame_bytes));
@@ -119,8 +128,8 @@ impl Launch {
     /// A thread's scratch holds the exchange area, then the local objects, then the frames.
     fn describe_objects(&mut self, arguments: &[Argument]) {
         let code = &*self.code;
-        let writable = |address, size| Descriptor { address, size, writable_size: size };
-        let constant = |address, size| Descriptor { address, size, writable_size: 0 };
+        let writable = |address, size| Descriptor { address, size, writable_size: size, is_subtotal: false };
+        let constant = |address, size| Descriptor { writable_size: 0, ..writable(address, size) };
         let buffer = |view: MemoryView| match view.read_only && code.variant.safety == Safety::Strict {
             true => constant(view.address as u64, view.size as u64),
             false => writable(view.address as u64, view.size as u64),
@@ -168,13 +177,28 @@ impl Launch {
         self.code.layout.lanes
     }
 
+    fn items_per_unit(&self) -> u64 {
+        match self.code.layout.geometry {
+            Geometry::Flat { .. } => self.lanes(),
+            _ => self.local.iter().product::<usize>() as u64,
+        }
+    }
+
+    /// Those that both codes have, if there are two.
+    fn accumulators(&self) -> impl Iterator<Item = &Accumulator> {
+        let in_other =
+            |it: &&Accumulator| self.narrower.iter().all(|other| other.code.layout.accumulators.contains(it));
+        self.code.layout.accumulators.iter().filter(in_other)
+    }
+
     /// Runs some of `0..units()` on this thread, whatever its stack size and floating-point mode.
     pub fn run(&self, units: Range<u64>) {
-        assert!(units.end <= self.units(), "units of this launch");
-        match &self.contest {
-            Some(contest) => contest.run(self, self.narrower.as_deref(), units),
-            None => running::run(self, units),
-        }
+        self.run_chunks(&mut std::iter::once(units));
+    }
+
+    /// The same for several ranges, the longest first, of which some may take effect only with the last.
+    pub fn run_chunks(&self, chunks: &mut dyn Iterator<Item = Range<u64>>) {
+        shift::work(self, chunks);
     }
 
     /// Makes running and later calls of [`Launch::run`] return soon, and the launch fail.
@@ -202,8 +226,8 @@ impl Launch {
     }
 }
 
-fn fields(code: &Code, range: &NdRange, local: [usize; 3], arguments: &[Argument]) -> Vec<u8> {
-    let mut fields = vec![0; code.argument_offsets[arguments.len()] as usize];
+fn fields(argument_offsets: &[u64], range: &NdRange, local: [usize; 3], arguments: &[Argument]) -> Vec<u8> {
+    let mut fields = vec![0; argument_offsets[arguments.len()] as usize];
     let put = |fields: &mut [u8], start: u64, words: &[usize]| {
         let slots = fields[start as usize..].chunks_exact_mut(8);
         slots.zip(words).for_each(|(slot, word)| slot.copy_from_slice(&word.to_ne_bytes()));
@@ -213,7 +237,7 @@ fn fields(code: &Code, range: &NdRange, local: [usize; 3], arguments: &[Argument
     put(&mut fields, field::LOCAL_SIZE, &local);
     put(&mut fields, field::GROUPS, &[0, 1, 2].map(|dimension| range.global[dimension] / local[dimension]));
     put(&mut fields, field::DIMENSIONS, &[range.dimensions as usize]);
-    for (argument, &start) in arguments.iter().zip(&code.argument_offsets) {
+    for (argument, &start) in arguments.iter().zip(argument_offsets) {
         match *argument {
             Argument::Value(bytes) => fields[start as usize..][..bytes.len()].copy_from_slice(bytes),
             Argument::Sampler(bits) => put(&mut fields, start, &[bits as usize]),

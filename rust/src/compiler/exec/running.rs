@@ -1,6 +1,7 @@
 //! A launch on one thread: its scratch memory, its stack, and the call itself.
 
 use super::Launch;
+use super::subtotals::Subtotals;
 use crate::compiler::Safety;
 use crate::compiler::layout::{Descriptor, Geometry, Space, Worker};
 use crate::compiler::thread::with_default_floating_point_mode;
@@ -36,7 +37,7 @@ pub struct Running<'a> {
     pub first_arrival: (u32, u32),
 }
 
-pub fn run(launch: &Launch, units: Range<u64>) {
+pub fn run(launch: &Launch, units: Range<u64>, subtotals: &mut Subtotals) {
     let layout = &launch.code.layout;
     let mut scratch = SCRATCH.try_with(Cell::take).unwrap_or_default();
     let missing = (launch.scratch_bytes as usize).div_ceil(size_of::<Line>()).saturating_sub(scratch.memory.len());
@@ -55,6 +56,7 @@ pub fn run(launch: &Launch, units: Range<u64>) {
             Space::Local | Space::Private => Descriptor { address: start as u64 + descriptor.address, ..descriptor },
         }
     }));
+    subtotals.stand_in(&mut scratch.descriptors);
 
     let frames = start.wrapping_add(launch.frames_start as usize);
     let worker = Worker {

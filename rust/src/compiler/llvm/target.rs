@@ -4,6 +4,7 @@ use super::extras::joclrs_cpu_features;
 use super::module::take_buffer;
 use super::{Module, c_string, take_message};
 use llvm_sys::core::LLVMSetTarget;
+use llvm_sys::support::LLVMParseCommandLineOptions;
 use llvm_sys::target::*;
 use llvm_sys::target_machine::*;
 use std::ffi::CStr;
@@ -18,6 +19,9 @@ pub(super) fn initialize() {
         ffi!(LLVMInitializeX86Target());
         ffi!(LLVMInitializeX86TargetMC());
         ffi!(LLVMInitializeX86AsmPrinter());
+        // A short loop that straddles two cache lines takes up to a quarter longer.
+        let options = [c"jocl-rs", c"-x86-experimental-pref-innermost-loop-alignment=6"].map(CStr::as_ptr);
+        ffi!(LLVMParseCommandLineOptions(options.len() as i32, options.as_ptr(), c"".as_ptr()));
     });
 }
 

@@ -4,10 +4,11 @@
 
 use super::private::field_value;
 use super::{Id, Op};
-use crate::compiler::layout::{Geometry, argument_offsets, field};
+use crate::compiler::layout::{AccessKind, Geometry, argument_offsets, field};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 use crate::compiler::variant::{Fixed, NARROW_LIMIT, Variant};
 use crate::compiler::{KernelSignature, ParameterKind};
+use rustc_hash::FxHashSet;
 
 pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSignature, variant: &Variant) -> Value {
     let context = module.context();
@@ -151,5 +152,37 @@ pub fn resolve_image_properties(module: &Module, function: Value, signature: &Ke
             Some(&index) => property(index),
             None => images.iter().fold(builder.i64(0), choose),
         });
+    }
+}
+
+/// Makes constants of the fields that the variant pins.
+pub fn resolve_pins(module: &Module, function: Value, variant: &Variant) {
+    if variant.pins.is_empty() {
+        return;
+    }
+    for call in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Field)) {
+        let place = (call.operand(0).as_int().expect("a constant") as u64, u64::from(call.ty().bits()));
+        if let Some(pin) = variant.pins.iter().find(|pin| (pin.offset, 8 * pin.bytes) == place) {
+            let bits = call.ty().with_int_bits(call.ty().bits()).int(pin.value as i64);
+            call.replace_with(Builder::new(module.context()).bitcast(bits, call.ty()));
+        }
+    }
+}
+
+/// Tells LLVM that no barrier or atomic changes a parameter's memory, where the kernel only reads it.
+pub fn release_read_only_parameters(function: Value) {
+    for parameter in function.parameters() {
+        let (mut pending, mut seen, mut is_only_read) = (vec![parameter], FxHashSet::default(), true);
+        while let Some(pointer) = pending.pop() {
+            for user in pointer.users().into_iter().filter(|&user| seen.insert(user)) {
+                match (Op::of(user), user.opcode()) {
+                    (Some(Op::Marked(AccessKind::Load) | Op::Escape), _) | (_, Some(Opcode::LLVMICmp)) => {}
+                    (_, Some(Opcode::LLVMGetElementPtr | Opcode::LLVMPHI | Opcode::LLVMSelect)) => pending.push(user),
+                    _ => is_only_read = false,
+                }
+            }
+        }
+        seen.retain(|&user| is_only_read && Op::of(user) == Some(Op::Escape));
+        seen.into_iter().for_each(Value::erase);
     }
 }

@@ -12,6 +12,7 @@ mod cfg;
 mod entry;
 mod harden;
 mod mark;
+mod math;
 mod notices;
 mod objects;
 mod ops;
@@ -24,6 +25,7 @@ pub use ops::{Access, Id, Op};
 
 use super::KernelSignature;
 use super::builtins::link_builtins;
+use super::cpu::Cpu;
 use super::layout::{Notice, Object};
 use super::llvm::{Module, TargetMachine, Value};
 use super::variant::Variant;
@@ -52,12 +54,13 @@ pub fn structure(module: &Module, machine: &TargetMachine, function: Value) -> R
 pub fn lower(
     module: &Module,
     machine: &TargetMachine,
+    cpu: &Cpu,
     signature: &KernelSignature,
     variant: &Variant,
 ) -> Result<ItemFunction, String> {
     let run = |passes: &str| module.run_passes(&format!("function({passes})"), machine);
 
-    let (function, notices) = inline_everything(module, machine, signature, variant)?;
+    let (function, notices) = inline_all_but_math(module, machine, cpu, signature, variant)?;
     let element_sizes = objects::element_sizes(module, function);
     entry::resolve_image_properties(module, function, signature, variant);
     private::forward_constant_copies(module, function, signature);
@@ -67,9 +70,14 @@ pub fn lower(
         while private::settle(module, function, signature) {
             run("sroa<modify-cfg>,instsimplify")?;
         }
+        entry::resolve_pins(module, function, variant);
         Ok::<(), String>(())
     };
     promote()?;
+    entry::release_read_only_parameters(function);
+    if math::share_and_inline(module, machine, function)? {
+        promote()?;
+    }
     run(&format!("instsimplify,simplifycfg,{SIMPLIFY},{UNROLL},instsimplify"))?;
     promote()?;
     bulk::expand_fills(module, function);
@@ -90,10 +98,11 @@ pub fn lower(
     Ok(ItemFunction { function, objects, constants, notices })
 }
 
-/// Leaves one hardened function, whose operations carry their source lines.
-fn inline_everything(
+/// Leaves one hardened function and the long math that it calls. Their operations carry their source lines.
+fn inline_all_but_math(
     module: &Module,
     machine: &TargetMachine,
+    cpu: &Cpu,
     signature: &KernelSignature,
     variant: &Variant,
 ) -> Result<(Value, Vec<Notice>), String> {
@@ -114,7 +123,11 @@ fn inline_everything(
     let callees: Vec<Value> = definitions().filter(|it| it.is_function() && *it != function).collect();
     for &callee in &callees {
         harden::harden(module, callee, own_functions.contains(&callee), variant.safety, &mut notices);
-        callee.add_attribute("alwaysinline");
+        harden::settle_contraction(module, callee, cpu.has("fma"));
+        match !own_functions.contains(&callee) && math::is_long_math(callee) {
+            true => math::declare_pure(callee),
+            false => callee.add_attribute("alwaysinline"),
+        }
     }
     notices::replace_library_calls(module, &mut notices);
     module.run_passes("function(mem2reg)", machine)?;
@@ -125,7 +138,7 @@ fn inline_everything(
 
     definitions().filter(|&it| it != function).for_each(Value::make_internal);
     module.run_passes("always-inline,globaldce", machine)?;
-    mark::record_lines(module, function);
+    definitions().filter(|it| it.is_function()).for_each(|left| mark::record_lines(module, left));
     module.strip_debug_info();
     Ok((function, notices))
 }

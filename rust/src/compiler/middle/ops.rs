@@ -85,12 +85,18 @@ impl Op {
     fn declare(self, function: Value) -> Value {
         function.add_attribute("nounwind");
         function.add_attribute("willreturn");
+        // One access for two branches would have a line, and perhaps an object, that differs by lane.
+        function.add_attribute("nomerge");
         match self {
             Op::Id | Op::Field | Op::Address => {
                 function.set_memory_effects(false, false, false);
                 function.add_attribute("speculatable");
             }
-            Op::Marked(AccessKind::Load) => function.set_memory_effects(true, false, false),
+            Op::Marked(AccessKind::Load) => {
+                function.set_memory_effects(true, false, false);
+                // Without a value, this says that nothing is captured.
+                function.add_parameter_attribute(1, "captures");
+            }
             // A stray write is reported even if nothing reads it back.
             Op::Marked(AccessKind::Store) => function.set_memory_effects(false, true, true),
             Op::Copy | Op::Fill => function.set_memory_effects(true, true, true),

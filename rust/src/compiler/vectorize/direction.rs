@@ -10,9 +10,6 @@ use crate::compiler::variant::Variant;
 /// Relative to a contiguous access.
 const STRIDED_COST: u64 = 3;
 const PER_LANE_COST: u64 = 8;
-/// A loop is taken to repeat this often.
-const LOOP_WEIGHT: u64 = 8;
-const MOST_WEIGHED_DEPTH: u32 = 6;
 
 /// The other geometries that the launch allows.
 pub fn alternatives(variant: &Variant) -> impl Iterator<Item = Geometry> {
@@ -22,8 +19,6 @@ pub fn alternatives(variant: &Variant) -> impl Iterator<Item = Geometry> {
 
 /// Roughly what the kernel's accesses to global memory cost, if lanes differ as `shapes` says.
 pub fn access_cost(order: &Order, shapes: &Shapes) -> u64 {
-    let mut depths = vec![0; order.nodes.len()];
-    order.loops().flatten().for_each(|node| depths[node] += 1);
     let cost = |access: Access| match shapes.of(access.offset) {
         _ if access.space != Space::Global => 0,
         Shape::Uniform => 0,
@@ -33,9 +28,5 @@ pub fn access_cost(order: &Order, shapes: &Shapes) -> u64 {
             _ => PER_LANE_COST,
         },
     };
-    let of_node = |(node, depth): (usize, u32)| {
-        let accesses = order.instructions(node..node + 1).filter_map(Access::of);
-        LOOP_WEIGHT.pow(depth.min(MOST_WEIGHED_DEPTH)) * accesses.map(cost).sum::<u64>()
-    };
-    depths.into_iter().enumerate().map(of_node).sum()
+    order.weigh(|instruction| Access::of(instruction).map_or(0, cost))
 }

@@ -97,6 +97,11 @@ impl Flow {
         self.waiting[from].first().into_iter().chain(targets).min().copied()
     }
 
+    /// The other nodes at which lanes may be when this one runs.
+    pub fn waiting(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.waiting[node].iter().copied()
+    }
+
     /// Whether lanes may already wait at `to` when more come from `from`.
     pub fn joins(&self, from: usize, to: usize) -> bool {
         self.waiting[from].contains(&to)

@@ -5,7 +5,7 @@ use super::loop_kinds::{may_wait_for_others, streams_along_row, walks_own_range}
 use super::order::Order;
 use super::shape::{Shape, Shapes};
 use crate::compiler::cpu::Cpu;
-use crate::compiler::layout::{AccessKind, AtomicKind, Geometry, MOST_LANES, Notice, frame_offsets};
+use crate::compiler::layout::{AccessKind, AtomicKind, Geometry, MOST_LANES, frame_offsets};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, ItemFunction};
 use crate::compiler::variant::{Crowd, Variant};
@@ -69,26 +69,14 @@ fn is_long_vector(shapes: &Shapes, access: &Access) -> bool {
 }
 
 /// `single` is what [`reason_for_one`] gave.
-pub fn choose(
-    order: &Order,
-    shapes: &Shapes,
-    item: &ItemFunction,
-    cpu: &Cpu,
-    variant: &Variant,
-    single: Option<Single>,
-) -> Choice {
+pub fn choose(order: &Order, shapes: &Shapes, cpu: &Cpu, variant: &Variant, single: Option<Single>) -> Choice {
     let (many, reason) = match variant.lanes {
         Some(lanes) => (u64::from(lanes).next_power_of_two().min(MOST_LANES), ASKED),
         None => best_vector(order, shapes, cpu, variant),
     };
     let (lanes, reason) = single.map_or((many, reason), |single| (1, single.reason));
-    // Two codes can share a launch if neither prints or stops it.
-    let may_compete = matches!(variant.geometry, Geometry::Flat { .. })
-        && variant.lanes.is_none()
-        && !variant.interruptible
-        && item.notices.iter().all(|notice| !matches!(notice, Notice::Print(_) | Notice::Trap));
     let mut rivals = match single {
-        _ if !may_compete => Vec::new(),
+        _ if variant.lanes.is_some() || !matches!(variant.geometry, Geometry::Flat { .. }) => Vec::new(),
         Some(single) => single.is_guess.then_some(many).into_iter().collect(),
         None => narrower_rivals(order, shapes, cpu),
     };

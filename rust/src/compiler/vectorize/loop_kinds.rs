@@ -6,7 +6,6 @@ use super::shape::{Shape, Shapes};
 use crate::compiler::layout::{AccessKind, AtomicKind, Space};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, Op};
-use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 /// A gather costs each lane about as much as this many instructions of a loop, counting address arithmetic.
@@ -16,12 +15,12 @@ const INSTRUCTIONS_PER_GATHER: usize = 12;
 /// reads such a range in order, and wastes no time on lanes whose range has ended.
 pub fn walks_own_range(order: &Order, shapes: &Shapes, nodes: Range<usize>) -> bool {
     let is_carried = |value| order.is_carried(&nodes, value);
-    let moves = |access: &Access| depends_on(order, &nodes, access.offset, &is_carried);
+    let moves = |access: &Access| order.depends_on(&nodes, access.offset, &is_carried);
     let is_scattered = |access: &Access| access.space == Space::Global && shapes.of(access.offset) == Shape::Varying;
     let gathers = order.instructions(nodes.clone()).filter_map(Access::of).filter(is_scattered).filter(moves).count();
     let is_counted = |condition: Value| {
         shapes.of(condition) != Shape::Uniform
-            && !depends_on(order, &nodes, condition, &|it| Access::of(it).as_ref().is_some_and(moves))
+            && !order.depends_on(&nodes, condition, &|it| Access::of(it).as_ref().is_some_and(moves))
     };
     let latch = &order.nodes[order.latch(&nodes)];
     latch.block.and_then(|block| block.terminator().condition()).is_some_and(is_counted)
@@ -63,23 +62,9 @@ fn is_integer_reduction(phi: Value) -> bool {
             || matches!(update.intrinsic().as_deref(), Some("llvm.smin" | "llvm.smax" | "llvm.umin" | "llvm.umax")))
 }
 
-/// Whether a value is computed, within `nodes`, from one that `is_source` picks.
-fn depends_on(order: &Order, nodes: &Range<usize>, value: Value, is_source: &dyn Fn(Value) -> bool) -> bool {
-    let (mut pending, mut seen) = (vec![value], FxHashSet::default());
-    while let Some(value) = pending.pop() {
-        if order.node_of(value).is_some_and(|node| nodes.contains(&node)) && seen.insert(value) {
-            if is_source(value) {
-                return true;
-            }
-            pending.extend(value.operands());
-        }
-    }
-    false
-}
-
 /// Whether a loop reads one shared address again and again, other than to retry a compare-and-swap.
 pub fn may_wait_for_others(order: &Order, nodes: Range<usize>) -> bool {
-    let depends_on = |value, is_source: &dyn Fn(Value) -> bool| depends_on(order, &nodes, value, is_source);
+    let depends_on = |value, is_source: &dyn Fn(Value) -> bool| order.depends_on(&nodes, value, is_source);
     let is_carried = |value| order.is_carried(&nodes, value);
     let polls =
         order.instructions(nodes.clone()).filter_map(|call| Some((call, Access::of(call)?))).filter(|(_, access)| {

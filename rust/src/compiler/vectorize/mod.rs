@@ -4,6 +4,8 @@
 //! function, and [`unroll`] and [`merge`] use them to widen its accesses. [`emit`] then writes a new function, with the
 //! loops over work-items around it. One lane is the same path with every value uniform.
 
+mod accumulators;
+mod bets;
 mod bounds;
 mod direction;
 mod emit;
@@ -16,16 +18,20 @@ mod merge;
 mod order;
 mod progression;
 mod shape;
+mod shortcut;
+mod telling;
 mod unroll;
 
 use super::cpu::Cpu;
-use super::layout::{Geometry, Layout};
+use super::layout::{Geometry, Layout, Notice};
 use super::llvm::{Module, TargetMachine, Value};
 use super::middle::{ItemFunction, structure};
 use super::variant::Variant;
 use flow::Flow;
 use order::Order;
 use shape::Shapes;
+
+type Analyses = (Order, Shapes, Flow);
 
 /// Returns the layout of the new function, and the reason for its number of lanes.
 pub fn vectorize(
@@ -35,9 +41,12 @@ pub fn vectorize(
     mut item: ItemFunction,
     variant: &Variant,
 ) -> Result<(Layout, &'static str), String> {
-    let variant = &Variant { geometry: best_geometry(item.function, variant), ..variant.clone() };
-    let across_lanes = || analyse(item.function, Shapes::across_lanes(variant.geometry));
-    let (mut order, mut shapes, mut flow) = across_lanes();
+    let (geometry, (mut order, mut shapes, mut flow)) = best_geometry(item.function, variant);
+    let variant = &Variant { geometry, ..variant.clone() };
+    let across_lanes = || analyse(item.function, Shapes::across_lanes(geometry));
+    let may_compete = may_compete(&item, variant);
+    let telling_fields =
+        if may_compete && variant.pins.is_empty() { telling::telling_fields(&order, &shapes) } else { Vec::new() };
     let single = lanes::reason_for_one(&order, &shapes, &item, variant);
     if single.is_none() && unroll::mark_row_walks(&order, &shapes) {
         module
@@ -50,36 +59,72 @@ pub fn vectorize(
         (order, shapes, flow) = across_lanes();
     }
     interleave::interleave_private_objects(module, &order, &mut item.objects);
-    let choice = lanes::choose(&order, &shapes, &item, cpu, variant, single);
+    let choice = lanes::choose(&order, &shapes, cpu, variant, single);
     if choice.lanes == 1 {
         (order, shapes, flow) = analyse(item.function, Shapes::on_one_lane());
     }
-    let plan =
-        emit::Plan { order: &order, flow: &flow, shapes: &shapes, item: &item, cpu, variant, lanes: choice.lanes };
-    Ok((Layout { rival_lanes: choice.rivals, ..emit::emit(module, machine, plan)? }, choice.reason))
+    let accumulators =
+        if variant.distinct_buffers { accumulators::accumulators(&order, &item.objects) } else { Vec::new() };
+    let (lanes, shortcut) = (choice.lanes, shortcut::plan(&order, &shapes, &item.objects, variant.effort));
+    let plan = emit::Plan {
+        order: &order,
+        flow: &flow,
+        shapes: &shapes,
+        shortcut: shortcut.as_ref(),
+        item: &item,
+        accumulators: &accumulators,
+        cpu,
+        variant,
+        lanes,
+    };
+    let emit::Needs { sites, frame_bytes, has_barriers, exchange_bytes } = emit::emit(module, machine, plan)?;
+    let layout = Layout {
+        lanes,
+        rival_lanes: if may_compete { choice.rivals } else { Vec::new() },
+        telling_fields,
+        accumulators,
+        geometry,
+        objects: item.objects,
+        notices: item.notices,
+        sites,
+        frame_bytes,
+        has_barriers,
+        exchange_bytes,
+    };
+    Ok((layout, choice.reason))
+}
+
+/// Two codes can share a launch if neither prints or stops it.
+fn may_compete(item: &ItemFunction, variant: &Variant) -> bool {
+    !variant.interruptible && item.notices.iter().all(|notice| !matches!(notice, Notice::Print(_) | Notice::Trap))
 }
 
 /// Another geometry must clearly beat the launch's own, since the estimate is rough.
-fn best_geometry(function: Value, variant: &Variant) -> Geometry {
-    let cost = |geometry| {
-        let (order, shapes, _) = analyse(function, Shapes::across_lanes(geometry));
-        direction::access_cost(&order, &shapes)
+fn best_geometry(function: Value, variant: &Variant) -> (Geometry, Analyses) {
+    let weigh = |geometry| {
+        let analyses = analyse(function, Shapes::across_lanes(geometry));
+        (direction::access_cost(&analyses.0, &analyses.1), (geometry, analyses))
     };
+    let (own_cost, own) = weigh(variant.geometry);
     // A cost of 0 is that of a dimension which the kernel's accesses ignore.
-    let costs = direction::alternatives(variant).map(|other| (cost(other), other)).filter(|&(cost, _)| cost > 0);
-    let best = costs.min_by_key(|&(cost, _)| cost);
-    best.filter(|&(least, _)| 3 * least < 2 * cost(variant.geometry)).map_or(variant.geometry, |(_, other)| other)
+    let better = direction::alternatives(variant).map(weigh).filter(|&(cost, _)| cost > 0 && 3 * cost < 2 * own_cost);
+    better.min_by_key(|&(cost, _)| cost).map_or(own, |(_, other)| other)
+}
+
+fn analyse(function: Value, mut shapes: Shapes) -> Analyses {
+    let order = Order::new(function);
+    let flow = propagate(&order, &mut shapes);
+    (order, shapes, flow)
 }
 
 /// A branch on a varying value makes lanes wait, and lanes that wait make phis vary.
-fn analyse(function: Value, mut shapes: Shapes) -> (Order, Shapes, Flow) {
-    let order = Order::new(function);
-    let mut flow = Flow::new(&order);
+fn propagate(order: &Order, shapes: &mut Shapes) -> Flow {
+    let mut flow = Flow::new(order);
     loop {
-        shapes.propagate(&order, &flow);
-        if !flow.propagate(&order, &shapes) {
-            flow.finish(&order, &shapes);
-            return (order, shapes, flow);
+        shapes.propagate(order, &flow);
+        if !flow.propagate(order, shapes) {
+            flow.finish(order, shapes);
+            return flow;
         }
     }
 }

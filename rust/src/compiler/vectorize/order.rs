@@ -6,8 +6,12 @@
 
 use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::middle::Cfg;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
+
+/// A loop is taken to repeat this often.
+const LOOP_WEIGHT: u64 = 8;
+const MOST_WEIGHED_DEPTH: u32 = 6;
 
 pub struct Order {
     pub nodes: Vec<Node>,
@@ -116,6 +120,30 @@ impl Order {
     /// Whether a value is a phi of a loop's header.
     pub fn is_carried(&self, repeated: &Range<usize>, value: Value) -> bool {
         value.is_a(Opcode::LLVMPHI) && self.node_of(value) == Some(repeated.start)
+    }
+
+    /// Whether a value is computed, within `nodes`, from one that `is_source` picks.
+    pub fn depends_on(&self, nodes: &Range<usize>, value: Value, is_source: &dyn Fn(Value) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![value], FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            if self.node_of(value).is_some_and(|node| nodes.contains(&node)) && seen.insert(value) {
+                if is_source(value) {
+                    return true;
+                }
+                pending.extend(value.operands());
+            }
+        }
+        false
+    }
+
+    /// The sum of `cost` over all instructions, each as often as its loops are taken to repeat.
+    pub fn weigh(&self, cost: impl Fn(Value) -> u64) -> u64 {
+        let mut depths = vec![0; self.nodes.len()];
+        self.loops().flatten().for_each(|node| depths[node] += 1);
+        let of_node = |(node, depth): (usize, u32)| {
+            LOOP_WEIGHT.pow(depth.min(MOST_WEIGHED_DEPTH)) * self.instructions(node..node + 1).map(&cost).sum::<u64>()
+        };
+        depths.into_iter().enumerate().map(of_node).sum()
     }
 
     pub fn instructions(&self, nodes: Range<usize>) -> impl Iterator<Item = Value> {

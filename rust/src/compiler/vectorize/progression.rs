@@ -137,6 +137,19 @@ impl Progression {
         (self.stride, self.step) == (0, Some(0))
     }
 
+    /// A 32-bit index, whether it is extended with its sign, and the positive constant that it is then multiplied by.
+    pub fn as_scaled_index(&self) -> Option<(&Progression, bool, i64)> {
+        match &self.term {
+            Term::Resized { operand, bits: 64, is_signed } => Some((operand, *is_signed, 1)),
+            Term::Product(operand, factor) => {
+                let (index, is_signed, scale) = operand.as_scaled_index()?;
+                let scale = scale.checked_mul(factor.constant()?).filter(|it| (1..=LARGEST_STRIDE as i64).contains(it));
+                Some((index, is_signed, scale?))
+            }
+            _ => None,
+        }
+    }
+
     fn constant(&self) -> Option<i64> {
         if let Term::Fixed(value) = self.term { value.as_int() } else { None }
     }

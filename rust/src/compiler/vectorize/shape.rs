@@ -3,15 +3,16 @@
 //! [`Shape::Uniform`] and [`Shape::Affine`] are facts about the active lanes. [`Shape::Likely`] is a guess, which
 //! only ever picks what to test at run time.
 
+use super::bets::Bet;
 use super::flow::Flow;
 use super::order::Order;
 use crate::compiler::layout::{AccessKind, Geometry, Space};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, Id, Op};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Bits below this one are taken to differ within a vector, and the rest not.
-const LANE_BITS: u32 = 5;
+pub const LANE_BITS: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -69,19 +70,36 @@ impl Shape {
     }
 }
 
+#[derive(Default)]
 pub struct Shapes {
     /// The ids that count along the lanes; `None` on one lane.
     lane_ids: Option<[Id; 2]>,
     known: FxHashMap<Value, Shape>,
+    /// The instructions on which a bet may be placed.
+    open_to_bets: FxHashSet<Value>,
 }
 
 impl Shapes {
     pub fn across_lanes(geometry: Geometry) -> Shapes {
-        Shapes { lane_ids: Some([Id::Global(geometry.dimensions()[0]), Id::Position(0)]), known: FxHashMap::default() }
+        Shapes { lane_ids: Some([Id::Global(geometry.dimensions()[0]), Id::Position(0)]), ..Shapes::default() }
     }
 
     pub fn on_one_lane() -> Shapes {
-        Shapes { lane_ids: None, known: FxHashMap::default() }
+        Shapes::default()
+    }
+
+    /// Shapes that are still to be propagated, along the same lanes.
+    pub fn betting_on(&self, open_to_bets: FxHashSet<Value>) -> Shapes {
+        Shapes { lane_ids: self.lane_ids, open_to_bets, ..Shapes::default() }
+    }
+
+    pub fn is_one_lane(&self) -> bool {
+        self.lane_ids.is_none()
+    }
+
+    /// The bet that an instruction's shape rests on, which its code must test.
+    pub fn bet(&self, instruction: Value) -> Option<Bet> {
+        self.open_to_bets.contains(&instruction).then(|| Bet::on(instruction, |operand| self.of(operand)))?
     }
 
     pub fn of(&self, value: Value) -> Shape {
@@ -112,6 +130,9 @@ impl Shapes {
     }
 
     fn derive(&self, instruction: Value) -> Shape {
+        if let Some(bet) = self.bet(instruction) {
+            return bet.shape;
+        }
         let operands: Vec<Shape> = instruction.operands().into_iter().map(|it| self.of(it)).collect();
         match Op::of(instruction) {
             Some(Op::Id) if self.lane_ids.is_some_and(|ids| ids.contains(&Id::of(instruction))) => return Affine(1),

@@ -13,6 +13,7 @@ typedef struct {
   ulong quadrant;
 } double_angle;
 
+#define SHARED BUILTIN __attribute__((noinline))
 #define HALF_PI_LOW 0x1.1a62633145c07p-54
 
 // The bits of 2 / pi, from 64 places before the point.
@@ -71,15 +72,15 @@ HELPER float_angle reduce_moderate(float x) {
   return (float_angle){FMA(n, 0x1.ee59dap-50f, FMA(n, 0x1.777a5cp-25f, FMA(n, -M_PI_2_F, x))), as_uint(shifted)};
 }
 
-// These take an x that is not negative.
-HELPER float_angle reduce(float x) {
+// These take an x that is not negative. They stay calls, which a sine and a cosine of one angle can share.
+SHARED float_angle __joclrs_reduce(float x) {
   float_angle angle = reduce_moderate(x);
   if (RARELY(x > 0x1p17f))
     angle = reduce_huge_float(x);
   return angle;
 }
 
-HELPER double_angle reduce(double x) {
+SHARED double_angle __joclrs_reduce(double x) {
   double shifted = mul_add(x, M_2_PI, DOUBLE_SHIFTER), n = shifted - DOUBLE_SHIFTER;
   double_angle angle = {FMA(n, 0x1.f1976b7ed8fbcp-110, FMA(n, -HALF_PI_LOW, FMA(n, -M_PI_2, x))), as_ulong(shifted)};
   if (RARELY(x > 0x1p30))
@@ -105,7 +106,7 @@ HELPER double cosine_series(double z) {
 
 #define SINCOS_INTO(space, T)                                                                                          \
   BUILTIN T sincos(T x, space T *cosine) {                                                                             \
-    T##_angle angle = reduce(ABS(x));                                                                                  \
+    T##_angle angle = __joclrs_reduce(ABS(x));                                                                         \
     *cosine = sine(angle, 1);                                                                                          \
     return times_sign(sine(angle, 0), x);                                                                              \
   }
@@ -117,8 +118,8 @@ HELPER double cosine_series(double z) {
     T r = angle.r, z = r * r, odd = mul_add(r * z, sine_series(z), r), even = cosine_series(z);                        \
     return times_sign(quadrant & 1 ? even : odd, as_##T(quadrant << (8 * sizeof(T) - 2)));                             \
   }                                                                                                                    \
-  BUILTIN T sin(T x) { return times_sign(sine(reduce(ABS(x)), 0), x); }                                                \
-  BUILTIN T cos(T x) { return sine(reduce(ABS(x)), 1); }                                                               \
+  BUILTIN T sin(T x) { return times_sign(sine(__joclrs_reduce(ABS(x)), 0), x); }                                       \
+  BUILTIN T cos(T x) { return sine(__joclrs_reduce(ABS(x)), 1); }                                                      \
   HELPER T##_angle half_turns(T x) {                                                                                   \
     T rest = ABS(x) - 2 * FLOOR(ABS(x) / 2), shifted = 2 * rest + SHIFTER;                                             \
     return (T##_angle){(rest - (shifted - SHIFTER) / 2) * (T)M_PI, as_##Bits(shifted)};                                \
@@ -140,7 +141,7 @@ HELPER float tangent(float_angle angle) {
   return angle.quadrant & 1 ? cotangent : t;
 }
 
-BUILTIN float tan(float x) { return times_sign(tangent(reduce(ABS(x))), x); }
+BUILTIN float tan(float x) { return times_sign(tangent(__joclrs_reduce(ABS(x))), x); }
 
 BUILTIN double tan(double x) {
   double cosine, sine = sincos(x, &cosine);

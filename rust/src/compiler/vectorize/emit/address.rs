@@ -127,7 +127,7 @@ impl Emitter<'_, '_> {
     }
 
     /// The number of multiples of `scale` below `room`.
-    fn elements_within(&self, room: Value, scale: i64) -> Value {
+    pub(super) fn elements_within(&self, room: Value, scale: i64) -> Value {
         self.builder.udiv(self.builder.add(room, self.builder.i64(scale - 1)), self.builder.i64(scale))
     }
 
@@ -235,7 +235,7 @@ impl Emitter<'_, '_> {
             }
         };
         let indices = self.blend(self.mask, pointers.indices, pointers.indices.ty().zero());
-        self.expect(self.all(self.to_mask(builder.ult(indices, self.splat(count)))), otherwise);
+        self.expect(self.all_below(indices, count), otherwise);
         LanePointers { indices, ..pointers }
     }
 

@@ -78,14 +78,20 @@ impl Emitter<'_, '_> {
             return self.divide_each(opcode, numerators, denominators);
         }
         let is_signed = matches!(opcode, LLVMSDiv | LLVMSRem);
-        let (to_float, to_int) =
-            if is_signed || bits < 32 { (LLVMSIToFP, LLVMFPToSI) } else { (LLVMUIToFP, LLVMFPToUI) };
+        // Before AVX-512 only signed integers convert quickly, so unsigned ones are moved into their range.
+        let is_biased = !is_signed && bits == 32;
+        let flip = |value: Value| builder.xor(value, value.ty().int(i32::MIN.into()));
+        let bias = |like: Value| like.ty().with_element(self.context.double()).float(2f64.powi(31));
         let double = |value: Value| {
-            builder.cast(to_float, builder.resize(value, 32, is_signed), value.ty().with_element(self.context.double()))
+            let convert = |value| builder.cast(LLVMSIToFP, builder.resize(value, 32, is_signed), bias(value).ty());
+            if is_biased { builder.binary(LLVMFAdd, convert(flip(value)), bias(value)) } else { convert(value) }
         };
+        let truncate = |ratio: Value| builder.freeze(builder.cast(LLVMFPToSI, ratio, ratio.ty().with_int_bits(32)));
         let ratio = self.ratio(double(numerators), divisor, double);
-        let quotient =
-            builder.resize(builder.freeze(builder.cast(to_int, ratio, ratio.ty().with_int_bits(32))), bits, false);
+        let quotient = match is_biased {
+            true => flip(truncate(builder.binary(LLVMFSub, builder.apply("llvm.floor", &[ratio]), bias(ratio)))),
+            false => builder.resize(truncate(ratio), bits, false),
+        };
         match opcode {
             LLVMUDiv | LLVMSDiv => quotient,
             _ => builder.sub(numerators, builder.mul(quotient, denominators)),

@@ -1,31 +1,29 @@
 //! Atomic operations, none of which takes a lock.
 //!
-//! The lanes of a vector take effect in order. One thread runs a whole group, so local memory needs no atomic
-//! instruction. A minimum, maximum or compare-and-swap that would change nothing takes effect at the load that
-//! shows so.
+//! The lanes of a vector take effect in order. Local memory and a thread's subtotals need no atomic instruction, since
+//! no other thread reaches them. A minimum, maximum or compare-and-swap that would change nothing takes effect at the
+//! load that shows so.
 
 use super::Emitter;
 use super::address::{Address, LanePointers};
 use super::objects::Bounds;
-use crate::compiler::layout::{AtomicKind, Space};
-use crate::compiler::llvm::{AtomicOp, Block, Opcode, Type, Value};
+use crate::compiler::layout::{AtomicKind, Descriptor};
+use crate::compiler::llvm::{AtomicOp, Block, Opcode, Value};
 use crate::compiler::middle::Access;
 use AtomicKind::*;
+use std::mem::offset_of;
 
 fn is_extremum(kind: AtomicKind) -> bool {
     matches!(kind, SignedMin | SignedMax | UnsignedMin | UnsignedMax)
 }
 
-/// The operand that changes nothing, where operands can be combined beforehand.
-fn identity(kind: AtomicKind, ty: Type) -> Option<Value> {
-    let lowest = i64::MIN >> (64 - ty.bits());
-    Some(ty.int(match kind {
-        Add | Sub | Or | Xor | UnsignedMax => 0,
-        And | UnsignedMin => -1,
-        SignedMin => !lowest,
-        SignedMax => lowest,
-        Swap | CompareSwap => return None,
-    }))
+/// An atomic operation, and whether another thread can reach its memory.
+#[derive(Clone, Copy)]
+struct Update {
+    kind: AtomicKind,
+    is_shared: bool,
+    /// The old value need be right only if so.
+    is_used: bool,
 }
 
 impl Emitter<'_, '_> {
@@ -40,48 +38,83 @@ impl Emitter<'_, '_> {
         slow: Block,
     ) -> Value {
         let builder = self.builder;
-        let pointers = self.check_lanes(bounds, address, access.bytes(), slow);
-        self.check_alignment(pointers, access.bytes(), slow);
-        let operands = self.vectors(&access.values);
-        match identity(kind, operands[0].ty()) {
+        let pointers = self.check_aligned_lanes(access, bounds, address, slow);
+        let update = Update { kind, is_shared: !self.is_local(access), is_used };
+        if !self.plan.accumulators.iter().any(|it| Some(it.object) == access.known_object()) {
+            return self.update_lanes(access, update, address, pointers);
+        }
+        let (shared, done) = (builder.new_block("shared"), builder.new_block(""));
+        let is_subtotal = self.describe(access.object, self.context.int(8), offset_of!(Descriptor, is_subtotal));
+        self.require(builder.ne(is_subtotal, is_subtotal.ty().zero()), shared);
+        self.update_lanes(access, Update { is_shared: false, ..update }, address, pointers);
+        builder.jump(done);
+        builder.at_end(shared);
+        self.update_lanes(access, update, address, pointers);
+        self.fall_to(done);
+        access.component.vector(self.lanes).zero()
+    }
+
+    fn update_lanes(&mut self, access: &Access, update: Update, address: &Address, pointers: LanePointers) -> Value {
+        let (builder, kind, operands) = (self.builder, update.kind, self.vectors(&access.values));
+        match kind.identity(access.component.bits()).map(|identity| operands[0].ty().int(identity)) {
             _ if self.lanes == 1 => {
                 let operands: Vec<Value> = operands.iter().map(|&operand| builder.member(operand, 0)).collect();
-                self.splat(self.update(kind, access.space, self.each_pointer(pointers)(0), &operands))
+                self.splat(self.update(update, self.each_pointer(pointers)(0), &operands))
             }
             Some(identity) if address.index.is_none() => {
-                let combining = if kind == Sub { Add } else { kind };
-                let combine = |left, right| self.updated(combining, left, &[right]);
+                let combine = |left, right| self.updated(kind.combining(), left, &[right]);
                 let operands = self.blend(self.mask, operands[0], identity);
                 let total = builder.member(self.fold(operands, 1, combine), 0);
-                let old = self.splat(self.update(kind, access.space, pointers.base, &[total]));
-                if is_used {
+                let old = self.splat(self.update(update, pointers.base, &[total]));
+                if update.is_used {
                     self.updated(kind, old, &[self.of_earlier_lanes(operands, identity, combine)])
                 } else {
                     old
                 }
             }
             // An inactive lane has a pointer in bounds, and with this operand changes nothing there.
-            Some(identity) if self.is_local(access) && !is_used => {
-                let (operands, pointer) = (self.blend(self.mask, operands[0], identity), self.each_pointer(pointers));
-                for lane in 0..self.lanes {
-                    self.update(kind, Space::Local, pointer(lane), &[builder.member(operands, lane)]);
+            Some(identity) if !update.is_shared && !update.is_used => {
+                let (row, indices) =
+                    (self.spill(&[self.blend(self.mask, operands[0], identity)])[0], self.spill_indices(pointers));
+                // Memory hands scalars over faster than a vector register, while stores keep its ports busy.
+                let element = |ty, row, lane| builder.load_volatile(ty, builder.index(ty, row, builder.i64(lane)));
+                for lane in 0..self.lanes as i64 {
+                    let pointer = self.lane_pointer(pointers, element(pointers.indices.ty().element(), indices, lane));
+                    self.update(update, pointer, &[element(access.component, row, lane)]);
                 }
                 identity
             }
-            _ => self.update_each(access, kind, pointers, operands),
+            _ => self.update_each(access, update, pointers, operands),
         }
     }
 
-    fn check_alignment(&self, pointers: LanePointers, bytes: u64, otherwise: Block) {
-        let builder = self.builder;
+    fn check_aligned_lanes(
+        &self,
+        access: &Access,
+        mut bounds: Bounds,
+        address: &Address,
+        otherwise: Block,
+    ) -> LanePointers {
+        let (builder, bytes) = (self.builder, access.bytes());
         let low_bits = |value: Value| builder.and(value, value.ty().int(bytes as i64 - 1));
-        let base = builder.cast(Opcode::LLVMPtrToInt, pointers.base, self.context.int(64));
-        self.expect(builder.eq(low_bits(base), builder.i64(0)), otherwise);
+        let is_aligned = |pointer| {
+            builder.eq(low_bits(builder.cast(Opcode::LLVMPtrToInt, pointer, self.context.int(64))), builder.i64(0))
+        };
+        if self.module.known_trailing_zeros(access.offset) >= bytes.trailing_zeros() {
+            // Then only a buffer's start can be misaligned, which needs no test in a loop.
+            if !self.is_local(access) {
+                bounds.size = builder.select(is_aligned(bounds.start), bounds.size, builder.i64(0));
+            }
+            return self.check_lanes(bounds, address, bytes, otherwise);
+        }
+        let pointers = self.check_lanes(bounds, address, bytes, otherwise);
+        self.expect(is_aligned(pointers.base), otherwise);
         if !pointers.scale.is_multiple_of(bytes) {
             let ty = pointers.indices.ty();
             let offsets = builder.mul(pointers.indices, ty.int(pointers.scale as i64));
             self.expect(self.all(self.to_mask(builder.eq(low_bits(offsets), ty.zero()))), otherwise);
         }
+        pointers
     }
 
     /// For each lane, the combination of the lanes before it.
@@ -90,18 +123,12 @@ impl Emitter<'_, '_> {
         (0..self.lanes.trailing_zeros()).fold(shifted(values, 1), |sums, step| combine(sums, shifted(sums, 1 << step)))
     }
 
-    fn update_each(
-        &mut self,
-        access: &Access,
-        kind: AtomicKind,
-        pointers: LanePointers,
-        mut rows: Vec<Value>,
-    ) -> Value {
-        let (builder, element) = (self.builder, access.component);
+    fn update_each(&mut self, access: &Access, update: Update, pointers: LanePointers, mut rows: Vec<Value>) -> Value {
+        let (builder, element, kind) = (self.builder, access.component, update.kind);
         let (count, done) = (rows.len(), builder.new_block(""));
         let mut changing = self.mask;
         // Loading all lanes first overlaps their cache misses, and most then have nothing to write.
-        if is_extremum(kind) && access.space == Space::Global {
+        if is_extremum(kind) && update.is_shared {
             let seen = self.gather(access, pointers)[0];
             changing = self.active_where(builder.ne(self.updated(kind, seen, &rows), seen));
             rows.push(seen);
@@ -111,7 +138,7 @@ impl Emitter<'_, '_> {
         self.require(self.any(changing), done);
         self.for_each_lane(changing, pointers, |lane, pointer| {
             let operand = |&row: &Value| builder.load(element, builder.index(element, row, lane));
-            let old = self.update(kind, access.space, pointer, &rows[..count].iter().map(operand).collect::<Vec<_>>());
+            let old = self.update(update, pointer, &rows[..count].iter().map(operand).collect::<Vec<_>>());
             builder.store(old, builder.index(element, results, lane));
         });
         self.fall_to(done);
@@ -137,9 +164,9 @@ impl Emitter<'_, '_> {
     }
 
     /// One operation on one address. Returns the old value.
-    fn update(&self, kind: AtomicKind, space: Space, pointer: Value, operands: &[Value]) -> Value {
+    fn update(&self, Update { kind, is_shared, .. }: Update, pointer: Value, operands: &[Value]) -> Value {
         let (builder, ty) = (self.builder, operands[0].ty());
-        if space == Space::Local {
+        if !is_shared {
             let old = builder.load(ty, pointer);
             builder.store(self.updated(kind, old, operands), pointer);
             return old;

@@ -112,7 +112,7 @@ impl Emitter<'_, '_> {
         let before_of: FxHashMap<usize, usize> =
             self.barriers.iter().map(|it| (cfg.number[&it.after], cfg.number[&it.before])).collect();
 
-        let mut used = first_free;
+        let (mut used, mut repeats) = (first_free, FxHashMap::default());
         let body = (0..cfg.blocks.len()).filter(|&block| cfg.dominates(cfg.number[&schedule.body], block));
         let values: Vec<Value> =
             body.flat_map(|block| cfg.blocks[block].instructions()).filter(|it| !it.ty().is_void()).collect();
@@ -135,7 +135,13 @@ impl Emitter<'_, '_> {
                 builder.before(if user.is_a(Opcode::LLVMPHI) { block.terminator() } else { user });
                 user.set_operand(index, builder.read(variable));
             }
-            let unsaved = reached_without_barrier(&cfg, value, &live, &before_of);
+            // Saved where it is made, it need not be loaded and saved again at each barrier of a loop.
+            let mut unsaved = reached_without_barrier(&cfg, value, &live, &before_of);
+            let block = cfg.number[&value.block()];
+            if !*repeats.entry(block).or_insert_with(|| repeats_without_barrier(&cfg, block, schedule, &before_of)) {
+                builder.store(value, builder.after(value).offset_by(frame, slot));
+                unsaved.clear();
+            }
             for (before, after) in crossed {
                 if unsaved.contains(&before) {
                     builder.before(cfg.blocks[before].terminator());
@@ -198,4 +204,14 @@ fn reached_without_barrier(
         }
     }
     reached
+}
+
+/// Whether a block lies in a loop that one vector can go round without stopping.
+fn repeats_without_barrier(cfg: &Cfg, start: usize, schedule: &Schedule, resumes: &FxHashMap<usize, usize>) -> bool {
+    let (mut pending, mut reached) = (vec![start], FxHashSet::default());
+    while let Some(block) = pending.pop() {
+        let goes_on = |next: &&usize| cfg.blocks[**next] != schedule.next_vector && !resumes.contains_key(next);
+        pending.extend(cfg.successors[block].iter().filter(goes_on).filter(|&&next| reached.insert(next)));
+    }
+    reached.contains(&start)
 }

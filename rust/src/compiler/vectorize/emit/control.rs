@@ -5,10 +5,12 @@
 
 use super::Emitter;
 use super::hoist::Hoisting;
-use crate::compiler::layout::Notice;
+use crate::compiler::layout::{AccessKind, Notice, Space};
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::middle::{Id, Op};
+use crate::compiler::middle::{Access, Id, Op};
+use crate::compiler::vectorize::bets::{Bet, Claim::*};
 use crate::compiler::vectorize::flow::is_divergent;
+use crate::compiler::vectorize::order::Order;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -20,6 +22,8 @@ struct Body {
     mask_variables: Vec<Option<Value>>,
     masks: Vec<Value>,
     phi_variables: FxHashMap<Value, Value>,
+    /// From here on, no lane gets to private memory.
+    past_private: usize,
 }
 
 impl Emitter<'_, '_> {
@@ -37,6 +41,7 @@ impl Emitter<'_, '_> {
                 .collect(),
             masks: vec![self.mask; nodes.len()],
             dominated: vec![Vec::new(); nodes.len()],
+            past_private: past_private_accesses(order),
             phi_variables: phis.map(|phi| (phi, builder.variable(self.stand_in_type(phi)))).collect(),
         };
         (1..nodes.len()).for_each(|node| body.dominated[order.nodes[node].dominator].push(node));
@@ -48,7 +53,7 @@ impl Emitter<'_, '_> {
             let repeated = node.loop_end.map(|end| next..end + 1);
             next = match repeated.and_then(|nodes| Some((self.plan_hoisting(nodes.clone())?, nodes))) {
                 Some((hoisting, nodes)) => {
-                    self.run_loop_twice(&mut body, nodes.clone(), &hoisting).map(|()| nodes.end)?
+                    self.run_hoisted_loop(&mut body, nodes.clone(), &hoisting).map(|()| nodes.end)?
                 }
                 None => self.run_node(&mut body, next).map(|()| next + 1)?,
             };
@@ -73,31 +78,34 @@ impl Emitter<'_, '_> {
         Ok(())
     }
 
-    /// Writes a loop without the checks that `hoisting` covers, and then with them.
-    fn run_loop_twice(&mut self, body: &mut Body, nodes: Range<usize>, hoisting: &Hoisting) -> Result<(), String> {
+    /// Writes a loop without the checks that `hoisting` covers, and then with them unless the vector can start again.
+    fn run_hoisted_loop(&mut self, body: &mut Body, nodes: Range<usize>, hoisting: &Hoisting) -> Result<(), String> {
         let builder = self.builder;
         self.copy_budget -= hoisting.instructions;
-        let (checked, repeat, header) =
-            (builder.new_block("checked"), builder.new_block("repeat"), builder.new_block("unchecked"));
+        let way_back = self.plan.order.instructions(nodes.clone()).next().and_then(|first| self.way_back(first));
+        let checked = way_back.unwrap_or_else(|| builder.new_block("checked"));
+        let (repeat, header) = (builder.new_block("repeat"), builder.new_block("unchecked"));
         builder.at_end(body.starts[nodes.start]);
-        self.hoisted = self.hoist_checks(hoisting, checked).into_iter().collect();
+        self.hoisted = self.hoist_checks(hoisting, checked, way_back.is_none()).into_iter().collect();
         let before = builder.block();
         self.fall_to(header);
         let iteration = builder.phi(self.context.int(64), &[(builder.i64(0), before)]);
         iteration.add_incoming(builder.add(iteration, builder.i64(1)), repeat);
         builder.at_end(repeat).jump(header);
 
-        for (header, back_edge, iteration) in [(header, repeat, Some(iteration)), (checked, checked, None)] {
-            self.iteration = iteration;
+        let second = way_back.is_none().then_some((checked, checked, None));
+        for (header, back_edge, iteration) in [(header, repeat, Some(iteration))].into_iter().chain(second) {
+            (self.iteration, self.restart) = (iteration, iteration.map(|_| checked));
             body.starts[nodes.start] = header;
             self.run_node(body, nodes.start)?;
             body.starts[nodes.start] = back_edge;
             (nodes.start + 1..nodes.end).try_for_each(|node| self.run_node(body, node))?;
-            if iteration.is_some() {
+            if iteration.is_some() && second.is_some() {
                 body.starts[nodes.start + 1..nodes.end].fill_with(|| builder.new_block("checked"));
             }
         }
         self.hoisted.clear();
+        (self.iteration, self.restart) = (None, None);
         Ok(())
     }
 
@@ -108,6 +116,7 @@ impl Emitter<'_, '_> {
             body.masks[node] = builder.read(variable);
         }
         self.mask = body.masks[flow.mask_owner(node)];
+        self.idle_lanes_are_done = flow.next(node, &[]).is_none_or(|waiting| waiting >= body.past_private);
         for phi in phis(node) {
             self.values.insert(phi, builder.read(body.phi_variables[&phi]));
         }
@@ -182,9 +191,11 @@ impl Emitter<'_, '_> {
 
     fn run_instruction(&mut self, instruction: Value) -> Result<(), String> {
         let constant = |index| instruction.operand(index).as_int().expect("a constant") as u64;
+        let bet = self.plan.shapes.bet(instruction).inspect(|&bet| self.test_bet(bet));
         let result = match Op::of(instruction) {
-            Some(Op::Access(_)) => {
+            Some(Op::Access(kind)) => {
                 let components = self.access(instruction);
+                self.restart = self.restart.filter(|_| kind == AccessKind::Load);
                 self.components.insert(instruction, components);
                 return Ok(());
             }
@@ -192,7 +203,10 @@ impl Emitter<'_, '_> {
                 self.barrier(constant(0));
                 return Ok(());
             }
-            Some(Op::Notify) => self.notify(&instruction.operands()),
+            Some(Op::Notify) => {
+                self.restart = None;
+                self.notify(&instruction.operands())
+            }
             Some(Op::Id) => self.builder.resize(self.ids[&Id::of(instruction).code()], instruction.ty().bits(), false),
             Some(Op::Field) => self.field(instruction.ty(), constant(0)),
             Some(Op::Address) => self.object_address(instruction.operand(0)),
@@ -205,9 +219,17 @@ impl Emitter<'_, '_> {
             None if instruction.is_a(Opcode::LLVMExtractValue) => {
                 self.components[&instruction.operand(0)][instruction.indices()[0] as usize]
             }
+            None if let Some(Bet { spaced, claim: AtMost(_) | AtLeast(_) | Is(..), .. }) = bet => self.scalar(spaced),
             None => self.compute(instruction)?,
         };
         self.define(instruction, result);
         Ok(())
     }
+}
+
+fn past_private_accesses(order: &Order) -> usize {
+    let has_any =
+        |node: usize| order.instructions(node..node + 1).filter_map(Access::of).any(|it| it.space == Space::Private);
+    let Some(last) = (0..order.nodes.len()).rfind(|&node| has_any(node)) else { return 0 };
+    order.loops().find(|nodes| nodes.contains(&last)).map_or(last + 1, |outermost| outermost.end)
 }

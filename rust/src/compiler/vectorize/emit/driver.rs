@@ -35,8 +35,7 @@ impl Emitter<'_, '_> {
                     let id = builder.add(emitter.size(field::OFFSET, dimension), position[axis]);
                     emitter.ids.insert(Id::Global(dimension).code(), id);
                 }
-                emitter.activate(position[0], emitter.size(field::GLOBAL_SIZE, lane_dimension));
-                emitter.run_fresh_vector().map(|()| None)
+                emitter.run_alone(position[0], emitter.size(field::GLOBAL_SIZE, lane_dimension)).map(|()| None)
             });
         }
         self.nest(Loops { from, to, innermost_step: 1, noted_at: offset_of!(Worker, group) }, &mut Self::run_group)
@@ -70,19 +69,19 @@ impl Emitter<'_, '_> {
                 ];
                 emitter.ids.extend(ids.map(|(id, value)| (id.code(), value)));
             }
-            emitter.activate(position[0], extent[0]);
         };
 
         let has_barriers = self.plan.order.all_instructions().any(|it| Op::of(it) == Some(Op::Barrier));
         if !has_barriers {
             return self.nest(loops, &mut |emitter, position| {
                 begin_vector(emitter, position);
-                emitter.run_fresh_vector().map(|()| None)
+                emitter.run_alone(position[0], extent[0]).map(|()| None)
             });
         }
         let passes = self.begin_passes();
         let schedule = self.nest(loops, &mut |emitter, position| {
             begin_vector(emitter, position);
+            emitter.activate(position[0], extent[0]);
             let schedule = emitter.resume_vector(&passes);
             emitter.run_fresh_vector()?;
             if variant.safety == Safety::Strict {
@@ -99,13 +98,33 @@ impl Emitter<'_, '_> {
         self.field(self.context.int(64), first + 8 * dimension as u64)
     }
 
+    /// Runs a vector that meets no barrier.
+    fn run_alone(&mut self, position: Value, row_length: Value) -> Result<(), String> {
+        let done = self.builder.new_block("");
+        if let Some(shortcut) = self.plan.shortcut {
+            self.try_shortcut(shortcut, self.is_full(position, row_length), done)?;
+        }
+        self.activate(position, row_length);
+        self.run_fresh_vector()?;
+        self.fall_to(done);
+        Ok(())
+    }
+
+    fn is_full(&self, position: Value, row_length: Value) -> Value {
+        let builder = self.builder;
+        if self.lanes == 1 || row_length.as_int().is_some_and(|length| (length as u64).is_multiple_of(self.lanes)) {
+            return builder.bool(true);
+        }
+        builder.ule(builder.add(position, builder.i64(self.lanes as i64)), row_length)
+    }
+
     /// Masks off the lanes past the end of a row.
     fn activate(&mut self, position: Value, row_length: Value) {
-        let builder = self.builder;
-        if self.lanes > 1 && row_length.as_int().is_none_or(|length| !(length as u64).is_multiple_of(self.lanes)) {
+        let (builder, is_full) = (self.builder, self.is_full(position, row_length));
+        if is_full != builder.bool(true) {
             let (left, whole) = (builder.sub(row_length, position), (self.mask_type.int(-1), builder.block()));
             let (partial, done) = (builder.new_block("partial"), builder.new_block(""));
-            builder.branch(builder.ult(left, builder.i64(self.lanes as i64)), partial, done).set_branch_weights(1, 200);
+            builder.branch(is_full, done, partial).set_branch_weights(200, 1);
             let lane_numbers = self.counting(builder.at_end(partial).i32(0), 1);
             let some = self.to_mask(builder.slt(lane_numbers, self.splat(builder.resize(left, 32, false))));
             self.fall_to(done);
@@ -113,7 +132,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn run_fresh_vector(&mut self) -> Result<(), String> {
+    pub(super) fn run_fresh_vector(&mut self) -> Result<(), String> {
         let builder = self.builder;
         self.whole_vector = self.mask;
         let bytes = self.frame_offsets[self.plan.item.objects.len()] - FRAME_HEADER_BYTES;
@@ -130,7 +149,11 @@ impl Emitter<'_, '_> {
         let run = |emitter: &mut Self, axis: usize, inner: &mut dyn FnMut(&mut Self, Value) -> T| {
             let step = builder.i64(if axis == 0 { loops.innermost_step as i64 } else { 1 });
             builder.counted_loop(loops.from[axis], loops.to[axis], step, |index| {
-                builder.store(index, builder.offset_by(emitter.worker, (loops.noted_at + 8 * axis) as u64));
+                match loops.noted_at + 8 * axis {
+                    // The one that changes most often is noted only for a helper.
+                    offset if offset == offset_of!(Worker, position) => emitter.position = index,
+                    offset => _ = builder.store(index, builder.offset_by(emitter.worker, offset as u64)),
+                }
                 inner(emitter, index)
             })
         };

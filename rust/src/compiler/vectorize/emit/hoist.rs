@@ -23,7 +23,8 @@ const LIMIT: i64 = 1 << 31;
 
 pub(super) struct Hoisting {
     exit: CountedExit,
-    accesses: Vec<(Value, Progression)>,
+    /// Each offset, with the accesses that have it.
+    accesses: Vec<(Progression, Vec<Value>)>,
     pub instructions: usize,
 }
 
@@ -47,6 +48,8 @@ struct Proof {
     /// The number of the last iteration, counted from 0.
     last: Value,
     conditions: Vec<Value>,
+    /// Extensions whose operands must not wrap, each with its stride and whether it is signed.
+    extended: Vec<(Course, i64, bool)>,
 }
 
 impl Emitter<'_, '_> {
@@ -72,9 +75,19 @@ impl Emitter<'_, '_> {
             };
             suits.then_some((call, offset))
         };
-        let (exit, accesses) = (repeated.counted_exit()?, instructions.iter().filter_map(steady).collect::<Vec<_>>());
-        let pays = self.cost(&instructions) <= MOST_INSTRUCTIONS_PER_ACCESS * accesses.len();
-        pays.then_some(Hoisting { exit, accesses, instructions: instructions.len() })
+        let (exit, steady) = (repeated.counted_exit()?, instructions.iter().filter_map(steady).collect::<Vec<_>>());
+        if self.cost(&instructions) > MOST_INSTRUCTIONS_PER_ACCESS * steady.len() {
+            return None;
+        }
+        let offset_of = |call: Value| Access::of(call).map(|access| access.offset);
+        let mut accesses: Vec<(Progression, Vec<Value>)> = Vec::new();
+        for (call, offset) in steady {
+            match accesses.iter_mut().find(|(_, calls)| offset_of(calls[0]) == offset_of(call)) {
+                Some((_, calls)) => calls.push(call),
+                None => accesses.push((offset, vec![call])),
+            }
+        }
+        Some(Hoisting { exit, accesses, instructions: instructions.len() })
     }
 
     /// Instructions, where an access that needs shuffles or takes its lanes one by one counts for each lane.
@@ -85,46 +98,76 @@ impl Emitter<'_, '_> {
     }
 
     /// Goes on if the accesses are in bounds in every iteration, and else to `checked`.
-    pub(super) fn hoist_checks(&self, hoisting: &Hoisting, checked: Block) -> Vec<(Value, Hoisted)> {
+    pub(super) fn hoist_checks(
+        &self,
+        hoisting: &Hoisting,
+        checked: Block,
+        spares_short_loops: bool,
+    ) -> Vec<(Value, Hoisted)> {
         let builder = self.builder;
         let mut proof = self.last_iteration(&hoisting.exit);
         // On one lane, lengths tend to vary by work-item, and a branch on them would be mispredicted.
-        let fewest = if self.lanes == 1 { 0 } else { FEWEST_REPEATS };
+        let fewest = if self.lanes == 1 || !spares_short_loops { 0 } else { FEWEST_REPEATS };
         self.expect(builder.ult(builder.sub(proof.last, builder.i64(fewest)), builder.i64(LIMIT - fewest)), checked);
 
-        let mut hoist = |(call, offset): &(Value, Progression)| {
-            let access = Access::of(*call).expect("an access");
-            let (Course { first, step }, stride) = (self.course(offset, &mut proof), offset.stride);
-            let first = builder.add(first, builder.i64(self.reach(stride).min(0)));
-            let room = self.room(self.bounds(&access).size, self.run_bytes(&access, stride));
-            let farthest = builder.apply("llvm.umax", &[first, builder.add(first, builder.mul(proof.last, step))]);
-            proof.conditions.extend([
-                builder.ult(builder.add(step, builder.i64(LIMIT)), builder.i64(2 * LIMIT)),
-                builder.ult(farthest, room),
-            ]);
-            (*call, Hoisted { lowest: Course { first, step }, stride })
-        };
-        let hoisted = hoisting.accesses.iter().map(&mut hoist).collect();
+        let mut hoisted = Vec::new();
+        for (offset, calls) in &hoisting.accesses {
+            let room = |&call: &Value| {
+                let access = Access::of(call).expect("an access");
+                self.room(self.bounds(&access).size, self.run_bytes(&access, offset.stride))
+            };
+            let room = calls.iter().map(room).reduce(|least, room| builder.apply("llvm.umin", &[least, room]));
+            let lowest = self.confine(offset, room.expect("an access"), &mut proof);
+            hoisted.extend(calls.iter().map(|&call| (call, Hoisted { lowest, stride: offset.stride })));
+        }
+        for (course, stride, is_signed) in std::mem::take(&mut proof.extended) {
+            self.stay_within_32_bits(course, stride, is_signed, &mut proof);
+        }
         self.expect(proof.conditions.into_iter().fold(builder.bool(true), |all, next| builder.and(all, next)), checked);
         hoisted
+    }
+
+    /// Requires the offset of the lowest lane to stay below `room`, and returns its course.
+    fn confine(&self, offset: &Progression, room: Value, proof: &mut Proof) -> Course {
+        let builder = self.builder;
+        // Counting in elements makes one test serve for the object's end and for the end of the index's type.
+        let (course, stride, scale, limit) = match offset.as_scaled_index() {
+            Some((index, is_signed, scale)) => {
+                let most = builder.i64(LIMIT - self.reach(index.stride).abs());
+                let limit = builder.apply("llvm.umin", &[self.elements_within(room, scale), most]);
+                (self.resized(self.course(index, proof), 64, is_signed), index.stride, scale, limit)
+            }
+            None => (self.course(offset, proof), offset.stride, 1, room),
+        };
+        let (first, step) = (builder.add(course.first, builder.i64(self.reach(stride).min(0))), course.step);
+        let last = builder.add(first, builder.mul(proof.last, step));
+        proof.conditions.extend([
+            builder.ult(builder.add(step, builder.i64(LIMIT)), builder.i64(2 * LIMIT)),
+            builder.ult(first, limit),
+            builder.ult(last, limit),
+        ]);
+        Course { first: builder.mul(first, builder.i64(scale)), step: builder.mul(step, builder.i64(scale)) }
+    }
+
+    fn resized(&self, course: Course, bits: u32, is_signed: bool) -> Course {
+        let builder = self.builder;
+        Course { first: builder.resize(course.first, bits, is_signed), step: builder.resize(course.step, bits, true) }
     }
 
     fn last_iteration(&self, exit: &CountedExit) -> Proof {
         use IntPredicate::*;
         let builder = self.builder;
-        // The exit's operands may have extensions in them, which must hold up to an iteration that is not known yet.
-        let mut estimate = Proof { last: builder.i64(0), conditions: Vec::new() };
-        let (first, limit) = (self.course(&exit.counter, &mut estimate).first, self.course(&exit.limit, &mut estimate));
+        let mut proof = Proof { last: builder.i64(0), conditions: Vec::new(), extended: Vec::new() };
+        let (counter, limit) = (self.course(&exit.counter, &mut proof), self.course(&exit.limit, &mut proof));
+        let first = counter.first;
         let (step, ty) = (exit.counter.step.expect("a constant step"), first.ty());
         let distance = if step > 0 { builder.sub(limit.first, first) } else { builder.sub(first, limit.first) };
         let includes_limit = matches!(exit.relation, LLVMIntSLE | LLVMIntULE | LLVMIntSGE | LLVMIntUGE);
         let rounded = builder.add(distance, ty.int(step.abs() - 1 + i64::from(includes_limit)));
         let last = builder.udiv(rounded, ty.int(step.abs()));
 
-        let mut proof = Proof { last: builder.resize(last, 64, false), conditions: Vec::new() };
-        let counter = self.course(&exit.counter, &mut proof);
-        let goes_on =
-            builder.compare(exit.relation, builder.add(counter.first, builder.mul(last, counter.step)), limit.first);
+        proof.last = builder.resize(last, 64, false);
+        let goes_on = builder.compare(exit.relation, builder.add(first, builder.mul(last, counter.step)), limit.first);
         proof.conditions.push(builder.not(goes_on));
         proof
     }
@@ -144,11 +187,9 @@ impl Emitter<'_, '_> {
                 (builder.mul(operand.first, factor), builder.mul(operand.step, factor))
             }
             Term::Resized { operand, bits, is_signed } => {
-                let Course { first, step } = of(operand);
-                let resized =
-                    Course { first: builder.resize(first, *bits, *is_signed), step: builder.resize(step, *bits, true) };
+                let resized = self.resized(of(operand), *bits, *is_signed);
                 if *bits == 64 && !operand.is_still() {
-                    self.stay_within_32_bits(resized, operand.stride, *is_signed, proof);
+                    proof.extended.push((resized, operand.stride, *is_signed));
                 }
                 (resized.first, resized.step)
             }

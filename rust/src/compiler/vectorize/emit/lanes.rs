@@ -95,7 +95,12 @@ impl Emitter<'_, '_> {
 
     /// `chosen` in the lanes of `mask`, and `other` elsewhere.
     pub(super) fn blend(&self, mask: Value, chosen: Value, other: Value) -> Value {
-        if mask == mask.ty().int(-1) { chosen } else { self.builder.select(self.truths(mask), chosen, other) }
+        match mask {
+            _ if mask == mask.ty().int(-1) => chosen,
+            // LLVM can't see that a mask from another block has all its bits equal.
+            _ if other.is_zero() && chosen.ty() == mask.ty() => self.builder.and(mask, chosen),
+            _ => self.builder.select(self.truths(mask), chosen, other),
+        }
     }
 
     /// The active lanes in which `truths` holds.
@@ -130,6 +135,14 @@ impl Emitter<'_, '_> {
     pub(super) fn all(&self, mask: Value) -> Value {
         let folded = self.fold(mask, self.mask_lanes_per_register(), |low, high| self.builder.and(low, high));
         self.builder.eq(self.bits(folded), self.builder.i64((u64::MAX >> (64 - folded.ty().count())) as i64))
+    }
+
+    /// Whether all lanes are below a scalar, without sign.
+    pub(super) fn all_below(&self, vector: Value, limit: Value) -> Value {
+        let builder = self.builder;
+        let count = if vector.ty().bits() == 32 { self.plan.cpu.native_lanes() } else { self.lanes };
+        let highest = self.fold(vector, count, |low, high| builder.apply("llvm.umax", &[low, high]));
+        self.all(self.to_mask(builder.ult(highest, builder.splat(limit, highest.ty().count()))))
     }
 
     /// The element of the last active lane.

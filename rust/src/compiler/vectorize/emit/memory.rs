@@ -27,8 +27,11 @@ impl Emitter<'_, '_> {
         if let Some((hoisted, iteration)) = hoisted.zip(self.iteration) {
             return self.access_unchecked(access, hoisted, iteration);
         }
+        self.prefetch_indirect(access);
         let address = self.address(access.offset);
-        let mut paths = Paths { slow: builder.new_block("slow"), done: builder.new_block(""), results: Vec::new() };
+        let restart = self.way_back(call).or(self.restart).filter(|_| self.has_bounds(access));
+        let slow = restart.unwrap_or_else(|| builder.new_block("slow"));
+        let mut paths = Paths { slow, done: builder.new_block(""), results: Vec::new() };
         let is_atomic = matches!(access.kind, AccessKind::Atomic(_));
         let is_scalar = address.index.is_none()
             && self.shape(access.object) == Shape::Uniform
@@ -59,6 +62,9 @@ impl Emitter<'_, '_> {
             Some(read) => self.finish_path(&mut paths, read),
             None => builder.jump(paths.slow),
         }
+        if restart.is_some() {
+            return self.join(paths);
+        }
         let is_checked = paths.slow.has_predecessors();
         self.sites.push(Site {
             line: access.line,
@@ -83,7 +89,11 @@ impl Emitter<'_, '_> {
         } else {
             paths.slow.erase();
         }
+        self.join(paths)
+    }
 
+    fn join(&self, paths: Paths) -> Vec<Value> {
+        let builder = self.builder;
         builder.at_end(paths.done);
         let merge = |index: usize| {
             let incoming: Vec<_> = paths.results.iter().map(|(values, block)| (values[index], *block)).collect();
@@ -200,7 +210,8 @@ impl Emitter<'_, '_> {
         if values.is_empty() {
             return self.gather(access, pointers);
         }
-        self.scatter(pointers, &self.vectors(values), self.mask);
+        let pointers = self.divert_idle_lanes(access, pointers);
+        self.scatter(pointers, &self.vectors(values));
         Vec::new()
     }
 

@@ -16,15 +16,18 @@ mod hoist;
 mod lanes;
 mod memory;
 mod objects;
+mod prefetch;
 mod private;
 mod runtime;
+mod shortcut;
 mod transfer;
 mod transpose;
 mod untraced;
 
+use super::shortcut::Shortcut;
 use super::{Flow, Order, Shapes};
 use crate::compiler::cpu::Cpu;
-use crate::compiler::layout::{Layout, OBJECT_ALIGNMENT, Site, Worker, exchange, frame_offsets, symbol};
+use crate::compiler::layout::{Accumulator, OBJECT_ALIGNMENT, Site, Worker, exchange, frame_offsets, symbol};
 use crate::compiler::llvm::{Block, Builder, Context, Module, TargetMachine, Type, Value};
 use crate::compiler::middle::ItemFunction;
 use crate::compiler::variant::Variant;
@@ -36,10 +39,20 @@ pub struct Plan<'a> {
     pub order: &'a Order,
     pub flow: &'a Flow,
     pub shapes: &'a Shapes,
+    pub shortcut: Option<&'a Shortcut>,
     pub item: &'a ItemFunction,
+    pub accumulators: &'a [Accumulator],
     pub cpu: &'a Cpu,
     pub variant: &'a Variant,
     pub lanes: u64,
+}
+
+/// The parts of a `Layout` that only writing the code shows.
+pub struct Needs {
+    pub sites: Vec<Site>,
+    pub frame_bytes: u64,
+    pub has_barriers: bool,
+    pub exchange_bytes: u64,
 }
 
 struct Emitter<'a, 'c> {
@@ -60,6 +73,10 @@ struct Emitter<'a, 'c> {
     /// The current vector's frame.
     frame: Value,
     frame_offsets: Vec<u64>,
+    /// The first lane's place along axis 0.
+    position: Value,
+    /// Whether no lane outside `mask` will touch private memory again.
+    idle_lanes_are_done: bool,
     /// The first lane's ids, by `Id::code`.
     ids: FxHashMap<i64, Value>,
     /// What stands for each value of the item function.
@@ -70,6 +87,10 @@ struct Emitter<'a, 'c> {
     hoisted: FxHashMap<Value, hoist::Hoisted>,
     /// The number of the iteration, while that loop's unchecked copy is written.
     iteration: Option<Value>,
+    /// The checked copy, for as long as that iteration has had no effect, and so can start again there.
+    restart: Option<Block>,
+    /// Starts the vector again, while the shortcut is written.
+    general_copy: Option<Block>,
     /// The instructions that may still be written twice.
     copy_budget: usize,
     sites: Vec<Site>,
@@ -79,7 +100,7 @@ struct Emitter<'a, 'c> {
     exit: Block,
 }
 
-pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layout, String> {
+pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Needs, String> {
     let context = module.context();
     let function = module.add_function(symbol::ENTRY, context.void().function(&[context.pointer()]));
     function.add_attribute("nounwind");
@@ -112,11 +133,15 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
         exchange: pointer_in_worker(offset_of!(Worker, exchange)),
         frame: pointer_in_worker(offset_of!(Worker, frames)),
         frame_offsets: frame_offsets(&plan.item.objects, plan.lanes),
+        position: builder.i64(0),
+        idle_lanes_are_done: false,
         ids: FxHashMap::default(),
         values: FxHashMap::default(),
         components: FxHashMap::default(),
         hoisted: FxHashMap::default(),
         iteration: None,
+        restart: None,
+        general_copy: None,
         copy_budget: hoist::MOST_COPIED_INSTRUCTIONS,
         sites: Vec::new(),
         exchange_rows: 16,
@@ -140,12 +165,7 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Layo
         schedule.as_ref().map_or(private_end, |schedule| emitter.split_at_barriers(schedule, private_end));
     function.promote_variables();
 
-    Ok(Layout {
-        lanes: plan.lanes,
-        rival_lanes: Vec::new(),
-        geometry: plan.variant.geometry,
-        objects: plan.item.objects.clone(),
-        notices: plan.item.notices.clone(),
+    Ok(Needs {
         frame_bytes: frame_bytes.next_multiple_of(OBJECT_ALIGNMENT),
         has_barriers: schedule.is_some(),
         exchange_bytes: exchange::VALUES + 8 * plan.lanes * emitter.exchange_rows,

@@ -29,8 +29,9 @@ impl Emitter<'_, '_> {
         if is_interleaved && address.index.is_none() {
             self.check_one(bounds, address.common, access.bytes(), slow);
             let first = builder.offset(bounds.start, builder.mul(address.common, builder.i64(self.lanes as i64)));
+            let mask = if self.idle_lanes_are_done { self.mask_type.int(-1) } else { self.mask };
             return (0..access.components)
-                .filter_map(|it| self.access_row(access, row(first, it), value(it), self.mask))
+                .filter_map(|it| self.access_row(access, row(first, it), value(it), mask))
                 .collect();
         }
 

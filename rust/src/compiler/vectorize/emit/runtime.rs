@@ -47,6 +47,7 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn call_helper(&self, name: &str, operands: &[Value]) {
+        self.builder.store(self.position, self.builder.offset_by(self.worker, offset_of!(Worker, position) as u64));
         let operands = [&[self.worker], operands].concat();
         self.builder.call(self.register_saving_thunk(name, &operands), &operands).preserve_registers();
     }

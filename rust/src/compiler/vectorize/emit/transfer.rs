@@ -46,17 +46,21 @@ impl Emitter<'_, '_> {
             .collect()
     }
 
-    /// Each lane's pointer. Loading an index from memory is cheaper than taking it out of a vector register.
+    /// Each lane's pointer. Indices leave their vector 64 bits at a time, which takes half the moves.
     pub(super) fn each_pointer(&self, pointers: LanePointers) -> impl Fn(u64) -> Value {
-        let (builder, ty) = (self.builder, pointers.indices.ty().element());
-        let spilled = (!pointers.indices.is_constant() && self.lanes > 1).then(|| self.spill_indices(pointers));
+        let (builder, indices) = (self.builder, pointers.indices);
+        let is_paired = indices.ty().bits() == 32 && self.lanes > 1 && !indices.is_constant();
+        let pairs = is_paired.then(|| builder.bitcast(indices, self.context.int(64).vector(self.lanes / 2)));
         move |lane| {
-            let reload = |row| builder.load_volatile(ty, builder.index(ty, row, builder.i64(lane as i64)));
-            self.lane_pointer(pointers, spilled.map_or_else(|| builder.member(pointers.indices, lane), reload))
+            let half = |pairs| match builder.member(pairs, lane / 2) {
+                pair if lane % 2 == 0 => builder.and(pair, builder.i64(u32::MAX.into())),
+                pair => builder.lshr(pair, builder.i64(32)),
+            };
+            self.lane_pointer(pointers, pairs.map_or_else(|| builder.member(indices, lane), half))
         }
     }
 
-    fn spill_indices(&self, pointers: LanePointers) -> Value {
+    pub(super) fn spill_indices(&self, pointers: LanePointers) -> Value {
         let row = self.builder.offset_by(self.exchange, exchange::INDICES);
         self.builder.store(pointers.indices, row);
         row
@@ -96,18 +100,26 @@ impl Emitter<'_, '_> {
         blocks.take(access.components as usize).collect()
     }
 
-    /// Later lanes win. Inactive ones write to the exchange area, which spares a branch for each.
-    pub(super) fn scatter(&mut self, mut pointers: LanePointers, components: &[Value], mask: Value) {
-        let (builder, word) = (self.builder, self.context.int(64));
-        let count = components.len() as u64;
-        if mask != mask.ty().int(-1) {
-            let address = |pointer| builder.cast(Opcode::LLVMPtrToInt, pointer, word);
-            self.exchange_row(count, word);
-            let sink = builder.sub(address(self.exchange_row(0, word)), address(pointers.base));
-            let offsets = builder
-                .mul(builder.resize(pointers.indices, 64, false), word.vector(self.lanes).int(pointers.scale as i64));
-            pointers = LanePointers { indices: self.blend(mask, offsets, self.splat(sink)), scale: 1, ..pointers };
+    /// Points inactive lanes at the exchange area, which spares a store a branch for each.
+    pub(super) fn divert_idle_lanes(&mut self, access: &Access, pointers: LanePointers) -> LanePointers {
+        if self.all_active() {
+            return pointers;
         }
+        let (builder, word) = (self.builder, self.context.int(64));
+        self.exchange_row(access.components, word);
+        let sink = self.exchange_row(0, word);
+        // Local and private objects lie behind the exchange area, in a scratch of at most 2 GiB.
+        let is_near = self.has_bounds(access) && (self.is_local(access) || access.space == Space::Private);
+        let resize = |value| builder.resize(value, if is_near { 32 } else { 64 }, false);
+        let address = |pointer| builder.cast(Opcode::LLVMPtrToInt, pointer, word);
+        let (start, indices) = (resize(builder.sub(address(pointers.base), address(sink))), resize(pointers.indices));
+        let offsets = builder.add(builder.mul(indices, indices.ty().int(pointers.scale as i64)), self.splat(start));
+        LanePointers { base: sink, indices: self.blend(self.mask, offsets, offsets.ty().zero()), scale: 1 }
+    }
+
+    /// Stores all lanes, of which later ones win.
+    pub(super) fn scatter(&self, pointers: LanePointers, components: &[Value]) {
+        let (builder, count) = (self.builder, components.len() as u64);
         let (pointer, component) = (self.each_pointer(pointers), components[0].ty().element());
         if let Some(length) = self.block_length(component, count) {
             let blocks: Vec<_> =
@@ -183,7 +195,7 @@ impl Emitter<'_, '_> {
         if is_contiguous && block_length.is_none_or(|length| !access.components.is_multiple_of(length)) {
             builder.store(self.interleave(components), lowest);
         } else {
-            self.scatter(self.spaced(lowest, stride), components, self.mask_type.int(-1));
+            self.scatter(self.spaced(lowest, stride), components);
         }
         builder.jump(done);
 

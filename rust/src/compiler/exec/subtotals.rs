@@ -1,0 +1,161 @@
+//! A thread's own copies of a launch's [accumulators](Accumulator), which it updates without atomic instructions.
+//!
+//! A copy has its buffer's size, and starts as the operation's identity. It is combined into the buffer atomically,
+//! before the thread's last unit counts as run.
+
+use super::{Launch, atomic};
+use crate::compiler::layout::{Accumulator, Descriptor};
+use std::cell::Cell;
+use std::time::Duration;
+
+/// For all of a thread's copies together. It keeps their memory for the next launch.
+const MOST_BYTES: u64 = 8 << 20;
+/// A copy of this many bytes for each nanosecond of work costs a small part of that work, even if it stays unused.
+const BYTES_PER_NANOSECOND: u64 = 4;
+const BATCH_WORDS: usize = 128;
+
+thread_local!(static SPARE: Cell<Vec<u64>> = Cell::default());
+
+#[derive(Default)]
+pub struct Subtotals {
+    words: Vec<u64>,
+    /// Each with the index of its first word.
+    copies: Vec<(Accumulator, usize)>,
+}
+
+impl Subtotals {
+    /// Copies the accumulators for which that pays, in a thread that will work for `time`.
+    pub fn new(launch: &Launch, time: Duration) -> Subtotals {
+        let most_bytes = MOST_BYTES.min((time.as_nanos() as u64).saturating_mul(BYTES_PER_NANOSECOND));
+        let mut words = SPARE.try_with(Cell::take).unwrap_or_default();
+        words.clear();
+        let mut copies = Vec::new();
+        for &accumulator in launch.accumulators() {
+            let Descriptor { address, size, writable_size, .. } = launch.descriptors[accumulator.object];
+            let (first, count) = (words.len(), size.div_ceil(8) as usize);
+            if address.is_multiple_of(accumulator.cell_bytes)
+                && size == writable_size
+                && size + 8 * first as u64 <= most_bytes
+                && words.try_reserve_exact(count).is_ok()
+            {
+                words.resize(first + count, identities(accumulator));
+                copies.push((accumulator, first));
+            }
+        }
+        Subtotals { words, copies }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.copies.is_empty()
+    }
+
+    /// Points the descriptors of the copied buffers at their copies.
+    pub fn stand_in(&mut self, descriptors: &mut [Descriptor]) {
+        for &(accumulator, first) in &self.copies {
+            let descriptor = &mut descriptors[accumulator.object];
+            descriptor.address = self.words.as_mut_ptr().wrapping_add(first) as u64;
+            descriptor.is_subtotal = true;
+        }
+    }
+
+    /// `launch` must be the one that these were made for. Threads that start at different `fraction`s of a buffer
+    /// don't fight over its cache lines.
+    pub fn hand_in(self, launch: &Launch, fraction: f64) {
+        for &(accumulator, first) in &self.copies {
+            let buffer = launch.descriptors[accumulator.object];
+            let words = &self.words[first..][..buffer.size.div_ceil(8) as usize];
+            let batches = words.len().div_ceil(BATCH_WORDS);
+            for batch in (0..batches).cycle().skip((fraction * batches as f64) as usize).take(batches) {
+                let start = batch * BATCH_WORDS;
+                let (words, totals) =
+                    (&words[start..words.len().min(start + BATCH_WORDS)], buffer.address as usize + 8 * start);
+                // SAFETY: the buffer is valid and writable (see the header of `exec`), and aligned, as `new` checked.
+                // A cell that does not lie wholly inside it was never changed.
+                unsafe {
+                    match accumulator.cell_bytes {
+                        4 => combine::<4>(accumulator, words, totals as *mut u8),
+                        _ => combine::<8>(accumulator, words, totals as *mut u8),
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A word full of cells that change nothing.
+fn identities(accumulator: Accumulator) -> u64 {
+    let cell = accumulator.kind.identity(8 * accumulator.cell_bytes as u32).expect("an identity") as u64;
+    if accumulator.cell_bytes == 4 { u64::from(cell as u32) * 0x1_0000_0001 } else { cell }
+}
+
+/// # Safety
+/// For each cell of `words` that is not the identity, the same one at `totals` must be valid and aligned.
+unsafe fn combine<const BYTES: usize>(accumulator: Accumulator, words: &[u64], totals: *mut u8) {
+    let (kind, identities) = (accumulator.kind, identities(accumulator));
+    if words.iter().fold(0, |changes, word| changes | (word ^ identities)) == 0 {
+        return;
+    }
+    let lowest_cell = |word: u64| word & (u64::MAX >> (64 - 8 * BYTES));
+    let subtotal = |offset: usize| lowest_cell(words[offset / 8] >> (8 * (offset % 8)));
+    let mut offsets = [0; 2 * BATCH_WORDS];
+    let all = (0..8 * words.len()).step_by(BYTES);
+    offsets.iter_mut().zip(all.clone()).for_each(|(slot, offset)| *slot = offset as u16);
+
+    let touched = keep(&mut offsets[..all.len()], |offset| subtotal(offset) != lowest_cell(identities));
+    let changing = keep(touched, |offset| {
+        // SAFETY: by the contract.
+        let total = unsafe { atomic::load::<BYTES>(totals.add(offset)) };
+        atomic::updated::<BYTES>(kind, total, [subtotal(offset), 0]) != total
+    });
+    for offset in changing.iter().map(|&offset| usize::from(offset)) {
+        // SAFETY: by the contract.
+        unsafe { atomic::apply::<BYTES>(kind, totals.add(offset), [subtotal(offset), 0]) };
+    }
+}
+
+/// Filters without a branch, which would be mispredicted.
+fn keep(offsets: &mut [u16], is_kept: impl Fn(usize) -> bool) -> &mut [u16] {
+    let mut count = 0;
+    for index in 0..offsets.len() {
+        let offset = offsets[index];
+        offsets[count] = offset;
+        count += usize::from(is_kept(offset.into()));
+    }
+    &mut offsets[..count]
+}
+
+impl Drop for Subtotals {
+    fn drop(&mut self) {
+        if self.words.capacity() > 0 {
+            // A thread that is ending has no use for it.
+            let _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.words)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::compiler::{Argument, Launch, MemoryView, NdRange, Program};
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+    /// What the first bin holds between two chunks of one thread, and after them.
+    fn counts(bins: usize) -> (u32, u32) {
+        let program = Program::build(b"kernel void k(global uint* bins) { atomic_inc(bins); }", b"").unwrap().program;
+        let bins: Vec<AtomicU32> = (0..bins).map(|_| AtomicU32::new(0)).collect();
+        let view = MemoryView { address: bins.as_ptr() as usize, size: 4 * bins.len(), read_only: false };
+        let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: None };
+        // SAFETY: `bins` outlives the launch.
+        let launch =
+            unsafe { Launch::new(&program.kernels()[0], &range, &[Argument::Buffer(view)], &Default::default()) }
+                .unwrap();
+        let (half, mut between) = (launch.units() / 2, 0);
+        launch.run_chunks(&mut [0..half, half..2 * half].into_iter().inspect(|_| between = bins[0].load(Relaxed)));
+        (between, bins[0].load(Relaxed))
+    }
+
+    #[test]
+    fn a_small_buffer_is_updated_once_by_a_thread_and_a_huge_one_as_it_goes() {
+        assert_eq!(counts(16), (0, 4096));
+        assert_eq!(counts(super::MOST_BYTES as usize / 4 + 1), (2048, 4096));
+    }
+}

@@ -1,0 +1,38 @@
+//! Keeps the long math functions as calls for a while. LLVM can share a call, or move it out of a loop, but not the
+//! branches that it turns into.
+
+use crate::compiler::llvm::{Module, TargetMachine, Value};
+
+const MOST_INSTRUCTIONS_OF_A_SHORT_ONE: usize = 20;
+const SHARE: &str = "function(early-cse,simplifycfg<sink-common-insts>,loop-mssa(loop-rotate,licm))";
+
+/// Whether a built-in is long, and computes floating-point numbers from its operands alone.
+pub fn is_long_math(builtin: Value) -> bool {
+    let (result, instructions) = (builtin.value_type().result(), builtin.instructions());
+    let first = if result.is_struct() { result.member(0) } else { result };
+    let calls_on = |instruction: &Value| instruction.callee().is_some() && instruction.intrinsic().is_none();
+    first.is_float()
+        && !first.is_vector()
+        && builtin.parameters().iter().all(|parameter| !parameter.ty().is_pointer())
+        && (instructions.len() > MOST_INSTRUCTIONS_OF_A_SHORT_ONE || instructions.iter().any(calls_on))
+}
+
+/// Tells LLVM what [`is_long_math`] has found.
+pub fn declare_pure(builtin: Value) {
+    builtin.set_memory_effects(false, false, false);
+    builtin.add_attribute("nounwind");
+    builtin.add_attribute("willreturn");
+}
+
+/// Inlines the calls that are left, one level at a time, so that `sin(x)` and `cos(x)` share their reduction.
+/// Returns whether there were any.
+pub fn share_and_inline(module: &Module, machine: &TargetMachine, function: Value) -> Result<bool, String> {
+    let callees = || function.instructions().into_iter().filter_map(Value::callee).filter(|it| !it.is_declaration());
+    let has_any = callees().next().is_some();
+    while callees().next().is_some() {
+        module.run_passes(SHARE, machine)?;
+        callees().for_each(|callee| callee.add_attribute("alwaysinline"));
+        module.run_passes("always-inline,globaldce", machine)?;
+    }
+    Ok(has_any)
+}

@@ -1,0 +1,104 @@
+//! Plans a second, simpler copy of a kernel, for full vectors in which its [bets](super::bets) and its bounds checks
+//! hold.
+//!
+//! A vector for which one fails starts again in the general copy. So the shortcut takes a risk only where the vector
+//! can't have had any effect yet.
+
+use super::bets::{Bet, Claim};
+use super::flow::Flow;
+use super::order::Order;
+use super::shape::Shapes;
+use crate::compiler::layout::{AccessKind, Object, Space};
+use crate::compiler::llvm::{Opcode, Value};
+use crate::compiler::middle::{Access, Op};
+use crate::compiler::variant::Effort;
+use rustc_hash::FxHashSet;
+
+/// Bounds the time to compile a kernel twice.
+const MOST_INSTRUCTIONS: usize = 500;
+/// The shortcut must spare one part in this many of the work that lanes do.
+const PARTS_PER_SAVING: u64 = 8;
+/// What an instruction that turns scalar spares, counting the tests and blends that it would have led to.
+const SAVING_PER_INSTRUCTION: u64 = 2;
+
+pub struct Shortcut {
+    pub shapes: Shapes,
+    pub flow: Flow,
+    /// The instructions before which a vector has had no effect.
+    pub restartable: FxHashSet<Value>,
+}
+
+/// `general` has the shapes of the general copy.
+pub fn plan(order: &Order, general: &Shapes, objects: &[Object], effort: Effort) -> Option<Shortcut> {
+    let is_possible = order.all_instructions().all(|it| Op::of(it) != Some(Op::Barrier));
+    let is_affordable = order.all_instructions().count() <= MOST_INSTRUCTIONS;
+    if effort == Effort::Least || !is_possible || !is_affordable {
+        return None;
+    }
+    // Lanes that wait run behind the effects of the others, and where they wait depends on the bets.
+    let mut restartable = before_any_effect(order, &Flow::new(order), objects);
+    loop {
+        let open = restartable.iter().copied().filter(|&it| !is_sure_to_lose(order, general, it)).collect();
+        let mut shapes = general.betting_on(open);
+        let flow = super::propagate(order, &mut shapes);
+        let (count, still) = (restartable.len(), before_any_effect(order, &flow, objects));
+        restartable.retain(|instruction| still.contains(instruction));
+        if restartable.len() == count {
+            let shortcut = Shortcut { shapes, flow, restartable };
+            return (effort == Effort::Most || shortcut.pays(order, general)).then_some(shortcut);
+        }
+    }
+}
+
+impl Shortcut {
+    fn pays(&self, order: &Order, general: &Shapes) -> bool {
+        // One lane has no masks, but its checks are a large part of its work.
+        if general.is_one_lane() {
+            return self.restartable.iter().filter(|&&it| Access::of(it).is_some()).count() > 1;
+        }
+        let varying = |shapes: &Shapes| order.weigh(|instruction| u64::from(!shapes.of(instruction).is_exact()));
+        let saving = SAVING_PER_INSTRUCTION * varying(general).saturating_sub(varying(&self.shapes));
+        saving > 0 && PARTS_PER_SAVING * saving >= varying(general)
+    }
+}
+
+fn before_any_effect(order: &Order, flow: &Flow, objects: &[Object]) -> FxHashSet<Value> {
+    let has_effect = |instruction: &Value| match Access::of(*instruction) {
+        Some(access) if access.kind == AccessKind::Store => {
+            access.possible_objects().into_iter().any(|index| objects[index].space != Space::Private)
+        }
+        Some(access) => access.kind != AccessKind::Load,
+        None => Op::of(*instruction) == Some(Op::Notify),
+    };
+    let instructions = |node: usize| order.instructions(node..node + 1);
+    let followers = |node: usize| order.nodes[node].successors.iter().copied().chain(flow.waiting(node));
+
+    let mut pending: Vec<usize> =
+        (0..order.nodes.len()).filter(|&node| instructions(node).any(|it| has_effect(&it))).collect();
+    let mut is_late = vec![false; order.nodes.len()];
+    while let Some(node) = pending.pop() {
+        pending.extend(followers(node).filter(|&next| !std::mem::replace(&mut is_late[next], true)));
+    }
+    let up_to_first_effect = |node: usize| {
+        instructions(node).take(instructions(node).position(|it| has_effect(&it)).map_or(usize::MAX, |index| index + 1))
+    };
+    (0..order.nodes.len()).filter(|&node| !is_late[node]).flat_map(up_to_first_effect).collect()
+}
+
+/// Whether a loop runs until lanes differ in this comparison, or sweeps its uniform operand across them.
+fn is_sure_to_lose(order: &Order, general: &Shapes, instruction: Value) -> bool {
+    let Some(Bet { claim: Claim::Misses(other), .. }) = Bet::on(instruction, |it| general.of(it)) else { return false };
+    let mut around = order.loops().filter(|nodes| order.node_of(instruction).is_some_and(|it| nodes.contains(&it)));
+    around.any(|nodes| {
+        let leaves = |node: &usize| order.nodes[*node].successors.iter().any(|to| !nodes.contains(to));
+        let mut exits =
+            nodes.clone().filter(leaves).filter_map(|node| order.nodes[node].block?.terminator().condition());
+        order.depends_on(&nodes, other, &|it| order.is_carried(&nodes, it))
+            || exits.any(|condition| is_part_of(condition, instruction))
+    })
+}
+
+fn is_part_of(condition: Value, comparison: Value) -> bool {
+    let is_combined = matches!(condition.opcode(), Some(Opcode::LLVMAnd | Opcode::LLVMOr | Opcode::LLVMSelect));
+    condition == comparison || is_combined && condition.operands().contains(&comparison)
+}
