@@ -1,6 +1,6 @@
 //! Says how a kernel will run, for its author.
 
-use super::layout::{AccessKind, Check, Geometry, Pattern};
+use super::layout::{AccessKind, Check, Pattern};
 use super::pipeline::Lowered;
 use super::usage::Usage;
 use super::{KernelSignature, NdRange};
@@ -16,7 +16,7 @@ pub fn typical_range(signature: &KernelSignature, usage: Usage) -> NdRange {
 pub fn describe(name: &str, lowered: &Lowered) -> String {
     let lanes = lowered.layout.lanes;
     let mut text = format!("{name}: {lanes} lane{}, as {}\n", if lanes == 1 { "" } else { "s" }, lowered.reason);
-    if let Geometry::Flat { lane_dimension: dimension @ 1.. } = lowered.layout.geometry {
+    if let dimension @ 1.. = lowered.layout.geometry.dimensions()[0] {
         writeln!(text, "  lanes lie along dimension {dimension}, where memory is closer together")
             .expect("a string grows");
     }

@@ -47,8 +47,8 @@ pub struct Accumulator {
 pub enum Geometry {
     /// Along one dimension of the whole range, across the borders of groups.
     Flat { lane_dimension: usize },
-    /// Along the rows of one group at a time.
-    Groups,
+    /// Along one dimension of one group at a time.
+    Groups { lane_dimension: usize },
     /// As if each group were a single row.
     PackedGroups,
 }
@@ -57,15 +57,20 @@ impl Geometry {
     /// The dimension that each axis of the loops runs over. Lanes lie along axis 0.
     pub fn dimensions(self) -> [usize; 3] {
         match self {
-            Geometry::Flat { lane_dimension: 1 } => [1, 0, 2],
-            Geometry::Flat { lane_dimension: 2 } => [2, 0, 1],
-            _ => [0, 1, 2],
+            Geometry::Flat { lane_dimension } | Geometry::Groups { lane_dimension } => {
+                [[0, 1, 2], [1, 0, 2], [2, 0, 1]][lane_dimension]
+            }
+            Geometry::PackedGroups => [0, 1, 2],
         }
     }
 
-    /// The lengths of the loops over one group's work-items.
+    /// The lengths of the loops over one group's work-items, by axis.
     pub fn group_extent(self, local: [usize; 3]) -> [usize; 3] {
-        if self == Geometry::PackedGroups { [local.iter().product(), 1, 1] } else { local }
+        if self == Geometry::PackedGroups {
+            [local.iter().product(), 1, 1]
+        } else {
+            self.dimensions().map(|dimension| local[dimension])
+        }
     }
 }
 

@@ -16,7 +16,7 @@ const LONGEST_PINNED_LOOP: u64 = 64;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Variant {
-    /// The compiler may turn a flat one along any of `long_dimensions`.
+    /// The compiler may turn it along any of `long_dimensions`.
     pub geometry: Geometry,
     pub long_dimensions: [bool; 3],
     /// `None` if the code reads it from the launch, or never needs it.
@@ -102,8 +102,8 @@ impl Variant {
     ) -> Variant {
         let geometry = match usage {
             Usage::Cooperates if local[0] < SHORTEST_ROW && local[1] * local[2] > 1 => Geometry::PackedGroups,
-            Usage::Cooperates => Geometry::Groups,
-            Usage::KnowsGroups if local[0].is_multiple_of(SHORTEST_ROW) => Geometry::Groups,
+            Usage::Cooperates => Geometry::Groups { lane_dimension: 0 },
+            Usage::KnowsGroups if local[0].is_multiple_of(SHORTEST_ROW) => Geometry::Groups { lane_dimension: 0 },
             _ => {
                 let longest = || (0..3).rev().max_by_key(|&d| range.global[d]).unwrap_or(0);
                 Geometry::Flat {
@@ -116,11 +116,14 @@ impl Variant {
             Argument::Image(_, layout) => Fixed::ImageFormat([layout.channel_order, layout.channel_type]),
             _ => Fixed::Nothing,
         };
-        let is_flat = matches!(geometry, Geometry::Flat { .. });
         let items = range.global.iter().fold(1usize, |items, &size| items.saturating_mul(size));
         Variant {
             geometry,
-            long_dimensions: range.global.map(|size| is_flat && size >= MOST_LANES as usize),
+            long_dimensions: match geometry {
+                Geometry::Flat { .. } => range.global.map(|size| size >= MOST_LANES as usize),
+                Geometry::Groups { .. } => local.map(|size| size.is_multiple_of(SHORTEST_ROW)),
+                Geometry::PackedGroups => [false; 3],
+            },
             local_size: (usage != Usage::IgnoresGroups).then_some(local),
             narrow: (0..3).all(|d| range.offset[d].saturating_add(range.global[d]) as u64 <= NARROW_LIMIT),
             crowd: match geometry {

@@ -85,3 +85,17 @@ kernel void aligned(global int* out) {
     barrier(CLK_GLOBAL_MEM_FENCE);
     out[get_global_id(0)] = (ulong)&large % 128;
 }
+
+// Loops that are unrolled for the sake of their arrays.
+kernel void squares_a_matrix(global const int* in, global int* out) {
+    int id = get_global_id(0), a[4][4], product[4][4] = {0};
+    for (int k = 0; k < 16; k++) a[k / 4][k % 4] = in[id + k];
+    for (int row = 0; row < 4; row++)
+        for (int column = 0; column <= 3; column++)
+            for (int k = 0; k < 4; k++) product[row][column] += a[row][k] * a[k][column];
+    out[id] = product[1][2] + product[3][3];
+}
+//! launch squares_a_matrix global=40
+//! arg in int[55] = i
+//! arg out int[40]
+//! expect out = { let sum = 0; for k in 0..4 { sum += (i + 4 + k) * (i + 4 * k + 2) + (i + 12 + k) * (i + 4 * k + 3) } sum }

@@ -41,6 +41,10 @@ impl Block {
     }
 
     /// A conditional branch's true target comes first.
+    pub fn predecessors(self) -> Vec<Block> {
+        self.function().blocks().into_iter().filter(|block| block.successors().contains(&self)).collect()
+    }
+
     pub fn successors(self) -> Vec<Block> {
         let end = self.terminator().0;
         (0..ffi!(LLVMGetNumSuccessors(end))).map(|index| Block(ffi!(LLVMGetSuccessor(end, index)))).collect()

@@ -113,7 +113,7 @@ impl Range<'_, '_> {
 
     fn local_id(&self, dimension: usize) -> Value {
         let counted = match self.variant.geometry {
-            Geometry::Groups => return self.id(Id::Position(dimension)),
+            Geometry::Groups { .. } => return self.id(Id::Position(dimension)),
             Geometry::Flat { .. } => self.past_offset(dimension),
             Geometry::PackedGroups => {
                 (0..dimension).fold(self.id(Id::Position(0)), |place, d| self.builder.udiv(place, self.local_size(d)))

@@ -18,7 +18,9 @@ mod objects;
 mod ops;
 mod pointers;
 mod private;
+mod running_totals;
 mod scalarize;
+mod unroll;
 
 pub use cfg::Cfg;
 pub use ops::{Access, Id, Op};
@@ -79,6 +81,10 @@ pub fn lower(
         promote()?;
     }
     run(&format!("instsimplify,simplifycfg,{SIMPLIFY},{UNROLL},instsimplify"))?;
+    let mut budget = unroll::BUDGET_INSTRUCTIONS;
+    while unroll::mark_array_walks(module, function, &mut budget) {
+        run("loop-unroll<O1;no-partial;no-peeling;no-runtime>,instsimplify,simplifycfg")?;
+    }
     promote()?;
     bulk::expand_fills(module, function);
     mark::share_lines_of_repeated_loads(function);
@@ -93,6 +99,9 @@ pub fn lower(
     run("early-cse,adce")?;
 
     structure(module, machine, function)?;
+    if running_totals::keep_in_registers(module, function, variant.distinct_buffers) {
+        structure(module, machine, function)?;
+    }
 
     let (objects, constants) = table.finish();
     Ok(ItemFunction { function, objects, constants, notices })

@@ -1,6 +1,6 @@
 //! The operations that stand for everything but arithmetic, as calls that LLVM can't see through.
 
-use crate::compiler::layout::{AccessKind, AtomicKind, Space, UNTRACED_OBJECT};
+use crate::compiler::layout::{AccessKind, AtomicKind, FIRST_ARGUMENT_OBJECT, Space, UNTRACED_OBJECT};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 use rustc_hash::FxHashSet;
 
@@ -174,6 +174,13 @@ impl Access {
             }
         }
         found
+    }
+
+    /// Whether the two lie in objects that can't overlap.
+    pub fn is_apart_from(&self, other: &Access, distinct_buffers: bool) -> bool {
+        let traced = |access: &Access| access.known_object().filter(|&index| index >= FIRST_ARGUMENT_OBJECT);
+        matches!((traced(self), traced(other)), (Some(left), Some(right)) if left != right)
+            && (distinct_buffers || self.space != Space::Global || other.space != Space::Global)
     }
 
     pub fn known_object(&self) -> Option<usize> {

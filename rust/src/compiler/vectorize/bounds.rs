@@ -7,7 +7,7 @@ use crate::compiler::middle::{Id, Op};
 
 const MOST_DEPTH: u32 = 10;
 
-/// `group_extent` is the number of positions along each axis, counting the lanes past a row's end.
+/// `group_extent` is the number of positions along each dimension, counting the lanes past a row's end.
 pub fn upper_bound(value: Value, group_extent: Option<[u64; 3]>) -> u64 {
     bound(value, group_extent, 0)
 }
@@ -36,9 +36,9 @@ fn bound(value: Value, group_extent: Option<[u64; 3]>, depth: u32) -> u64 {
         LLVMCall if value.intrinsic().as_deref() == Some("llvm.umin") => Some(of(0).min(of(1))),
         LLVMCall
             if Op::of(value) == Some(Op::Id)
-                && let Id::Position(axis) = Id::of(value) =>
+                && let Id::Position(dimension) = Id::of(value) =>
         {
-            Some(group_extent?[axis] - 1)
+            Some(group_extent?[dimension] - 1)
         }
         _ => None,
     };

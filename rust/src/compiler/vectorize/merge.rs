@@ -2,7 +2,7 @@
 
 use super::linear::{Extension, Linear};
 use super::shape::{Shape, Shapes};
-use crate::compiler::layout::{AccessKind, FIRST_ARGUMENT_OBJECT, Space};
+use crate::compiler::layout::{AccessKind, Space};
 use crate::compiler::llvm::{Builder, Module, Opcode, Value};
 use crate::compiler::middle::{Access, Op};
 
@@ -91,9 +91,7 @@ impl Group {
 
     fn conflicts(&self, other: &Access, distinct_buffers: bool) -> bool {
         let own = &self.members[0].access;
-        let traced = |access: &Access| access.known_object().filter(|&index| index >= FIRST_ARGUMENT_OBJECT);
-        let are_apart = matches!((traced(own), traced(other)), (Some(left), Some(right)) if left != right)
-            && (distinct_buffers || own.space != Space::Global || other.space != Space::Global);
+        let are_apart = own.is_apart_from(other, distinct_buffers);
         match other.kind {
             AccessKind::Load => own.kind == AccessKind::Store && !are_apart,
             AccessKind::Store => !are_apart,

@@ -136,14 +136,19 @@ impl Order {
         false
     }
 
-    /// The sum of `cost` over all instructions, each as often as its loops are taken to repeat.
-    pub fn weigh(&self, cost: impl Fn(Value) -> u64) -> u64 {
+    /// How many loops each node is in.
+    pub fn loop_depths(&self) -> Vec<u32> {
         let mut depths = vec![0; self.nodes.len()];
         self.loops().flatten().for_each(|node| depths[node] += 1);
+        depths
+    }
+
+    /// The sum of `cost` over all instructions, each as often as its loops are taken to repeat.
+    pub fn weigh(&self, cost: impl Fn(Value) -> u64) -> u64 {
         let of_node = |(node, depth): (usize, u32)| {
             LOOP_WEIGHT.pow(depth.min(MOST_WEIGHED_DEPTH)) * self.instructions(node..node + 1).map(&cost).sum::<u64>()
         };
-        depths.into_iter().enumerate().map(of_node).sum()
+        self.loop_depths().into_iter().enumerate().map(of_node).sum()
     }
 
     pub fn instructions(&self, nodes: Range<usize>) -> impl Iterator<Item = Value> {

@@ -81,7 +81,10 @@ pub struct Shapes {
 
 impl Shapes {
     pub fn across_lanes(geometry: Geometry) -> Shapes {
-        Shapes { lane_ids: Some([Id::Global(geometry.dimensions()[0]), Id::Position(0)]), ..Shapes::default() }
+        Shapes {
+            lane_ids: Some([Id::Global, Id::Position].map(|id| id(geometry.dimensions()[0]))),
+            ..Shapes::default()
+        }
     }
 
     pub fn on_one_lane() -> Shapes {

@@ -20,6 +20,7 @@ const MOST_INSTRUCTIONS: usize = 500;
 const PARTS_PER_SAVING: u64 = 8;
 /// What an instruction that turns scalar spares, counting the tests and blends that it would have led to.
 const SAVING_PER_INSTRUCTION: u64 = 2;
+const DIVISION_COST: u64 = 8;
 
 pub struct Shortcut {
     pub shapes: Shapes,
@@ -56,9 +57,14 @@ impl Shortcut {
         if general.is_one_lane() {
             return self.restartable.iter().filter(|&&it| Access::of(it).is_some()).count() > 1;
         }
-        let varying = |shapes: &Shapes| order.weigh(|instruction| u64::from(!shapes.of(instruction).is_exact()));
-        let saving = SAVING_PER_INSTRUCTION * varying(general).saturating_sub(varying(&self.shapes));
-        saving > 0 && PARTS_PER_SAVING * saving >= varying(general)
+        let cost = |instruction: Value| match instruction.opcode() {
+            Some(Opcode::LLVMUDiv | Opcode::LLVMSDiv | Opcode::LLVMURem | Opcode::LLVMSRem) => DIVISION_COST,
+            _ => 1,
+        };
+        let varying = |shapes: &Shapes| order.weigh(|it| if shapes.of(it).is_exact() { 0 } else { cost(it) });
+        // A full vector also spares the mask of its row's end.
+        let spared = varying(general).saturating_sub(varying(&self.shapes)) + 1;
+        PARTS_PER_SAVING * SAVING_PER_INSTRUCTION * spared >= varying(general)
     }
 }
 

@@ -10,6 +10,7 @@ use super::objects::Bounds;
 use crate::compiler::layout::{AtomicKind, Descriptor};
 use crate::compiler::llvm::{AtomicOp, Block, Opcode, Value};
 use crate::compiler::middle::Access;
+use crate::compiler::vectorize::shape::Shape;
 use AtomicKind::*;
 use std::mem::offset_of;
 
@@ -56,6 +57,7 @@ impl Emitter<'_, '_> {
 
     fn update_lanes(&mut self, access: &Access, update: Update, address: &Address, pointers: LanePointers) -> Value {
         let (builder, kind, operands) = (self.builder, update.kind, self.vectors(&access.values));
+        let is_uniform = self.shape(access.values[0]) == Shape::Uniform;
         match kind.identity(access.component.bits()).map(|identity| operands[0].ty().int(identity)) {
             _ if self.lanes == 1 => {
                 let operands: Vec<Value> = operands.iter().map(|&operand| builder.member(operand, 0)).collect();
@@ -71,6 +73,11 @@ impl Emitter<'_, '_> {
                 } else {
                     old
                 }
+            }
+            Some(identity) if !update.is_shared && !update.is_used && self.all_active() && is_uniform => {
+                let (pointer, operand) = (self.each_pointer(pointers), self.scalar(access.values[0]));
+                (0..self.lanes).for_each(|lane| _ = self.update(update, pointer(lane), &[operand]));
+                identity
             }
             // An inactive lane has a pointer in bounds, and with this operand changes nothing there.
             Some(identity) if !update.is_shared && !update.is_used => {

@@ -116,13 +116,24 @@ impl Emitter<'_, '_> {
         let body = (0..cfg.blocks.len()).filter(|&block| cfg.dominates(cfg.number[&schedule.body], block));
         let values: Vec<Value> =
             body.flat_map(|block| cfg.blocks[block].instructions()).filter(|it| !it.ty().is_void()).collect();
-        for value in values {
+        let in_body = |value: Value| {
+            value.opcode().is_some() && cfg.dominates(cfg.number[&schedule.body], cfg.number[&value.block()])
+        };
+        // Backwards, so that an operand comes after the copies that use it.
+        for value in values.into_iter().rev() {
             let uses = distant_uses(value);
             let live = live_in(&cfg, value, &uses);
             let mut crossed: Vec<(usize, usize)> =
                 live.iter().filter_map(|&after| Some((*before_of.get(&after)?, after))).collect();
             crossed.sort_unstable();
             if crossed.is_empty() {
+                continue;
+            }
+            if is_cheap(value) && value.operands().into_iter().filter(|&it| in_body(it)).count() <= 1 {
+                for (user, index, block) in uses {
+                    builder.before(if user.is_a(Opcode::LLVMPHI) { block.terminator() } else { user });
+                    user.set_operand(index, builder.like(value, value.ty(), &value.operands()).expect("arithmetic"));
+                }
                 continue;
             }
             let size = self.module.size_of(value.ty());
@@ -160,6 +171,13 @@ impl Emitter<'_, '_> {
         }
         used
     }
+}
+
+/// Whether computing a value again costs no more than loading it.
+fn is_cheap(value: Value) -> bool {
+    use Opcode::*;
+    !value.ty().is_vector()
+        && matches!(value.opcode(), Some(LLVMAdd | LLVMMul | LLVMShl | LLVMSExt | LLVMZExt | LLVMTrunc))
 }
 
 /// The uses outside a value's own block: the user, the operand's index, and the block that needs the value.

@@ -22,6 +22,7 @@ struct Body {
     mask_variables: Vec<Option<Value>>,
     masks: Vec<Value>,
     phi_variables: FxHashMap<Value, Value>,
+    in_loop: Vec<bool>,
     /// From here on, no lane gets to private memory.
     past_private: usize,
 }
@@ -41,10 +42,12 @@ impl Emitter<'_, '_> {
                 .collect(),
             masks: vec![self.mask; nodes.len()],
             dominated: vec![Vec::new(); nodes.len()],
+            in_loop: order.loop_depths().into_iter().map(|depth| depth > 0).collect(),
             past_private: past_private_accesses(order),
             phi_variables: phis.map(|phi| (phi, builder.variable(self.stand_in_type(phi)))).collect(),
         };
         (1..nodes.len()).for_each(|node| body.dominated[order.nodes[node].dominator].push(node));
+        self.streams.clear();
         self.poll_for_stop();
         builder.jump(body.starts[0]);
 
@@ -116,6 +119,7 @@ impl Emitter<'_, '_> {
             body.masks[node] = builder.read(variable);
         }
         self.mask = body.masks[flow.mask_owner(node)];
+        self.is_in_loop = body.in_loop[node];
         self.idle_lanes_are_done = flow.next(node, &[]).is_none_or(|waiting| waiting >= body.past_private);
         for phi in phis(node) {
             self.values.insert(phi, builder.read(body.phi_variables[&phi]));

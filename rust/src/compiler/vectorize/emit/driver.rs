@@ -8,6 +8,8 @@ use crate::compiler::llvm::Value;
 use crate::compiler::middle::{Id, Op};
 use std::mem::offset_of;
 
+const BAND_ROWS: i64 = 32;
+
 /// Nested loops, outermost last.
 #[derive(Clone, Copy)]
 struct Loops {
@@ -51,7 +53,7 @@ impl Emitter<'_, '_> {
             Geometry::PackedGroups => {
                 [builder.mul(builder.mul(local[0], local[1]), local[2]), builder.i64(1), builder.i64(1)]
             }
-            _ => local,
+            _ => variant.geometry.dimensions().map(|dimension| local[dimension]),
         };
         let first = [0, 1, 2].map(|d| builder.add(self.size(field::OFFSET, d), builder.mul(group[d], local[d])));
         let loops = Loops {
@@ -61,11 +63,11 @@ impl Emitter<'_, '_> {
             noted_at: offset_of!(Worker, position),
         };
         let begin_vector = |emitter: &mut Self, position: [Value; 3]| {
-            for d in 0..3 {
+            for (d, position) in variant.geometry.dimensions().into_iter().zip(position) {
                 let ids = [
                     (Id::Group(d), group[d]),
-                    (Id::Position(d), position[d]),
-                    (Id::Global(d), builder.add(first[d], position[d])),
+                    (Id::Position(d), position),
+                    (Id::Global(d), builder.add(first[d], position)),
                 ];
                 emitter.ids.extend(ids.map(|(id, value)| (id.code(), value)));
             }
@@ -146,9 +148,9 @@ impl Emitter<'_, '_> {
 
     fn nest<T>(&mut self, loops: Loops, body: &mut dyn FnMut(&mut Self, [Value; 3]) -> T) -> T {
         let builder = self.builder;
-        let run = |emitter: &mut Self, axis: usize, inner: &mut dyn FnMut(&mut Self, Value) -> T| {
+        let run = |emitter: &mut Self, axis: usize, (from, to), inner: &mut dyn FnMut(&mut Self, Value) -> T| {
             let step = builder.i64(if axis == 0 { loops.innermost_step as i64 } else { 1 });
-            builder.counted_loop(loops.from[axis], loops.to[axis], step, |index| {
+            builder.counted_loop(from, to, step, |index| {
                 match loops.noted_at + 8 * axis {
                     // The one that changes most often is noted only for a helper.
                     offset if offset == offset_of!(Worker, position) => emitter.position = index,
@@ -157,8 +159,19 @@ impl Emitter<'_, '_> {
                 inner(emitter, index)
             })
         };
-        run(self, 2, &mut |emitter, z| {
-            run(emitter, 1, &mut |emitter, y| run(emitter, 0, &mut |emitter, x| body(emitter, [x, y, z])))
+        let [columns, rows, planes] = [0, 1, 2].map(|axis| (loops.from[axis], loops.to[axis]));
+        run(self, 2, planes, &mut |emitter, z| {
+            if !emitter.plan.in_bands {
+                return run(emitter, 1, rows, &mut |emitter, y| {
+                    run(emitter, 0, columns, &mut |emitter, x| body(emitter, [x, y, z]))
+                });
+            }
+            builder.counted_loop(rows.0, rows.1, builder.i64(BAND_ROWS), |top| {
+                let band = (top, builder.apply("llvm.umin", &[builder.add(top, builder.i64(BAND_ROWS)), rows.1]));
+                run(emitter, 0, columns, &mut |emitter, x| {
+                    run(emitter, 1, band, &mut |emitter, y| body(emitter, [x, y, z]))
+                })
+            })
         })
     }
 }

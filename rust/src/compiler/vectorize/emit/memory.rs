@@ -112,7 +112,10 @@ impl Emitter<'_, '_> {
         }
         match (hoisted.stride, builder.offset(bounds.start, offset)) {
             (0, place) => self.access_one(access, place),
-            (stride, lowest) => self.access_run(access, lowest, stride),
+            (stride, lowest) => {
+                self.prefetch_down_column(access, lowest, hoisted);
+                self.access_run(access, lowest, stride)
+            }
         }
     }
 
@@ -194,6 +197,7 @@ impl Emitter<'_, '_> {
     }
 
     fn access_run(&mut self, access: &Access, lowest: Value, stride: i64) -> Vec<Value> {
+        self.prefetch_for_later_vectors(access, lowest, stride);
         if !access.kind.writes() {
             return self.load_run(access, lowest, stride);
         }

@@ -11,6 +11,7 @@ mod arithmetic;
 mod atomics;
 mod barriers;
 mod control;
+mod division;
 mod driver;
 mod hoist;
 mod lanes;
@@ -31,7 +32,7 @@ use crate::compiler::layout::{Accumulator, OBJECT_ALIGNMENT, Site, Worker, excha
 use crate::compiler::llvm::{Block, Builder, Context, Module, TargetMachine, Type, Value};
 use crate::compiler::middle::ItemFunction;
 use crate::compiler::variant::Variant;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::offset_of;
 
 #[derive(Clone, Copy)]
@@ -40,6 +41,8 @@ pub struct Plan<'a> {
     pub flow: &'a Flow,
     pub shapes: &'a Shapes,
     pub shortcut: Option<&'a Shortcut>,
+    /// Whether vectors go down a band of rows before they move along.
+    pub in_bands: bool,
     pub item: &'a ItemFunction,
     pub accumulators: &'a [Accumulator],
     pub cpu: &'a Cpu,
@@ -77,6 +80,9 @@ struct Emitter<'a, 'c> {
     position: Value,
     /// Whether no lane outside `mask` will touch private memory again.
     idle_lanes_are_done: bool,
+    is_in_loop: bool,
+    /// The objects that this copy of the kernel already fetches ahead in.
+    streams: FxHashSet<Value>,
     /// The first lane's ids, by `Id::code`.
     ids: FxHashMap<i64, Value>,
     /// What stands for each value of the item function.
@@ -135,6 +141,8 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Need
         frame_offsets: frame_offsets(&plan.item.objects, plan.lanes),
         position: builder.i64(0),
         idle_lanes_are_done: false,
+        is_in_loop: false,
+        streams: FxHashSet::default(),
         ids: FxHashMap::default(),
         values: FxHashMap::default(),
         components: FxHashMap::default(),

@@ -54,8 +54,18 @@ impl Emitter<'_, '_> {
 
     pub(super) fn is_proved(&self, access: &Access) -> bool {
         let variant = self.plan.variant;
-        let extent = variant.local_size.map(|local| variant.geometry.group_extent(local).map(|size| size as u64));
-        let extent = extent.map(|[row, rows, planes]| [row.next_multiple_of(self.lanes), rows, planes]);
+        let extent = variant.local_size.map(|local| {
+            let (mut by_axis, mut by_dimension) =
+                (variant.geometry.group_extent(local).map(|size| size as u64), [0; 3]);
+            by_axis[0] = by_axis[0].next_multiple_of(self.lanes);
+            variant
+                .geometry
+                .dimensions()
+                .into_iter()
+                .zip(by_axis)
+                .for_each(|(dimension, size)| by_dimension[dimension] = size);
+            by_dimension
+        });
         let fits = |size: u64| upper_bound(access.offset, extent).saturating_add(access.bytes()) <= size;
         self.fixed_size(access).is_some_and(fits)
     }

@@ -1,0 +1,80 @@
+//! Keeps `out[i] += …` in a register while its loop runs, which LLVM can't do for opaque accesses.
+
+use super::{Access, Op};
+use crate::compiler::layout::AccessKind;
+use crate::compiler::llvm::{Block, Builder, Module, Opcode, Value};
+
+/// These bound the search for the uses of a total.
+const MOST_DEPTH: u32 = 8;
+const MOST_USERS: usize = 4;
+
+/// Loops must be simplified. Returns whether any changed, and so is no longer in closed form.
+pub fn keep_in_registers(module: &Module, function: Value, distinct_buffers: bool) -> bool {
+    let mut changed = false;
+    for body in function.blocks().into_iter().filter(|block| block.successors().contains(block)) {
+        while let Some((load, store)) = find_total(body, distinct_buffers) {
+            promote(module, body, load, store);
+            changed = true;
+        }
+    }
+    changed
+}
+
+/// The load and the store of one place that nothing else in a loop of one block can reach.
+fn find_total(body: Block, distinct_buffers: bool) -> Option<(Value, Value)> {
+    let instructions = body.instructions();
+    let is_plain = |&it: &Value| {
+        !it.is_a(Opcode::LLVMFence)
+            && Op::of(it)
+                .is_none_or(|op| !op.has_line() || matches!(op, Op::Access(AccessKind::Load | AccessKind::Store)))
+    };
+    if !instructions.iter().all(is_plain) || body.successors().iter().all(|&next| next == body) {
+        return None;
+    }
+    let accesses: Vec<(Value, Access)> = instructions.iter().filter_map(|&it| Some((it, Access::of(it)?))).collect();
+    let is_fixed = |value: Value| value.opcode().is_none() || value.block() != body;
+    let pair = |(store, written): &(Value, Access)| {
+        let mut sharing = accesses.iter().filter(|(_, other)| !written.is_apart_from(other, distinct_buffers));
+        let [(load, read), (second, _)] = [sharing.next()?, sharing.next()?];
+        let place = |it: &Access| (it.object, it.offset, it.component, it.components);
+        let is_total = (read.kind, written.kind) == (AccessKind::Load, AccessKind::Store)
+            && second == store
+            && sharing.next().is_none()
+            && place(read) == place(written)
+            && is_fixed(read.object)
+            && is_fixed(read.offset);
+        (is_total && only_reaches(*load, *store, 0)).then_some((*load, *store))
+    };
+    accesses.iter().find_map(pair)
+}
+
+/// A stray place reads as 0 each time, unlike a register. So nothing else may see the total.
+fn only_reaches(value: Value, store: Value, depth: u32) -> bool {
+    let passes_on = |user: Value| {
+        user.block() == store.block()
+            && Op::of(user).is_none()
+            && !user.ty().is_void()
+            && !user.is_a(Opcode::LLVMPHI)
+            && only_reaches(user, store, depth + 1)
+    };
+    let users = value.users();
+    depth < MOST_DEPTH && users.len() <= MOST_USERS && users.into_iter().all(|user| user == store || passes_on(user))
+}
+
+fn promote(module: &Module, body: Block, load: Value, store: Value) {
+    let builder = Builder::new(module.context());
+    let before = body.predecessors().into_iter().find(|&block| block != body).expect("a preheader");
+    let after = body.successors().into_iter().find(|&block| block != body).expect("an exit");
+    let [read, written] = [load, store].map(|call| Access::of(call).expect("an access"));
+
+    let first = read.build(module, builder.before(before.terminator()));
+    let totals = (0..).zip(&written.values).map(|(index, &next)| {
+        let start = builder.before(before.terminator()).member(first, index);
+        builder.before(body.instructions()[0]).phi(read.component, &[(start, before), (next, body)])
+    });
+    let totals: Vec<Value> = totals.collect();
+    written.build(module, builder.before(after.first_statement().expect("a terminator")));
+    store.erase();
+    load.users().into_iter().for_each(|user| user.replace_with(totals[user.indices()[0] as usize]));
+    load.erase();
+}
