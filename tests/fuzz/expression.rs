@@ -31,6 +31,8 @@ impl Generator<'_> {
         let text = match self.rng.u8(..10) {
             0 => self.uniform_condition(),
             1 => format!("{} {relation} {}", self.pick(&["x", "id", "lid", "y"]), self.pick(&["n", "0", "3", "16"])),
+            5 => format!("{} {relation} {}", self.spaced(), self.uniform()),
+            6 if self.one_in(2) => format!("{} {relation} {}", self.spaced(), self.spaced()),
             2..4 => format!("({} & {}) != 0", self.expression(UINT, depth), self.pick(&[1, 2, 3, 15])),
             4 if depth > 0 => {
                 let operator = self.pick(&["&&", "||"]);
@@ -57,6 +59,21 @@ impl Generator<'_> {
             _ => self.pick(&["n", "u0", "u1", "3", "get_global_size(0)"]).to_owned(),
         };
         replaceable("(int)2", &format!("(int)({text})"))
+    }
+
+    /// An integer that is evenly spaced across lanes, but for an edge or a wrap.
+    fn spaced(&mut self) -> String {
+        let start = self.pick(&["0", "5", "-20", "0x7fffffe0", "n", "i0"]);
+        let line = format!("({})({start} + {} * (uint)x)", self.pick(&["int", "uint"]), self.pick(&[1, 1, 3, -1]));
+        let uniform = self.uniform();
+        match self.rng.u8(..10) {
+            0 => format!("{}((int){line}, {uniform})", self.pick(&["min", "max"])),
+            1 => format!("{}((uint){line}, (uint){uniform})", self.pick(&["min", "max"])),
+            2 => format!("({line} {} {})", self.pick(&["/", "%"]), self.pick(&["n", "(n + 40)", "(-n - 1)", "77"])),
+            3 => format!("({line} {})", self.pick(&[">> 6", "& 63", "& ~127", "& 0x10ff"])),
+            4 => format!("(x == n ? {uniform} : {line})"),
+            _ => line,
+        }
     }
 
     pub fn uniform_condition(&mut self) -> String {
@@ -133,6 +150,7 @@ impl Generator<'_> {
             3..7 if ty.is_real() => self.pick(&["0.5f", "-1.25f", "3.1f", "0.0f"]).to_owned(),
             3..7 => self.pick(&["0", "1", "2", "7", "-1", "255", "0x7fffffff", "0x9e3779b97f4a7c15UL"]).to_owned(),
             7 => self.uniform(),
+            8 => self.spaced(),
             _ => self.pick(&["x", "y", "id", "lid", "i0", "i1"]).to_owned(),
         };
         format!("({})({scalar})", ty.element)

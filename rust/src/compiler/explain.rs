@@ -1,6 +1,6 @@
 //! Says how a kernel will run, for its author.
 
-use super::layout::{AccessKind, Check, Pattern};
+use super::layout::{AccessKind, Check, Pattern, Rival};
 use super::pipeline::Lowered;
 use super::usage::Usage;
 use super::{KernelSignature, NdRange};
@@ -25,8 +25,9 @@ pub fn describe(name: &str, lowered: &Lowered) -> String {
         writeln!(text, "  each thread may keep a subtotal of {name}, without atomic instructions")
             .expect("a string grows");
     }
-    if !lowered.layout.rival_lanes.is_empty() {
-        let rivals: Vec<String> = lowered.layout.rival_lanes.iter().map(u32::to_string).collect();
+    let lanes_of = |rival: &Rival| if let Rival::Lanes(lanes) = rival { Some(lanes.to_string()) } else { None };
+    let rivals: Vec<String> = lowered.layout.rivals.iter().filter_map(lanes_of).collect();
+    if !rivals.is_empty() {
         writeln!(text, "  if it runs for long, other numbers of lanes are tried: {}", rivals.join(", "))
             .expect("a string grows");
     }

@@ -53,6 +53,7 @@ impl Kernel {
         &self,
         mut variant: Variant,
         fields: &[u8],
+        items: usize,
         options: &LaunchOptions,
     ) -> Result<Entrants, LaunchError> {
         let cache_dir = options.cache_dir;
@@ -72,7 +73,7 @@ impl Kernel {
             let champion = load(&contest.pinned_variant(fields)).map_err(LaunchError::Internal)?;
             return Ok(Entrants { champion, rival: None, contest: None });
         }
-        Ok(contest.entrants(fields, |rival| {
+        Ok(contest.entrants(fields, items, |rival| {
             load(rival).inspect_err(|error| log::warn!("{} keeps its code: {error}", self.signature.name)).ok()
         }))
     }

@@ -19,6 +19,12 @@ pub struct NdRange {
     pub local: Option<[usize; 3]>,
 }
 
+impl NdRange {
+    pub(super) fn items(&self) -> usize {
+        self.global.iter().fold(1, |items, &size| items.saturating_mul(size))
+    }
+}
+
 /// Device memory that a kernel may touch. A null buffer has address and size 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MemoryView {

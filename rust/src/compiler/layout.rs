@@ -8,8 +8,8 @@ use std::sync::atomic::AtomicBool;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Layout {
     pub lanes: u64,
-    /// Other numbers of lanes that may be faster on some data, the most promising first.
-    pub rival_lanes: Vec<u32>,
+    /// The most promising first.
+    pub rivals: Vec<Rival>,
     /// The fields for whose values it may pay to compile the kernel again.
     pub telling_fields: Vec<TellingField>,
     pub accumulators: Vec<Accumulator>,
@@ -22,6 +22,13 @@ pub struct Layout {
     /// Whether each vector of a group needs a frame of its own.
     pub has_barriers: bool,
     pub exchange_bytes: u64,
+}
+
+/// A change that may make a kernel's code faster.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Rival {
+    Shortcut,
+    Lanes(u32),
 }
 
 /// A scalar among a launch's fields.

@@ -10,7 +10,7 @@ pub const NARROW_LIMIT: u64 = i32::MAX as u64 - MOST_LANES;
 /// Rows shorter than this waste too many lanes.
 const SHORTEST_ROW: usize = 8;
 const FEW_ITEMS: usize = 512;
-const LARGE_LAUNCH_ITEMS: usize = 1 << 15;
+const MODEST_ITEMS: usize = 2048;
 const LARGEST_CHOSEN_GROUP: usize = 256;
 const LONGEST_PINNED_LOOP: u64 = 64;
 
@@ -24,7 +24,7 @@ pub struct Variant {
     /// Ids and sizes are at most [`NARROW_LIMIT`].
     pub narrow: bool,
     pub crowd: Crowd,
-    pub effort: Effort,
+    pub shortcut: Copying,
     /// No two buffers or images overlap.
     pub distinct_buffers: bool,
     /// One for each argument.
@@ -43,15 +43,17 @@ pub enum Crowd {
     One,
     /// Too few for more than one machine vector at a time.
     Few,
+    /// Too few to repay the time that more than two take to compile, unless the kernel runs for long.
+    Modest,
     Many,
 }
 
-/// How much compile time to spend on a shortcut for the usual vector.
+/// Whether to spend compile time on a second copy of the kernel, for the usual vector.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Effort {
-    Least,
+pub enum Copying {
+    Never,
     WhereItPays,
-    Most,
+    Always,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,7 +118,7 @@ impl Variant {
             Argument::Image(_, layout) => Fixed::ImageFormat([layout.channel_order, layout.channel_type]),
             _ => Fixed::Nothing,
         };
-        let items = range.global.iter().fold(1usize, |items, &size| items.saturating_mul(size));
+        let items = range.items();
         Variant {
             geometry,
             long_dimensions: match geometry {
@@ -133,13 +135,10 @@ impl Variant {
                 {
                     Crowd::Few
                 }
+                Geometry::Flat { .. } if items <= MODEST_ITEMS => Crowd::Modest,
                 _ => Crowd::Many,
             },
-            effort: match items {
-                _ if options.hot => Effort::Most,
-                ..LARGE_LAUNCH_ITEMS => Effort::Least,
-                _ => Effort::WhereItPays,
-            },
+            shortcut: if options.hot { Copying::Always } else { Copying::Never },
             distinct_buffers: are_distinct(arguments),
             fixed: arguments.iter().map(fixed).collect(),
             pins: Vec::new(),

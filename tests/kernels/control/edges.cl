@@ -80,3 +80,15 @@ kernel void counts_once_in_a_loop(global int* runs, global const int* in, global
 //! expect runs = 1
 //! expect out = { let sum = 0; for k in 0..5 { if i + 100 * k < 600 { sum += i + 100 * k } } sum }
 //! report which has 600 elements
+
+// A few lanes take a built-in's rare branch, before and after an effect.
+kernel void rare_angles(global const float* angles, global float* sums) {
+    int i = get_global_id(0);
+    sums[i] += sin(angles[i]) + cos(angles[i]) + cos(angles[599]);
+    sums[i] += sin(2 * angles[599 - i]);
+}
+//! fn angle(i) { if i % 97 == 96 { 1048576.0 * i } else { i / 8.0 } }
+//! launch rare_angles global=600
+//! arg angles float[600] = angle(i)
+//! arg sums float[600] = 1.0
+//! expect sums within 1e-5 = 1.0 + sin(angle(i)) + cos(angle(i)) + cos(angle(599)) + sin(2.0 * angle(599 - i))

@@ -60,7 +60,8 @@ impl Code {
     }
 
     pub(super) fn describe(&self) -> String {
-        format!("on {} lanes with {} values compiled in", self.layout.lanes, self.variant.pins.len())
+        let Variant { pins, shortcut, .. } = &self.variant;
+        format!("on {} lanes ({} values compiled in, shortcut: {shortcut:?})", self.layout.lanes, pins.len())
     }
 }
 

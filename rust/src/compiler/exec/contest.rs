@@ -1,24 +1,28 @@
 //! Settles by measurement which code a kernel runs, where that depends on its data.
 //!
-//! Once a kernel has run for a while, measured in its own compile time, a rival is compiled: first with the arguments
-//! that have kept their values as constants, and then for other numbers of lanes. The two share the work of the same
-//! launches, and the faster one stays. Every work-item still runs exactly once, and computes the same in any code.
+//! Once a kernel has run for a while, measured in its own compile time, a rival is compiled: first with a shortcut and
+//! with the arguments that have kept their values as constants, and then for other numbers of lanes. The two share the
+//! work of the same launches, and the faster one stays. Every work-item still runs exactly once, and computes the same
+//! in any code.
 
 use super::Code;
 use super::trial::Score;
-use crate::compiler::variant::{Effort, Pin, Variant};
+use crate::compiler::layout::Rival;
+use crate::compiler::variant::{Copying, Pin, Variant};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use std::time::Duration;
 
 /// A rival is compiled once the kernel has run this many times as long as its own compilation took.
 const FIRST_PATIENCE: u32 = 2;
+/// A kernel that is launched twice on this many work-items is likely to go on, and gets its first rival at once.
+const LARGE_LAUNCH_ITEMS: usize = 1 << 15;
 /// What the two must have run between them, and the rival at least, before a verdict.
 const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
 const FEWEST_RIVAL_SLICES: u64 = 8;
 /// Launches of very few units never give the rival its slices.
 const LONGEST_TRIAL: Duration = Duration::from_millis(200);
-/// The rival must take less than this part of the champion's time.
+/// Another number of lanes must take less than this part of the champion's time. Other rivals rarely do harm.
 const WINNING_RATIO: f64 = 0.9;
 
 pub struct Contest(Mutex<Standing>);
@@ -32,14 +36,15 @@ struct Standing {
     pinning: Pinning,
     /// Doubles whenever pinned code goes, which bounds the time spent on compiling it.
     patience: u32,
+    has_had_rival: bool,
     /// The champion's and the rival's, since the last change of either.
     scores: [Score; 2],
 }
 
 struct Champion {
     code: Arc<Code>,
-    /// Numbers of lanes, the most promising last.
-    untried: Vec<u32>,
+    /// The most promising last.
+    untried: Vec<Rival>,
 }
 
 enum Pinning {
@@ -65,25 +70,27 @@ impl Contest {
             rival: None,
             pinning: Pinning::Unwatched,
             patience: FIRST_PATIENCE,
+            has_had_rival: false,
             scores: Default::default(),
         })))
     }
 
-    /// The code for a launch with these `fields`. Calls `compile` if a new rival is due.
+    /// The code for a launch with these `fields`, on so many `items`. Calls `compile` if a new rival is due.
     pub fn entrants(
         self: &Arc<Contest>,
         fields: &[u8],
+        items: usize,
         compile: impl FnOnce(&Variant) -> Option<Arc<Code>>,
     ) -> Entrants {
         let mut standing = self.0.lock();
         standing.watch(fields);
         standing.judge();
-        let is_due = standing.champion().code.compile_time.saturating_mul(standing.patience) <= standing.scores[0].time;
         if standing.rival.is_none()
-            && is_due
+            && standing.is_due(items)
             && let Some(variant) = standing.next_rival()
         {
             (standing.rival, standing.scores) = (compile(&variant), Default::default());
+            standing.has_had_rival = true;
         }
         let is_open = standing.rival.is_some()
             || !standing.champion().untried.is_empty()
@@ -115,7 +122,7 @@ impl Contest {
 
 impl Champion {
     fn new(code: Arc<Code>) -> Champion {
-        Champion { untried: code.layout.rival_lanes.iter().rev().copied().collect(), code }
+        Champion { untried: code.layout.rivals.iter().rev().copied().collect(), code }
     }
 }
 
@@ -143,13 +150,25 @@ impl Standing {
         }
     }
 
+    fn is_due(&mut self, items: usize) -> bool {
+        let (time, patience) = (self.scores[0].time, self.patience);
+        let is_promising =
+            matches!(self.pinning, Pinning::Steady(_)) || self.general.untried.last() == Some(&Rival::Shortcut);
+        let is_eager = !self.has_had_rival && is_promising && items >= LARGE_LAUNCH_ITEMS && !time.is_zero();
+        is_eager || time >= self.champion().code.compile_time.saturating_mul(patience)
+    }
+
     fn next_rival(&mut self) -> Option<Variant> {
         let pinning = std::mem::replace(&mut self.pinning, Pinning::Over);
         let Champion { code, untried } = self.champion();
-        match pinning {
-            Pinning::Steady(pins) => Some(Variant { pins, effort: Effort::WhereItPays, ..code.same_variant() }),
-            _ => untried.pop().map(|lanes| Variant { lanes: Some(lanes), ..code.same_variant() }),
-        }
+        let variant = Variant { shortcut: Copying::WhereItPays, ..code.same_variant() };
+        Some(match pinning {
+            Pinning::Steady(pins) => Variant { pins, ..variant },
+            _ => match untried.pop()? {
+                Rival::Shortcut => variant,
+                Rival::Lanes(lanes) => Variant { lanes: Some(lanes), ..variant },
+            },
+        })
     }
 
     fn judge(&mut self) {
@@ -162,7 +181,7 @@ impl Standing {
         let Some(code) = self.rival.take_if(|_| is_over) else { return };
         let (ratio, incumbent) = (rival.pace() / champion.pace(), &self.champion().code);
         log::debug!("{} takes {ratio:.2} times as long {} as {}", code.name, code.describe(), incumbent.describe());
-        if ratio < WINNING_RATIO {
+        if ratio < if code.variant.lanes == incumbent.variant.lanes { 1.0 } else { WINNING_RATIO } {
             match code.variant.pins == incumbent.variant.pins {
                 true => self.champion().code = code,
                 false => self.pinned = Some(Champion::new(code)),
@@ -176,12 +195,12 @@ impl Standing {
 mod tests {
     use crate::compiler::{Argument, Kernel, Launch, LaunchOptions, MemoryView, NdRange, Program};
 
-    /// Launches until no rival is left. Returns how many launches had a rival.
-    fn settle(kernel: &Kernel, global: [usize; 3]) -> usize {
+    /// Launches until no rival is left. Returns the two codes' lanes for each launch that had one.
+    fn settle(kernel: &Kernel, global: [usize; 3]) -> Vec<(u64, u64)> {
         let mut runs = vec![0u32; global.iter().product()];
         let view = MemoryView { address: runs.as_mut_ptr() as usize, size: 4 * runs.len(), read_only: false };
         let range = NdRange { dimensions: 2, offset: [0; 3], global, local: None };
-        let mut trials = 0;
+        let mut trials = Vec::new();
         for launches in 1.. {
             // SAFETY: `runs` outlives the launch, and is read only once that has run.
             let launch =
@@ -190,7 +209,7 @@ mod tests {
             launch.run(0..launch.units() / 3);
             assert_eq!(launch.finish(), Default::default());
             assert!(runs.iter().all(|&count| count == launches), "launch {launches} on {} lanes", launch.lanes());
-            trials += usize::from(launch.narrower.is_some());
+            trials.extend(launch.narrower.as_ref().map(|other| (other.lanes(), launch.lanes())));
             if launch.contest.is_none() {
                 return trials;
             }
@@ -207,7 +226,7 @@ mod tests {
                 "kernel void k(global int* runs) {{ int id = get_global_id(1) * 101 + get_global_id(0); {body} }}"
             );
             let program = Program::build(source.as_bytes(), b"").unwrap().program;
-            assert!(settle(&program.kernels()[0], [101, 67, 1]) > 0, "{body}");
+            assert!(settle(&program.kernels()[0], [101, 67, 1]).iter().any(|(narrow, wide)| narrow < wide),, "{body}");
         }
     }
 
@@ -254,6 +273,6 @@ mod tests {
             for (int i = 0; i < 8000; i++) at = (at * 3 + min(runs[at], 0)) % 8;
             runs[at]++;
         }";
-        assert!(settle(&Program::build(source, b"").unwrap().program.kernels()[0], [8, 1, 1]) > 0);
+        assert!(!settle(&Program::build(source, b"").unwrap().program.kernels()[0], [8, 1, 1]).is_empty());
     }
 }

@@ -69,7 +69,7 @@ impl Launch {
         let local = local_size(usage, range);
         let fields = fields(kernel.argument_offsets(), range, local, arguments);
         let Entrants { champion, rival, contest } =
-            kernel.code(Variant::new(usage, range, local, arguments, options), &fields, options)?;
+            kernel.code(Variant::new(usage, range, local, arguments, options), &fields, range.items(), options)?;
         let bind = |code, fields| Launch::bind(code, range, local, arguments, fields);
         let Some(rival) = rival else { return Ok(Launch { contest, ..bind(champion, fields)? }) };
         let mut both = [Launch { is_rival: true, ..bind(rival, fields.clone())? }, bind(champion, fields)?];

@@ -9,6 +9,7 @@
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/MDBuilder.h"
+#include "llvm/IR/ProfDataUtils.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/KnownBits.h"
@@ -39,7 +40,7 @@ void joclrs_drop_assumptions(LLVMValueRef value) {
   }
   auto *instruction = unwrap<Instruction>(value);
   instruction->dropPoisonGeneratingFlags();
-  instruction->dropUnknownNonDebugMetadata();
+  instruction->dropUnknownNonDebugMetadata({LLVMContext::MD_prof});
   if (auto *call = dyn_cast<CallInst>(instruction)) {
     call->setAttributes({});
     call->setCallingConv(CallingConv::C);
@@ -100,6 +101,12 @@ void joclrs_set_branch_weights(LLVMValueRef branch, unsigned taken, unsigned not
   auto *instruction = unwrap<Instruction>(branch);
   instruction->setMetadata(LLVMContext::MD_prof,
                            MDBuilder(instruction->getContext()).createBranchWeights(taken, not_taken));
+}
+
+bool joclrs_is_rarely_taken(LLVMValueRef branch, unsigned successor) {
+  SmallVector<uint32_t, 2> weights;
+  return extractBranchWeights(*unwrap<Instruction>(branch), weights) && weights.size() == 2 && successor < 2 &&
+         uint64_t{100} * weights[successor] < weights[1 - successor];
 }
 
 void joclrs_set_memory_effects(LLVMValueRef function, bool reads_arguments, bool writes_arguments, bool hidden) {

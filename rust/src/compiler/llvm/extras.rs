@@ -25,6 +25,7 @@ unsafe extern "C" {
     ) -> LLVMValueRef;
     pub fn joclrs_intrinsic_base_name(id: u32, length: *mut usize) -> *const c_char;
     pub fn joclrs_set_branch_weights(branch: LLVMValueRef, taken: u32, not_taken: u32);
+    pub fn joclrs_is_rarely_taken(branch: LLVMValueRef, successor: u32) -> bool;
     pub fn joclrs_set_memory_effects(function: LLVMValueRef, reads: bool, writes: bool, hidden: bool);
     pub fn joclrs_request_unrolling(branch: LLVMValueRef, count: u32);
     pub fn joclrs_promote_variables(function: LLVMValueRef);

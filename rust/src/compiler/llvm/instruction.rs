@@ -91,6 +91,11 @@ impl Value {
         ffi!(joclrs_set_branch_weights(self.0, taken, not_taken));
     }
 
+    /// The successor of a conditional branch that is marked as hardly ever taken.
+    pub fn rare_edge(self) -> Option<usize> {
+        self.condition().and_then(|_| (0..2).find(|&edge| ffi!(joclrs_is_rarely_taken(self.0, edge as u32))))
+    }
+
     pub fn int_predicate(self) -> IntPredicate {
         ffi!(LLVMGetICmpPredicate(self.0))
     }

@@ -19,8 +19,14 @@ pub(super) fn initialize() {
         ffi!(LLVMInitializeX86Target());
         ffi!(LLVMInitializeX86TargetMC());
         ffi!(LLVMInitializeX86AsmPrinter());
-        // A short loop that straddles two cache lines takes up to a quarter longer.
-        let options = [c"jocl-rs", c"-x86-experimental-pref-innermost-loop-alignment=6"].map(CStr::as_ptr);
+        let options = [
+            c"jocl-rs",
+            // A short loop that straddles two cache lines takes up to a quarter longer.
+            c"-x86-experimental-pref-innermost-loop-alignment=6",
+            // It takes a twentieth of the time, and the CPU reorders instructions anyway.
+            c"-disable-post-ra",
+        ]
+        .map(CStr::as_ptr);
         ffi!(LLVMParseCommandLineOptions(options.len() as i32, options.as_ptr(), c"".as_ptr()));
     });
 }

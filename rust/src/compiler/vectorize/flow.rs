@@ -6,7 +6,7 @@
 
 use super::order::Order;
 use super::shape::{Shape, Shapes};
-use crate::compiler::llvm::{Opcode, Value};
+use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::middle::Op;
 use std::collections::BTreeSet;
 
@@ -127,7 +127,7 @@ impl Flow {
 
 pub fn is_divergent(order: &Order, shapes: &Shapes, node: usize) -> bool {
     let node = &order.nodes[node];
-    let condition = node.block.and_then(|block| block.terminator().condition());
+    let condition = node.block.map(Block::terminator).filter(|&it| !shapes.bets_against(it)).and_then(Value::condition);
     condition.is_some_and(|it| shapes.of(it) != Shape::Uniform) && node.successors[0] != node.successors[1]
 }
 

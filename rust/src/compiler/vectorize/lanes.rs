@@ -21,7 +21,7 @@ const ASKED: &str = "the launch asks for them";
 pub struct Choice {
     pub lanes: u64,
     pub reason: &'static str,
-    /// See `Layout::rival_lanes`.
+    /// Other numbers of lanes that may be faster on some data, the most promising first.
     pub rivals: Vec<u32>,
 }
 
@@ -74,13 +74,22 @@ pub fn choose(order: &Order, shapes: &Shapes, cpu: &Cpu, variant: &Variant, sing
         Some(lanes) => (u64::from(lanes).next_power_of_two().min(MOST_LANES), ASKED),
         None => best_vector(order, shapes, cpu, variant),
     };
-    let (lanes, reason) = single.map_or((many, reason), |single| (1, single.reason));
-    let mut rivals = match single {
+    let modest = 2 * cpu.native_lanes();
+    let (lanes, reason) = match single {
+        Some(single) => (1, single.reason),
+        None if variant.lanes.is_none() && variant.crowd == Crowd::Modest && many > modest => {
+            (modest, "the launch is small")
+        }
+        None => (many, reason),
+    };
+    let rivals = match single {
         _ if variant.lanes.is_some() || !matches!(variant.geometry, Geometry::Flat { .. }) => Vec::new(),
         Some(single) => single.is_guess.then_some(many).into_iter().collect(),
-        None => narrower_rivals(order, shapes, cpu),
+        None => {
+            let narrower = narrower_rivals(order, shapes, cpu).into_iter().filter(|&rival| rival < lanes);
+            (many > lanes).then_some(many).into_iter().chain(narrower).collect()
+        }
     };
-    rivals.retain(|&rival| rival < lanes || single.is_some());
     Choice { lanes, reason, rivals: rivals.into_iter().map(|lanes| lanes as u32).collect() }
 }
 
@@ -97,17 +106,19 @@ fn narrower_rivals(order: &Order, shapes: &Shapes, cpu: &Cpu) -> Vec<u64> {
                 && (instruction.ty().bits() > 32 || !instruction.operand(1).is_constant())
         }
     };
-    let takes_turns = order.all_instructions().any(takes_turns);
+    let takes_turns = order.usual_instructions().any(takes_turns);
     let leaves = |nodes: &Range<usize>, node: usize| order.nodes[node].successors.iter().any(|to| !nodes.contains(to));
-    let waits =
-        order.loops().any(|nodes| nodes.clone().any(|it| leaves(&nodes, it) && is_divergent(order, shapes, it)));
+    let waits = order
+        .loops()
+        .filter(|nodes| order.is_usual(nodes.start))
+        .any(|nodes| nodes.clone().any(|it| leaves(&nodes, it) && is_divergent(order, shapes, it)));
     takes_turns.then_some(1).into_iter().chain((takes_turns || waits).then(|| cpu.native_lanes())).collect()
 }
 
 fn best_vector(order: &Order, shapes: &Shapes, cpu: &Cpu, variant: &Variant) -> (u64, &'static str) {
     let native = cpu.native_lanes();
     let most = match (variant.geometry, variant.local_size) {
-        (Geometry::Flat { .. }, _) if variant.crowd == Crowd::Many => MOST_LANES,
+        (Geometry::Flat { .. }, _) if matches!(variant.crowd, Crowd::Modest | Crowd::Many) => MOST_LANES,
         (Geometry::Flat { .. }, _) | (_, None) => native,
         (geometry, Some(local)) => {
             let row = geometry.group_extent(local)[0] as u64;
@@ -134,7 +145,7 @@ fn vectors_at_once(order: &Order, shapes: &Shapes, cpu: &Cpu) -> u64 {
         let header = order.nodes[nodes.start].block.expect("a header");
         header.phis().into_iter().filter(varies).map(words).sum()
     };
-    let most_carried = order.loops().map(carried).max();
+    let most_carried = order.loops().filter(|nodes| order.is_usual(nodes.start)).map(carried).max();
 
     // Of the lanes that retry a compare-and-swap on one address, one succeeds in each round.
     let contends = order

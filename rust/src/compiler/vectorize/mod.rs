@@ -23,10 +23,10 @@ mod telling;
 mod unroll;
 
 use super::cpu::Cpu;
-use super::layout::{Geometry, Layout, Notice};
+use super::layout::{Geometry, Layout, Notice, Rival};
 use super::llvm::{Module, TargetMachine, Value};
 use super::middle::{Id, ItemFunction, Op, structure};
-use super::variant::{Effort, Variant};
+use super::variant::{Copying, Variant};
 use flow::Flow;
 use order::Order;
 use shape::Shapes;
@@ -58,7 +58,7 @@ pub fn vectorize(
         module.run_passes("function(dce)", machine)?;
         (order, shapes, flow) = across_lanes();
     }
-    let in_bands = variant.effort != Effort::Least && single.is_none() && runs_in_bands(&order, &shapes, variant);
+    let in_bands = single.is_none() && runs_in_bands(&order, &shapes, variant);
     interleave::interleave_private_objects(module, &order, &mut item.objects);
     let choice = lanes::choose(&order, &shapes, cpu, variant, single);
     if choice.lanes == 1 {
@@ -66,12 +66,15 @@ pub fn vectorize(
     }
     let accumulators =
         if variant.distinct_buffers { accumulators::accumulators(&order, &item.objects) } else { Vec::new() };
-    let (lanes, shortcut) = (choice.lanes, shortcut::plan(&order, &shapes, &item.objects, variant.effort));
+    let (lanes, shortcut) = (choice.lanes, shortcut::plan(&order, &shapes, &item.objects, variant.shortcut));
+    let lacks_shortcut = shortcut.is_some() && variant.shortcut == Copying::Never;
+    let rivals =
+        lacks_shortcut.then_some(Rival::Shortcut).into_iter().chain(choice.rivals.into_iter().map(Rival::Lanes));
     let plan = emit::Plan {
         order: &order,
         flow: &flow,
         shapes: &shapes,
-        shortcut: shortcut.as_ref(),
+        shortcut: shortcut.as_ref().filter(|_| !lacks_shortcut),
         in_bands,
         item: &item,
         accumulators: &accumulators,
@@ -82,7 +85,7 @@ pub fn vectorize(
     let emit::Needs { sites, frame_bytes, has_barriers, exchange_bytes } = emit::emit(module, machine, plan)?;
     let layout = Layout {
         lanes,
-        rival_lanes: if may_compete { choice.rivals } else { Vec::new() },
+        rivals: rivals.filter(|_| may_compete).collect(),
         telling_fields,
         accumulators,
         geometry,

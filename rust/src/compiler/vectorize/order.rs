@@ -28,6 +28,8 @@ pub struct Node {
     pub dominator: usize,
     /// For a loop's header, the node that ends the loop.
     pub loop_end: Option<usize>,
+    /// The first branch that lanes hardly ever take, and must take to get here.
+    pub rare_branch: Option<Value>,
 }
 
 enum Step {
@@ -69,6 +71,7 @@ impl Order {
             steps.push(step);
         }
 
+        let rare_branches = rare_branches(&cfg, &loops);
         let target = |from: usize, to: usize| if to <= from { end[to].expect("a header") } else { place[to] };
         let node = |step: &Step| match *step {
             Step::Block(block) => Node {
@@ -81,6 +84,7 @@ impl Order {
                     .collect(),
                 dominator: place[dominators[block]],
                 loop_end: end[block],
+                rare_branch: rare_branches[block],
             },
             Step::EndOfLoop(header) => {
                 let latch = place[*cfg.predecessors[header].iter().find(|&&from| from >= header).expect("a latch")];
@@ -90,6 +94,7 @@ impl Order {
                     predecessors: vec![latch],
                     dominator: latch,
                     loop_end: None,
+                    rare_branch: rare_branches[header],
                 }
             }
         };
@@ -136,6 +141,19 @@ impl Order {
         false
     }
 
+    pub fn is_usual(&self, node: usize) -> bool {
+        self.nodes[node].rare_branch.is_none()
+    }
+
+    pub fn usual_instructions(&self) -> impl Iterator<Item = Value> {
+        (0..self.nodes.len()).filter(|&node| self.is_usual(node)).flat_map(|node| self.instructions(node..node + 1))
+    }
+
+    /// The branches that have a rare side.
+    pub fn rare_branches(&self) -> impl Iterator<Item = Value> {
+        self.nodes.iter().filter_map(|node| node.rare_branch)
+    }
+
     /// How many loops each node is in.
     pub fn loop_depths(&self) -> Vec<u32> {
         let mut depths = vec![0; self.nodes.len()];
@@ -143,12 +161,12 @@ impl Order {
         depths
     }
 
-    /// The sum of `cost` over all instructions, each as often as its loops are taken to repeat.
+    /// The sum of `cost` over the usual instructions, each as often as its loops are taken to repeat.
     pub fn weigh(&self, cost: impl Fn(Value) -> u64) -> u64 {
         let of_node = |(node, depth): (usize, u32)| {
             LOOP_WEIGHT.pow(depth.min(MOST_WEIGHED_DEPTH)) * self.instructions(node..node + 1).map(&cost).sum::<u64>()
         };
-        self.loop_depths().into_iter().enumerate().map(of_node).sum()
+        self.loop_depths().into_iter().enumerate().filter(|&(node, _)| self.is_usual(node)).map(of_node).sum()
     }
 
     pub fn instructions(&self, nodes: Range<usize>) -> impl Iterator<Item = Value> {
@@ -158,6 +176,20 @@ impl Order {
     pub fn all_instructions(&self) -> impl Iterator<Item = Value> {
         self.instructions(0..self.nodes.len())
     }
+}
+
+fn rare_branches(cfg: &Cfg, loops: &Loops) -> Vec<Option<Value>> {
+    let mut branches: Vec<Option<Value>> = vec![None; cfg.blocks.len()];
+    for block in 1..cfg.blocks.len() {
+        let from = cfg.dominator[block];
+        let branch = cfg.blocks[from].terminator();
+        let is_rare = cfg.predecessors[block] == [from]
+            && branch.rare_edge().is_some_and(|edge| cfg.successors[from][edge] == block);
+        // A loop may be rarely left, but it always is in the end.
+        let is_exit = loops.innermost[from].is_some_and(|header| !loops.contains(header, block));
+        branches[block] = branches[from].or((is_rare && !is_exit).then_some(branch));
+    }
+    branches
 }
 
 /// Loops, named by their headers.

@@ -75,7 +75,7 @@ pub struct Shapes {
     /// The ids that count along the lanes; `None` on one lane.
     lane_ids: Option<[Id; 2]>,
     known: FxHashMap<Value, Shape>,
-    /// The instructions on which a bet may be placed.
+    /// The instructions on which a bet may be placed. Each branch among them has a rare side.
     open_to_bets: FxHashSet<Value>,
 }
 
@@ -98,6 +98,11 @@ impl Shapes {
 
     pub fn is_one_lane(&self) -> bool {
         self.lane_ids.is_none()
+    }
+
+    /// Whether a branch is taken to be uniform, by a bet that no lane goes to its rare side.
+    pub fn bets_against(&self, branch: Value) -> bool {
+        self.open_to_bets.contains(&branch)
     }
 
     /// The bet that an instruction's shape rests on, which its code must test.

@@ -11,7 +11,7 @@ use super::shape::Shapes;
 use crate::compiler::layout::{AccessKind, Object, Space};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, Op};
-use crate::compiler::variant::Effort;
+use crate::compiler::variant::Copying;
 use rustc_hash::FxHashSet;
 
 /// Bounds the time to compile a kernel twice.
@@ -21,6 +21,7 @@ const PARTS_PER_SAVING: u64 = 8;
 /// What an instruction that turns scalar spares, counting the tests and blends that it would have led to.
 const SAVING_PER_INSTRUCTION: u64 = 2;
 const DIVISION_COST: u64 = 8;
+const RARE_BRANCH_COST: u64 = 4;
 
 pub struct Shortcut {
     pub shapes: Shapes,
@@ -30,23 +31,26 @@ pub struct Shortcut {
 }
 
 /// `general` has the shapes of the general copy.
-pub fn plan(order: &Order, general: &Shapes, objects: &[Object], effort: Effort) -> Option<Shortcut> {
+pub fn plan(order: &Order, general: &Shapes, objects: &[Object], copying: Copying) -> Option<Shortcut> {
     let is_possible = order.all_instructions().all(|it| Op::of(it) != Some(Op::Barrier));
-    let is_affordable = order.all_instructions().count() <= MOST_INSTRUCTIONS;
-    if effort == Effort::Least || !is_possible || !is_affordable {
+    let is_affordable = order.usual_instructions().count() <= MOST_INSTRUCTIONS;
+    if !is_possible || !is_affordable {
         return None;
     }
     // Lanes that wait run behind the effects of the others, and where they wait depends on the bets.
-    let mut restartable = before_any_effect(order, &Flow::new(order), objects);
+    let mut restartable: FxHashSet<Value> = order.all_instructions().collect();
+    let rare_branches: FxHashSet<Value> = order.rare_branches().collect();
+    let is_open = |&it: &Value| {
+        if it.ty().is_void() { rare_branches.contains(&it) } else { !is_sure_to_lose(order, general, it) }
+    };
     loop {
-        let open = restartable.iter().copied().filter(|&it| !is_sure_to_lose(order, general, it)).collect();
-        let mut shapes = general.betting_on(open);
+        let mut shapes = general.betting_on(restartable.iter().copied().filter(is_open).collect());
         let flow = super::propagate(order, &mut shapes);
-        let (count, still) = (restartable.len(), before_any_effect(order, &flow, objects));
+        let (count, still) = (restartable.len(), before_any_effect(order, &shapes, &flow, objects));
         restartable.retain(|instruction| still.contains(instruction));
         if restartable.len() == count {
             let shortcut = Shortcut { shapes, flow, restartable };
-            return (effort == Effort::Most || shortcut.pays(order, general)).then_some(shortcut);
+            return (copying == Copying::Always || shortcut.pays(order, general)).then_some(shortcut);
         }
     }
 }
@@ -63,12 +67,13 @@ impl Shortcut {
         };
         let varying = |shapes: &Shapes| order.weigh(|it| if shapes.of(it).is_exact() { 0 } else { cost(it) });
         // A full vector also spares the mask of its row's end.
-        let spared = varying(general).saturating_sub(varying(&self.shapes)) + 1;
+        let skipped_tests = order.weigh(|it| if self.shapes.bets_against(it) { RARE_BRANCH_COST } else { 0 });
+        let spared = varying(general).saturating_sub(varying(&self.shapes)) + skipped_tests + 1;
         PARTS_PER_SAVING * SAVING_PER_INSTRUCTION * spared >= varying(general)
     }
 }
 
-fn before_any_effect(order: &Order, flow: &Flow, objects: &[Object]) -> FxHashSet<Value> {
+fn before_any_effect(order: &Order, shapes: &Shapes, flow: &Flow, objects: &[Object]) -> FxHashSet<Value> {
     let has_effect = |instruction: &Value| match Access::of(*instruction) {
         Some(access) if access.kind == AccessKind::Store => {
             access.possible_objects().into_iter().any(|index| objects[index].space != Space::Private)
@@ -77,10 +82,11 @@ fn before_any_effect(order: &Order, flow: &Flow, objects: &[Object]) -> FxHashSe
         None => Op::of(*instruction) == Some(Op::Notify),
     };
     let instructions = |node: usize| order.instructions(node..node + 1);
+    let may_run = |node: usize| order.nodes[node].rare_branch.is_none_or(|branch| !shapes.bets_against(branch));
     let followers = |node: usize| order.nodes[node].successors.iter().copied().chain(flow.waiting(node));
 
     let mut pending: Vec<usize> =
-        (0..order.nodes.len()).filter(|&node| instructions(node).any(|it| has_effect(&it))).collect();
+        (0..order.nodes.len()).filter(|&node| may_run(node) && instructions(node).any(|it| has_effect(&it))).collect();
     let mut is_late = vec![false; order.nodes.len()];
     while let Some(node) = pending.pop() {
         pending.extend(followers(node).filter(|&next| !std::mem::replace(&mut is_late[next], true)));

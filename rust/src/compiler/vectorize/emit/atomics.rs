@@ -74,9 +74,16 @@ impl Emitter<'_, '_> {
                     old
                 }
             }
-            Some(identity) if !update.is_shared && !update.is_used && self.all_active() && is_uniform => {
-                let (pointer, operand) = (self.each_pointer(pointers), self.scalar(access.values[0]));
+            Some(identity) if !update.is_shared && !update.is_used && is_uniform => {
+                let (partial, done, operand) =
+                    (builder.new_block("partial"), builder.new_block(""), self.scalar(access.values[0]));
+                self.require(self.all(self.mask), partial);
+                let pointer = self.each_pointer(pointers);
                 (0..self.lanes).for_each(|lane| _ = self.update(update, pointer(lane), &[operand]));
+                builder.jump(done);
+                builder.at_end(partial);
+                self.for_each_lane(self.mask, pointers, |_, pointer| _ = self.update(update, pointer, &[operand]));
+                self.fall_to(done);
                 identity
             }
             // An inactive lane has a pointer in bounds, and with this operand changes nothing there.

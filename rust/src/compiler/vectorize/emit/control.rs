@@ -125,7 +125,11 @@ impl Emitter<'_, '_> {
             self.values.insert(phi, builder.read(body.phi_variables[&phi]));
         }
         if flow.needs_test(node) {
-            self.require(self.any(self.mask), self.next(body, node, &[]));
+            let (is_any, skip) = (self.any(self.mask), self.next(body, node, &[]));
+            match order.is_usual(node) || !order.is_usual(order.nodes[node].dominator) {
+                true => self.require(is_any, skip),
+                false => self.doubt(is_any, skip),
+            }
         }
         for &later in &body.dominated[node] {
             for variable in phis(later).map(|phi| body.phi_variables[&phi]).chain(body.mask_variables[later]) {
@@ -156,7 +160,17 @@ impl Emitter<'_, '_> {
             }
             (&[if_true, if_false], Some(condition)) if if_true != if_false => {
                 let otherwise = builder.new_block("");
-                self.require(self.scalar(condition), otherwise);
+                let branch = order.nodes[node].block.expect("a branch").terminator();
+                let condition = if self.plan.shapes.bets_against(branch) {
+                    self.test_bet_against(branch)
+                } else {
+                    self.scalar(condition)
+                };
+                match branch.rare_edge() {
+                    None => self.require(condition, otherwise),
+                    Some(0) => self.doubt(condition, otherwise),
+                    Some(_) => self.expect(condition, otherwise),
+                }
                 send_all(if_true);
                 builder.at_end(otherwise);
                 send_all(if_false);

@@ -192,6 +192,13 @@ impl Emitter<'_, '_> {
         self.builder.at_end(next);
     }
 
+    /// Goes on if `condition` holds, which it hardly ever does, and else to `otherwise`.
+    fn doubt(&self, condition: Value, otherwise: Block) {
+        let next = self.builder.new_block("");
+        self.builder.branch(condition, next, otherwise).set_branch_weights(1, 2000);
+        self.builder.at_end(next);
+    }
+
     /// Goes on if `condition` holds, and else to `otherwise`.
     fn require(&self, condition: Value, otherwise: Block) {
         let next = self.builder.new_block("");

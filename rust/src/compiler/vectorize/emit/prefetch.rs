@@ -5,7 +5,6 @@ use super::hoist::Hoisted;
 use crate::compiler::layout::{Geometry, Space};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::Access;
-use crate::compiler::variant::Effort;
 use crate::compiler::vectorize::linear::{Extension, Linear};
 
 const LINE_BYTES: u64 = 64;
@@ -46,7 +45,7 @@ impl Emitter<'_, '_> {
     /// What a vector covers, if it is a dense run in global memory.
     fn prefetched_bytes(&self, access: &Access, stride: i64) -> Option<u64> {
         let is_dense = (1..=LINE_BYTES as i64).contains(&stride) && access.space == Space::Global;
-        (is_dense && self.lanes > 1 && self.plan.variant.effort != Effort::Least).then(|| stride as u64 * self.lanes)
+        (is_dense && self.lanes > 1).then(|| stride as u64 * self.lanes)
     }
 
     fn prefetch_lines(&self, access: &Access, first: Value, bytes: u64) {

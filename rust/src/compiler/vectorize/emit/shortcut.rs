@@ -4,6 +4,7 @@ use super::{Emitter, Plan};
 use crate::compiler::llvm::{Block, IntPredicate, Opcode, Value};
 use crate::compiler::middle::Op;
 use crate::compiler::vectorize::bets::{Bet, Claim};
+use crate::compiler::vectorize::shape::Shape;
 use crate::compiler::vectorize::shortcut::Shortcut;
 
 /// A restart adds this to a debt, of which each vector pays off 1. So where bets keep failing, few are placed.
@@ -85,6 +86,18 @@ impl<'a> Emitter<'a, '_> {
             Claim::Is(condition, wanted) => builder.eq(self.scalar(condition), builder.bool(wanted)),
         };
         self.expect(holds, lost);
+    }
+
+    /// Goes on if no active lane takes the branch's rare side. Returns the condition that all then have.
+    pub(super) fn test_bet_against(&self, branch: Value) -> Value {
+        let (builder, condition) = (self.builder, branch.condition().expect("a condition"));
+        let usual = builder.bool(branch.rare_edge() == Some(1));
+        let holds = match self.shape(condition) {
+            Shape::Uniform => builder.eq(self.scalar(condition), usual),
+            _ => builder.not(self.any(builder.and(self.mask, builder.xor(self.vector(condition), self.vector(usual))))),
+        };
+        self.expect(holds, self.general_copy.expect("a bet in the shortcut"));
+        usual
     }
 
     /// The ids of a narrow launch never wrap.
