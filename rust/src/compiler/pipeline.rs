@@ -1,7 +1,7 @@
 //! From a program's bitcode to one variant's object code. Everything here must run on a compiler thread.
 
 use super::cpu::Cpu;
-use super::layout::{Check, Layout, symbol};
+use super::layout::{Check, Geometry, Layout, symbol};
 use super::llvm::{Context, Module, TargetMachine};
 use super::variant::Variant;
 use super::{KernelSignature, middle, vectorize};
@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 /// InstCombine is left out: it would narrow the masks again, and the code generator folds what matters.
 const TIDY: &str = "function(early-cse,simplifycfg,loop-mssa(licm),early-cse,adce)";
+/// The short loops of a group's tile are cheap to unroll once their checks are gone.
+const UNROLL_TILES: &str = "function(loop-unroll<O3;no-partial;no-runtime;no-peeling>,early-cse,simplifycfg)";
 /// On one lane, a loop that has lost all its checks can run its iterations in vectors.
 const VECTORIZE_LOOPS: &str = "function(loop-vectorize,early-cse,simplifycfg,adce)";
 /// On one lane, the components of a kernel's own vectors can be put together again.
@@ -70,6 +72,9 @@ impl<'c> Lowered<'c> {
             if blocks <= MOST_BLOCKS_FOR_HOISTING { TIDY } else { "function(simplifycfg,adce)" },
             &machine,
         )?;
+        if matches!(layout.geometry, Geometry::Groups { .. }) && blocks <= MOST_BLOCKS_FOR_HOISTING {
+            module.run_passes(UNROLL_TILES, &machine)?;
+        }
         if layout.lanes == 1 && layout.sites.iter().any(|site| site.check == Check::BeforeLoop) {
             module.run_passes(VECTORIZE_LOOPS, &machine)?;
         }

@@ -321,6 +321,11 @@ impl<'c> Builder<'c> {
 
     /// Runs `body` for each index in `start..end`, which must not be empty, going by `step`.
     pub fn counted_loop<T>(&self, start: Value, end: Value, step: Value, body: impl FnOnce(Value) -> T) -> T {
+        if let [Some(first), Some(end), Some(step)] = [start, end, step].map(Value::as_int)
+            && end - first <= step
+        {
+            return body(start);
+        }
         let (before, head) = (self.block(), self.new_block("loop"));
         self.jump(head);
         let index = self.at_end(head).phi(start.ty(), &[(start, before)]);

@@ -87,7 +87,7 @@ pub fn choose(order: &Order, shapes: &Shapes, cpu: &Cpu, variant: &Variant, sing
         Some(single) => single.is_guess.then_some(many).into_iter().collect(),
         None => {
             let narrower = narrower_rivals(order, shapes, cpu).into_iter().filter(|&rival| rival < lanes);
-            (many > lanes).then_some(many).into_iter().chain(narrower).collect()
+            narrower.chain((many > lanes).then_some(many)).collect()
         }
     };
     Choice { lanes, reason, rivals: rivals.into_iter().map(|lanes| lanes as u32).collect() }

@@ -177,7 +177,7 @@ impl Emitter<'_, '_> {
 fn is_cheap(value: Value) -> bool {
     use Opcode::*;
     !value.ty().is_vector()
-        && matches!(value.opcode(), Some(LLVMAdd | LLVMMul | LLVMShl | LLVMSExt | LLVMZExt | LLVMTrunc))
+        && matches!(value.opcode(), Some(LLVMAdd | LLVMICmp | LLVMMul | LLVMShl | LLVMSExt | LLVMZExt | LLVMTrunc))
 }
 
 /// The uses outside a value's own block: the user, the operand's index, and the block that needs the value.
