@@ -139,8 +139,11 @@ mod tests {
     use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
     /// What the first bin holds between two chunks of one thread, and after them.
-    fn counts(bins: usize) -> (u32, u32) {
-        let program = Program::build(b"kernel void k(global uint* bins) { atomic_inc(bins); }", b"").unwrap().program;
+    fn counts(bins: usize, then: &str) -> (u32, u32) {
+        let source = format!(
+            "kernel void k(global uint* bins) {{ local volatile int busy; busy = 0; atomic_inc(bins); {then} }}"
+        );
+        let program = Program::build(source.as_bytes(), b"").unwrap().program;
         let bins: Vec<AtomicU32> = (0..bins).map(|_| AtomicU32::new(0)).collect();
         let view = MemoryView { address: bins.as_ptr() as usize, size: 4 * bins.len(), read_only: false };
         let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: None };
@@ -155,7 +158,12 @@ mod tests {
 
     #[test]
     fn a_small_buffer_is_updated_once_by_a_thread_and_a_huge_one_as_it_goes() {
-        assert_eq!(counts(16), (0, 4096));
-        assert_eq!(counts(super::MOST_BYTES as usize / 4 + 1), (2048, 4096));
+        assert_eq!(counts(16, ""), (0, 4096));
+        assert_eq!(counts(super::MOST_BYTES as usize / 4 + 1, ""), (2048, 4096));
+    }
+
+    #[test]
+    fn a_kernel_that_may_wait_shows_its_updates_at_once() {
+        assert_eq!(counts(16, "while (busy) {}"), (2048, 4096));
     }
 }
