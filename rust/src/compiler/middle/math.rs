@@ -4,6 +4,8 @@
 use crate::compiler::llvm::{Module, TargetMachine, Value};
 
 const MOST_INSTRUCTIONS_OF_A_SHORT_ONE: usize = 20;
+/// Far more than the built-ins have. It ends the work if a call can't be inlined.
+const MOST_LEVELS: usize = 32;
 const SHARE: &str = "function(early-cse,simplifycfg<sink-common-insts>,loop-mssa(loop-rotate,licm))";
 
 /// Whether a built-in is long, and computes floating-point numbers from its operands alone.
@@ -29,7 +31,7 @@ pub fn declare_pure(builtin: Value) {
 pub fn share_and_inline(module: &Module, machine: &TargetMachine, function: Value) -> Result<bool, String> {
     let callees = || function.instructions().into_iter().filter_map(Value::callee).filter(|it| !it.is_declaration());
     let has_any = callees().next().is_some();
-    while callees().next().is_some() {
+    for _ in (0..MOST_LEVELS).take_while(|_| callees().next().is_some()) {
         module.run_passes(SHARE, machine)?;
         callees().for_each(|callee| callee.add_attribute("alwaysinline"));
         module.run_passes("always-inline,globaldce", machine)?;

@@ -1,11 +1,11 @@
-//! Chooses the dimension along which lanes lie. Kernels often take their row from `get_global_id(0)`, and then
-//! neighbours in memory are neighbours along another dimension.
+//! Chooses the dimension along which lanes lie, and the order of the vectors. Kernels often take their row from
+//! `get_global_id(0)`, and then neighbours in memory are neighbours along another dimension.
 
 use super::order::Order;
 use super::shape::{Shape, Shapes};
 use crate::compiler::layout::{Geometry, Space};
 use crate::compiler::llvm::Value;
-use crate::compiler::middle::Access;
+use crate::compiler::middle::{Access, Id, Op};
 use crate::compiler::variant::Variant;
 
 /// Relative to a contiguous access.
@@ -37,17 +37,26 @@ pub fn access_cost(order: &Order, shapes: &Shapes) -> u64 {
 }
 
 /// Whether a vector mostly touches the cache lines that the one in the row before did, as in a matrix product or a
-/// transposition. `across_rows` has the shapes along the next axis.
-pub fn reuses_across_rows(order: &Order, shapes: &Shapes, across_rows: &Shapes) -> bool {
+/// transposition.
+pub fn reuses_across_rows(order: &Order, shapes: &Shapes, geometry: Geometry) -> bool {
+    let rows = geometry.dimensions()[1];
+    let asks_for_row = |call: Value| Op::of(call) == Some(Op::Id) && Id::of(call) == Id::Global(rows);
+    if !matches!(geometry, Geometry::Flat { .. }) || !order.all_instructions().any(asks_for_row) {
+        return false;
+    }
+    let mut across_rows = Shapes::across_lanes(Geometry::Flat { lane_dimension: rows });
+    super::propagate(order, &mut across_rows);
+
     let is_near = |shapes: &Shapes, access: &Access| {
         shapes.of(access.offset).stride().is_some_and(|stride| stride.unsigned_abs() <= access.bytes())
     };
-    let is_in_loop = |call: Value| order.loops().any(|nodes| order.node_of(call).is_some_and(|it| nodes.contains(&it)));
+    let depths = order.loop_depths();
+    let is_in_loop = |call: Value| order.node_of(call).is_some_and(|node| depths[node] > 0);
     let weigh = |reuses: bool| {
         order.weigh(|call| match Access::of(call) {
             Some(access) if access.space == Space::Global && shapes.of(access.offset) != Shape::Uniform => {
                 let is_scattered = is_in_loop(call) || !is_near(shapes, &access);
-                u64::from((is_scattered && is_near(across_rows, &access)) == reuses)
+                u64::from((is_scattered && is_near(&across_rows, &access)) == reuses)
             }
             _ => 0,
         })

@@ -1,8 +1,8 @@
 //! Runs work-items in SIMD lanes.
 //!
-//! The analyses ([`order`], [`flow`], [`shape`], [`progression`], [`direction`], [`lanes`]) only read the item
-//! function, and [`unroll`] and [`merge`] use them to widen its accesses. [`emit`] then writes a new function, with the
-//! loops over work-items around it. One lane is the same path with every value uniform.
+//! The analyses ([`order`], [`flow`], [`shape`] and those built on them) only read the item function, and [`unroll`]
+//! and [`merge`] use them to widen its accesses. [`emit`] then writes a new function, with the loops over work-items
+//! around it, and perhaps a [`shortcut`]. One lane is the same path with every value uniform.
 
 mod accumulators;
 mod bets;
@@ -25,7 +25,7 @@ mod unroll;
 use super::cpu::Cpu;
 use super::layout::{Geometry, Layout, Notice, Rival};
 use super::llvm::{Module, TargetMachine, Value};
-use super::middle::{Id, ItemFunction, Op, structure};
+use super::middle::{ItemFunction, structure};
 use super::variant::{Copying, Variant};
 use flow::Flow;
 use order::Order;
@@ -58,7 +58,7 @@ pub fn vectorize(
         module.run_passes("function(dce)", machine)?;
         (order, shapes, flow) = across_lanes();
     }
-    let in_bands = single.is_none() && runs_in_bands(&order, &shapes, variant);
+    let in_bands = single.is_none() && direction::reuses_across_rows(&order, &shapes, geometry);
     interleave::interleave_private_objects(module, &order, &mut item.objects);
     let choice = lanes::choose(&order, &shapes, cpu, variant, single);
     if choice.lanes == 1 {
@@ -114,17 +114,6 @@ fn best_geometry(function: Value, variant: &Variant) -> (Geometry, Analyses) {
     // A cost of 0 is that of a dimension which the kernel's accesses ignore.
     let better = direction::alternatives(variant).map(weigh).filter(|&(cost, _)| cost > 0 && 3 * cost < 2 * own_cost);
     better.min_by_key(|&(cost, _)| cost).map_or(own, |(_, other)| other)
-}
-
-fn runs_in_bands(order: &Order, shapes: &Shapes, variant: &Variant) -> bool {
-    let Geometry::Flat { .. } = variant.geometry else { return false };
-    let mut across_rows = Shapes::across_lanes(Geometry::Flat { lane_dimension: variant.geometry.dimensions()[1] });
-    let asks_for_row =
-        |call: Value| Op::of(call) == Some(Op::Id) && Id::of(call) == Id::Global(variant.geometry.dimensions()[1]);
-    order.all_instructions().any(asks_for_row) && {
-        propagate(order, &mut across_rows);
-        direction::reuses_across_rows(order, shapes, &across_rows)
-    }
 }
 
 fn analyse(function: Value, mut shapes: Shapes) -> Analyses {

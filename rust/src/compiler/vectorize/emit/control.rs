@@ -1,7 +1,7 @@
 //! The item function's blocks and the edges between them.
 //!
-//! Masks and phis live in variables, until the function is put into SSA form. A node's variables are zeroed at its dominator,
-//! which keeps their lives short.
+//! Masks and phis live in variables, until the function is put into SSA form. A node's variables are zeroed at its
+//! dominator, which keeps their lives short.
 
 use super::Emitter;
 use super::hoist::Hoisting;
