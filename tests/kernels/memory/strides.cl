@@ -110,3 +110,16 @@ kernel void long_vectors(global const uchar16* bytes, global uchar16* brighter) 
 //! arg brighter uchar[592]
 //! expect brighter = if i < 590 { min(i % 256 + 40, 255) } else { 40 }
 //! report read of bytes[36]
+
+// LLVM knows that these indices are small, which must not make it take two of them for one.
+constant int SQUARES[10] = {0, 1, 4, 9, 16, 25, 36, 49, 64, 81};
+kernel void small_indices(global const uint* in, global int* out) {
+    int i = get_global_id(0);
+    out[i] = SQUARES[min(in[i], 9u)] + in[min(in[i], 9u)];
+}
+//! launch small_indices global=100
+//! arg in uint[100] = i % 13
+//! arg out int[100]
+//! expect out = min(i % 13, 9) * (min(i % 13, 9) + 1)
+//! launch small_indices global=100 unchecked
+//! expect out = min(i % 13, 9) * (min(i % 13, 9) + 1)

@@ -111,6 +111,11 @@ impl<'c> Builder<'c> {
         Value(ffi!(LLVMBuildFreeze(self.raw, value.0, UNNAMED)))
     }
 
+    /// The same integer, of which LLVM then knows nothing. It costs no instruction.
+    pub fn opaque(&self, integer: Value) -> Value {
+        Value(ffi!(joclrs_build_opaque(self.raw, integer.0)))
+    }
+
     pub fn cast(&self, opcode: Opcode, value: Value, to: Type) -> Value {
         Value(ffi!(LLVMBuildCast(self.raw, opcode, value.0, to.0, UNNAMED)))
     }

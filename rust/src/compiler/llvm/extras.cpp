@@ -8,6 +8,7 @@
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/IR/ReplaceConstant.h"
@@ -95,6 +96,16 @@ const char *joclrs_intrinsic_base_name(unsigned id, size_t *length) {
   StringRef name = Intrinsic::getBaseName(id);
   *length = name.size();
   return name.data();
+}
+
+LLVMValueRef joclrs_build_opaque(LLVMBuilderRef builder, LLVMValueRef integer) {
+  Type *type = unwrap(integer)->getType();
+  InlineAsm *nothing = InlineAsm::get(FunctionType::get(type, {type}, false), "", "=r,0", false);
+  CallInst *call = unwrap(builder)->CreateCall(nothing, {unwrap(integer)});
+  call->setDoesNotAccessMemory();
+  call->setDoesNotThrow();
+  call->addFnAttr(Attribute::WillReturn);
+  return wrap(call);
 }
 
 void joclrs_set_branch_weights(LLVMValueRef branch, unsigned taken, unsigned not_taken) {

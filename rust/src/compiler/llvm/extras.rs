@@ -24,6 +24,7 @@ unsafe extern "C" {
         count: u32,
     ) -> LLVMValueRef;
     pub fn joclrs_intrinsic_base_name(id: u32, length: *mut usize) -> *const c_char;
+    pub fn joclrs_build_opaque(builder: LLVMBuilderRef, integer: LLVMValueRef) -> LLVMValueRef;
     pub fn joclrs_set_branch_weights(branch: LLVMValueRef, taken: u32, not_taken: u32);
     pub fn joclrs_is_rarely_taken(branch: LLVMValueRef, successor: u32) -> bool;
     pub fn joclrs_set_memory_effects(function: LLVMValueRef, reads: bool, writes: bool, hidden: bool);

@@ -66,8 +66,8 @@ impl Shortcut {
             _ => 1,
         };
         let varying = |shapes: &Shapes| order.weigh(|it| if shapes.of(it).is_exact() { 0 } else { cost(it) });
-        // A full vector also spares the mask of its row's end.
         let skipped_tests = order.weigh(|it| if self.shapes.bets_against(it) { RARE_BRANCH_COST } else { 0 });
+        // A full vector also spares the mask of its row's end.
         let spared = varying(general).saturating_sub(varying(&self.shapes)) + skipped_tests + 1;
         PARTS_PER_SAVING * SAVING_PER_INSTRUCTION * spared >= varying(general)
     }

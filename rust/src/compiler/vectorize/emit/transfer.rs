@@ -52,7 +52,8 @@ impl Emitter<'_, '_> {
         let is_paired = indices.ty().bits() == 32 && self.lanes > 1 && !indices.is_constant();
         let pairs = is_paired.then(|| builder.bitcast(indices, self.context.int(64).vector(self.lanes / 2)));
         move |lane| {
-            let half = |pairs| match builder.member(pairs, lane / 2) {
+            // Where it knows that both indices are small, LLVM 22 wrongly drops the `and`.
+            let half = |pairs| match builder.opaque(builder.member(pairs, lane / 2)) {
                 pair if lane % 2 == 0 => builder.and(pair, builder.i64(u32::MAX.into())),
                 pair => builder.lshr(pair, builder.i64(32)),
             };
