@@ -97,9 +97,13 @@ fn before_any_effect(order: &Order, shapes: &Shapes, flow: &Flow, objects: &[Obj
     (0..order.nodes.len()).filter(|&node| !is_late[node]).flat_map(up_to_first_effect).collect()
 }
 
-/// Whether a loop runs until lanes differ in this comparison, or sweeps its uniform operand across them.
+/// Whether a loop runs until lanes differ in this comparison, or counts through its uniform operand or divisor.
 fn is_sure_to_lose(order: &Order, general: &Shapes, instruction: Value) -> bool {
-    let Some(Bet { claim: Claim::Misses(other), .. }) = Bet::on(instruction, |it| general.of(it)) else { return false };
+    let Some(Bet { claim: Claim::Misses(other) | Claim::SameQuotient(other), .. }) =
+        Bet::on(instruction, |it| general.of(it))
+    else {
+        return false;
+    };
     let mut around = order.loops().filter(|nodes| order.node_of(instruction).is_some_and(|it| nodes.contains(&it)));
     around.any(|nodes| {
         let leaves = |node: &usize| order.nodes[*node].successors.iter().any(|to| !nodes.contains(to));
