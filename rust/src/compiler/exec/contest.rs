@@ -226,7 +226,7 @@ mod tests {
                 "kernel void k(global int* runs) {{ int id = get_global_id(1) * 101 + get_global_id(0); {body} }}"
             );
             let program = Program::build(source.as_bytes(), b"").unwrap().program;
-            assert!(settle(&program.kernels()[0], [101, 67, 1]).iter().any(|(narrow, wide)| narrow < wide),, "{body}");
+            assert!(settle(&program.kernels()[0], [101, 67, 1]).iter().any(|(narrow, wide)| narrow < wide), "{body}");
         }
     }
 
