@@ -15,6 +15,7 @@ const TARGETS: &[(Option<&str>, Option<u32>, bool)] = &[
     (None, Some(1), false),
     (None, Some(16), false),
     (Some("haswell"), None, false),
+    (Some("haswell"), Some(1), false),
     (Some("haswell"), Some(1), true),
     (Some("x86-64-v2"), None, false),
     (Some("x86-64-v2"), Some(4), true),

@@ -40,11 +40,11 @@ impl Block {
         Value::present(ffi!(LLVMGetBasicBlockTerminator(self.0))).expect("a finished block")
     }
 
-    /// A conditional branch's true target comes first.
     pub fn predecessors(self) -> Vec<Block> {
         self.function().blocks().into_iter().filter(|block| block.successors().contains(&self)).collect()
     }
 
+    /// A conditional branch's true target comes first.
     pub fn successors(self) -> Vec<Block> {
         let end = self.terminator().0;
         (0..ffi!(LLVMGetNumSuccessors(end))).map(|index| Block(ffi!(LLVMGetSuccessor(end, index)))).collect()

@@ -95,23 +95,22 @@ pub fn choose(order: &Order, shapes: &Shapes, cpu: &Cpu, variant: &Variant, sing
 
 /// Lanes that wait for each other, or that take turns, gain or lose according to the data.
 fn narrower_rivals(order: &Order, shapes: &Shapes, cpu: &Cpu) -> Vec<u64> {
-    use Opcode::*;
     let takes_turns = |instruction: Value| match Access::of(instruction) {
         Some(access) => {
             shapes.of(access.offset) == Shape::Varying || access.kind == AccessKind::Atomic(AtomicKind::CompareSwap)
         }
         None => {
-            matches!(instruction.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem))
+            instruction.is_division()
                 && !shapes.of(instruction).is_exact()
                 && (instruction.ty().bits() > 32 || !instruction.operand(1).is_constant())
         }
     };
     let takes_turns = order.usual_instructions().any(takes_turns);
-    let leaves = |nodes: &Range<usize>, node: usize| order.nodes[node].successors.iter().any(|to| !nodes.contains(to));
+
     let waits = order
         .loops()
         .filter(|nodes| order.is_usual(nodes.start))
-        .any(|nodes| nodes.clone().any(|it| leaves(&nodes, it) && is_divergent(order, shapes, it)));
+        .any(|nodes| order.exits(&nodes).any(|it| is_divergent(order, shapes, it)));
     takes_turns.then_some(1).into_iter().chain((takes_turns || waits).then(|| cpu.native_lanes())).collect()
 }
 

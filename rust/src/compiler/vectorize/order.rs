@@ -117,6 +117,11 @@ impl Order {
         self.nodes[repeated.start + 1..repeated.end].iter().all(|node| node.loop_end.is_none())
     }
 
+    /// The nodes from which lanes can leave a loop.
+    pub fn exits(&self, repeated: &Range<usize>) -> impl Iterator<Item = usize> {
+        repeated.clone().filter(move |&node| self.nodes[node].successors.iter().any(|to| !repeated.contains(to)))
+    }
+
     /// The node from which a loop repeats.
     pub fn latch(&self, repeated: &Range<usize>) -> usize {
         self.nodes[repeated.end - 1].predecessors[0]

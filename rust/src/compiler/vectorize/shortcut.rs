@@ -61,10 +61,7 @@ impl Shortcut {
         if general.is_one_lane() {
             return self.restartable.iter().filter(|&&it| Access::of(it).is_some()).count() > 1;
         }
-        let cost = |instruction: Value| match instruction.opcode() {
-            Some(Opcode::LLVMUDiv | Opcode::LLVMSDiv | Opcode::LLVMURem | Opcode::LLVMSRem) => DIVISION_COST,
-            _ => 1,
-        };
+        let cost = |instruction: Value| if instruction.is_division() { DIVISION_COST } else { 1 };
         let varying = |shapes: &Shapes| order.weigh(|it| if shapes.of(it).is_exact() { 0 } else { cost(it) });
         let skipped_tests = order.weigh(|it| if self.shapes.bets_against(it) { RARE_BRANCH_COST } else { 0 });
         // A full vector also spares the mask of its row's end.
@@ -106,9 +103,7 @@ fn is_sure_to_lose(order: &Order, general: &Shapes, instruction: Value) -> bool 
     };
     let mut around = order.loops().filter(|nodes| order.node_of(instruction).is_some_and(|it| nodes.contains(&it)));
     around.any(|nodes| {
-        let leaves = |node: &usize| order.nodes[*node].successors.iter().any(|to| !nodes.contains(to));
-        let mut exits =
-            nodes.clone().filter(leaves).filter_map(|node| order.nodes[node].block?.terminator().condition());
+        let mut exits = order.exits(&nodes).filter_map(|node| order.nodes[node].block?.terminator().condition());
         order.depends_on(&nodes, other, &|it| order.is_carried(&nodes, it))
             || exits.any(|condition| is_part_of(condition, instruction))
     })

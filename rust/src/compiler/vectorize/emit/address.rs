@@ -155,7 +155,7 @@ impl Emitter<'_, '_> {
             first
         };
 
-        let reach = stride * (self.lanes as i64 - 1);
+        let reach = self.reach(stride);
         let first = self.widen(index, first);
         let lowest = builder.add(
             builder.mul(first, builder.i64(index.scale)),

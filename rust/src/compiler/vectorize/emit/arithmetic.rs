@@ -12,14 +12,13 @@ impl Emitter<'_, '_> {
         let sources = instruction.operands();
         let is_scalar = self.shape(instruction).is_exact();
         let ty = if is_scalar { instruction.ty() } else { instruction.ty().vector(self.lanes) };
-        let is_division = matches!(opcode, LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem);
         if !is_scalar
             && instruction.ty().is_bool()
             && let Some(mask) = self.combine_masks(opcode, &sources)
         {
             return Ok(mask);
         }
-        if !is_scalar && is_division && !suits_llvm(sources[1]) {
+        if !is_scalar && instruction.is_division() && !suits_llvm(sources[1]) {
             return Ok(self.divide(opcode, sources[0], sources[1]));
         }
 

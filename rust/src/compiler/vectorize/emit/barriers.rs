@@ -146,13 +146,16 @@ impl Emitter<'_, '_> {
                 builder.before(if user.is_a(Opcode::LLVMPHI) { block.terminator() } else { user });
                 user.set_operand(index, builder.read(variable));
             }
-            // Saved where it is made, it need not be loaded and saved again at each barrier of a loop.
-            let mut unsaved = reached_without_barrier(&cfg, value, &live, &before_of);
             let block = cfg.number[&value.block()];
-            if !*repeats.entry(block).or_insert_with(|| repeats_without_barrier(&cfg, block, schedule, &before_of)) {
+            let is_in_inner_loop =
+                *repeats.entry(block).or_insert_with(|| repeats_without_barrier(&cfg, block, schedule, &before_of));
+            let unsaved = if is_in_inner_loop {
+                reached_without_barrier(&cfg, value, &live, &before_of)
+            } else {
+                // Saved where it is made, it need not be loaded and saved again at each barrier of a loop.
                 builder.store(value, builder.after(value).offset_by(frame, slot));
-                unsaved.clear();
-            }
+                FxHashSet::default()
+            };
             for (before, after) in crossed {
                 if unsaved.contains(&before) {
                     builder.before(cfg.blocks[before].terminator());

@@ -206,7 +206,7 @@ impl Emitter<'_, '_> {
     }
 
     /// From the first lane to the last.
-    fn reach(&self, stride: i64) -> i64 {
+    pub(super) fn reach(&self, stride: i64) -> i64 {
         stride * (self.lanes as i64 - 1)
     }
 }

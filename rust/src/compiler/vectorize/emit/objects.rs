@@ -1,7 +1,7 @@
 //! Where the object of an access lies, and how large it is.
 
 use super::Emitter;
-use crate::compiler::layout::{AccessKind, Descriptor, Space, Storage, UNTRACED_OBJECT};
+use crate::compiler::layout::{AccessKind, Descriptor, Geometry, Space, Storage, UNTRACED_OBJECT};
 use crate::compiler::llvm::Value;
 use crate::compiler::middle::Access;
 use crate::compiler::vectorize::bounds::upper_bound;
@@ -55,16 +55,10 @@ impl Emitter<'_, '_> {
     pub(super) fn is_proved(&self, access: &Access) -> bool {
         let variant = self.plan.variant;
         let extent = variant.local_size.map(|local| {
-            let (mut by_axis, mut by_dimension) =
-                (variant.geometry.group_extent(local).map(|size| size as u64), [0; 3]);
-            by_axis[0] = by_axis[0].next_multiple_of(self.lanes);
-            variant
-                .geometry
-                .dimensions()
-                .into_iter()
-                .zip(by_axis)
-                .for_each(|(dimension, size)| by_dimension[dimension] = size);
-            by_dimension
+            let (geometry, along) = (variant.geometry, variant.geometry.dimensions()[0]);
+            let mut extent = if geometry == Geometry::PackedGroups { geometry.group_extent(local) } else { local };
+            extent[along] = extent[along].next_multiple_of(self.lanes as usize);
+            extent.map(|size| size as u64)
         });
         let fits = |size: u64| upper_bound(access.offset, extent).saturating_add(access.bytes()) <= size;
         self.fixed_size(access).is_some_and(fits)

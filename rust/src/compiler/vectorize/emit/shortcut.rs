@@ -53,7 +53,7 @@ impl<'a> Emitter<'a, '_> {
     pub(super) fn test_bet(&self, bet: Bet) {
         let (builder, lost) = (self.builder, self.general_copy.expect("a bet in the shortcut"));
         let ty = bet.spaced.ty();
-        let reach = bet.stride * (self.lanes as i64 - 1);
+        let reach = self.reach(bet.stride);
         let is_signed = bet.is_signed == Some(true);
         let at_most = |left, right| {
             builder.compare(if is_signed { IntPredicate::LLVMIntSLE } else { IntPredicate::LLVMIntULE }, left, right)
