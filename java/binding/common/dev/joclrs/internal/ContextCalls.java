@@ -22,98 +22,98 @@ public abstract class ContextCalls extends PlatformCalls {
     ContextCalls() {
     }
 
-    public final long clCreateContext(PointerBuffer properties, PointerBuffer devices, CLErrorHandler handler,
+    public long clCreateContext(PointerBuffer properties, PointerBuffer devices, CLErrorHandler handler,
             IntBuffer error) {
         int count = devices == null ? 0 : devices.remaining();
         return created(directSlot(error), createContext(properties, count, devices, handler));
     }
 
-    public final long clCreateContextFromType(PointerBuffer properties, long type, CLErrorHandler handler,
+    public long clCreateContextFromType(PointerBuffer properties, long type, CLErrorHandler handler,
             IntBuffer error) {
         return created(directSlot(error), GpuHint.afterCall(createContextFromType(properties, type, handler), type));
     }
 
-    public final native int clRetainContext(long context);
+    public native int clRetainContext(long context);
 
-    public final native int clReleaseContext(long context);
+    public native int clReleaseContext(long context);
 
-    public final int clGetContextInfo(long context, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetContextInfo(long context, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getContextInfo(context, name, size, value, writable(value)));
     }
 
-    public final native int clTerminateContextKHR(long context);
+    public native int clTerminateContextKHR(long context);
 
-    public final long clCreateCommandQueue(long context, long device, long properties, IntBuffer error) {
+    public long clCreateCommandQueue(long context, long device, long properties, IntBuffer error) {
         return created(slot(error), createQueue(context, device, properties));
     }
 
-    public final long clCreateCommandQueue(long context, long device, long properties, int[] error, int errorOffset) {
+    public long clCreateCommandQueue(long context, long device, long properties, int[] error, int errorOffset) {
         return clCreateCommandQueue(context, device, properties, slot(error, errorOffset));
     }
 
-    public final long clCreateCommandQueueWithProperties(long context, long device, LongBuffer properties,
+    public long clCreateCommandQueueWithProperties(long context, long device, LongBuffer properties,
             IntBuffer error) {
         return created(slot(error), createQueueWithProperties(context, device, pointers(properties)));
     }
 
-    public final long clCreateCommandQueueWithProperties(long context, long device, long[] properties, int offset,
+    public long clCreateCommandQueueWithProperties(long context, long device, long[] properties, int offset,
             int[] error, int errorOffset) {
         return clCreateCommandQueueWithProperties(context, device, wrap(properties, offset), slot(error, errorOffset));
     }
 
-    public final native int clRetainCommandQueue(long queue);
+    public native int clRetainCommandQueue(long queue);
 
-    public final native int clReleaseCommandQueue(long queue);
+    public native int clReleaseCommandQueue(long queue);
 
-    public final int clGetCommandQueueInfo(long queue, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetCommandQueueInfo(long queue, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getQueueInfo(queue, name, size, value, writable(value)));
     }
 
-    public final native int clFlush(long queue);
+    public native int clFlush(long queue);
 
-    public final native int clFinish(long queue);
+    public native int clFinish(long queue);
 
-    public final native int clEnqueueMarker(long queue, PointerBuffer event);
+    public native int clEnqueueMarker(long queue, PointerBuffer event);
 
-    public final native int clEnqueueBarrier(long queue);
+    public native int clEnqueueBarrier(long queue);
 
-    public final native int clEnqueueWaitForEvents(long queue, int count, PointerBuffer events);
+    public native int clEnqueueWaitForEvents(long queue, int count, PointerBuffer events);
 
-    public final int clEnqueueMarkerWithWaitList(long queue, int waits, PointerBuffer waitList, PointerBuffer event) {
+    public int clEnqueueMarkerWithWaitList(long queue, int waits, PointerBuffer waitList, PointerBuffer event) {
         PointerBuffer out = direct(event);
         return (int) copyBack(enqueueMarker(queue, waits, direct(waitList), out), out, event);
     }
 
-    public final int clEnqueueBarrierWithWaitList(long queue, int waits, PointerBuffer waitList, PointerBuffer event) {
+    public int clEnqueueBarrierWithWaitList(long queue, int waits, PointerBuffer waitList, PointerBuffer event) {
         PointerBuffer out = direct(event);
         return (int) copyBack(enqueueBarrier(queue, waits, direct(waitList), out), out, event);
     }
 
-    public final long clCreateUserEvent(long context, IntBuffer error) {
+    public long clCreateUserEvent(long context, IntBuffer error) {
         return created(slot(error), createUserEvent(context));
     }
 
-    public final long clCreateUserEvent(long context, int[] error, int errorOffset) {
+    public long clCreateUserEvent(long context, int[] error, int errorOffset) {
         return clCreateUserEvent(context, slot(error, errorOffset));
     }
 
-    public final native int clSetUserEventStatus(long event, int status);
+    public native int clSetUserEventStatus(long event, int status);
 
-    public final native int clRetainEvent(long event);
+    public native int clRetainEvent(long event);
 
-    public final native int clReleaseEvent(long event);
+    public native int clReleaseEvent(long event);
 
-    public final native int clWaitForEvents(int count, PointerBuffer events);
+    public native int clWaitForEvents(int count, PointerBuffer events);
 
-    public final int clGetEventInfo(long event, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetEventInfo(long event, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getEventInfo(event, name, size, value, writable(value)));
     }
 
-    public final int clGetEventProfilingInfo(long event, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetEventProfilingInfo(long event, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getEventProfilingInfo(event, name, size, value, writable(value)));
     }
 
-    public final int clSetEventCallback(long event, int trigger, CLEventCallback callback) {
+    public int clSetEventCallback(long event, int trigger, CLEventCallback callback) {
         return setEventCallback(event, trigger, callback);
     }
 

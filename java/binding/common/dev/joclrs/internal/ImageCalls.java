@@ -22,26 +22,26 @@ public abstract class ImageCalls extends MemoryCalls {
     ImageCalls() {
     }
 
-    public final long clCreateImage2D(long context, long flags, CLImageFormatImpl format, long width, long height,
+    public long clCreateImage2D(long context, long flags, CLImageFormatImpl format, long width, long height,
             long rowPitch, Buffer host, IntBuffer error) {
         Buffer memory = hostMemory(flags, host);
         return created(slot(error),
                 createImage2D(context, flags, pack(format), width, height, rowPitch, memory, Extents.of(memory)));
     }
 
-    public final long clCreateImage2D(long context, long flags, CLImageFormatImpl format, long width, long height,
+    public long clCreateImage2D(long context, long flags, CLImageFormatImpl format, long width, long height,
             long rowPitch, Buffer host, int[] error, int errorOffset) {
         return clCreateImage2D(context, flags, format, width, height, rowPitch, host, slot(error, errorOffset));
     }
 
-    public final long clCreateImage3D(long context, long flags, CLImageFormatImpl format, long width, long height,
+    public long clCreateImage3D(long context, long flags, CLImageFormatImpl format, long width, long height,
             long depth, long rowPitch, long slicePitch, Buffer host, IntBuffer error) {
         Buffer memory = hostMemory(flags, host);
         return created(slot(error), createImage3D(context, flags, pack(format), width, height, depth, rowPitch,
                 slicePitch, memory, Extents.of(memory)));
     }
 
-    public final long clCreateImage3D(long context, long flags, CLImageFormatImpl format, long width, long height,
+    public long clCreateImage3D(long context, long flags, CLImageFormatImpl format, long width, long height,
             long depth, long rowPitch, long slicePitch, Buffer host, int[] error, int errorOffset) {
         return clCreateImage3D(context, flags, format, width, height, depth, rowPitch, slicePitch, host,
                 slot(error, errorOffset));
@@ -56,45 +56,45 @@ public abstract class ImageCalls extends MemoryCalls {
                 createImage(context, flags, pack(format), struct, Extents.of(struct), memory, Extents.of(memory)));
     }
 
-    public final int clGetSupportedImageFormats(long context, long flags, int type, int capacity,
+    public int clGetSupportedImageFormats(long context, long flags, int type, int capacity,
             CLImageFormatImpl formats, IntBuffer count) {
         Buffer structs = formats == null ? null : struct(formats.getBuffer());
         return counted(slot(count),
                 getSupportedImageFormats(context, flags, type, capacity, structs, writable(structs)));
     }
 
-    public final int clGetSupportedImageFormats(long context, long flags, int type, int capacity,
+    public int clGetSupportedImageFormats(long context, long flags, int type, int capacity,
             CLImageFormatImpl formats, int[] count, int countOffset) {
         return clGetSupportedImageFormats(context, flags, type, capacity, formats, slot(count, countOffset));
     }
 
-    public final int clGetImageInfo(long image, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetImageInfo(long image, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getImageInfo(image, name, size, value, writable(value)));
     }
 
-    public final long clCreateSampler(long context, int normalized, int addressing, int filter, IntBuffer error) {
+    public long clCreateSampler(long context, int normalized, int addressing, int filter, IntBuffer error) {
         return created(slot(error), createSampler(context, normalized, addressing, filter));
     }
 
-    public final long clCreateSampler(long context, int normalized, int addressing, int filter, int[] error,
+    public long clCreateSampler(long context, int normalized, int addressing, int filter, int[] error,
             int errorOffset) {
         return clCreateSampler(context, normalized, addressing, filter, slot(error, errorOffset));
     }
 
-    public final long clCreateSamplerWithProperties(long context, LongBuffer properties, IntBuffer error) {
+    public long clCreateSamplerWithProperties(long context, LongBuffer properties, IntBuffer error) {
         return created(slot(error), createSamplerWithProperties(context, pointers(properties)));
     }
 
-    public final long clCreateSamplerWithProperties(long context, long[] properties, int offset, int[] error,
+    public long clCreateSamplerWithProperties(long context, long[] properties, int offset, int[] error,
             int errorOffset) {
         return clCreateSamplerWithProperties(context, wrap(properties, offset), slot(error, errorOffset));
     }
 
-    public final native int clRetainSampler(long sampler);
+    public native int clRetainSampler(long sampler);
 
-    public final native int clReleaseSampler(long sampler);
+    public native int clReleaseSampler(long sampler);
 
-    public final int clGetSamplerInfo(long sampler, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetSamplerInfo(long sampler, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getSamplerInfo(sampler, name, size, value, writable(value)));
     }
 

@@ -21,61 +21,61 @@ public abstract class MemoryCalls extends ContextCalls {
     MemoryCalls() {
     }
 
-    public final int clGetMemObjectInfo(long memory, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetMemObjectInfo(long memory, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getMemObjectInfo(memory, name, size, value, writable(value)));
     }
 
-    public final native int clRetainMemObject(long memory);
+    public native int clRetainMemObject(long memory);
 
-    public final native int clReleaseMemObject(long memory);
+    public native int clReleaseMemObject(long memory);
 
-    public final int clSetMemObjectDestructorCallback(long memory, CLMemObjectDestructorCallback callback) {
+    public int clSetMemObjectDestructorCallback(long memory, CLMemObjectDestructorCallback callback) {
         return setDestructorCallback(memory, callback);
     }
 
-    public final long clCreateBuffer(long context, long flags, long size, Buffer host, IntBuffer error) {
+    public long clCreateBuffer(long context, long flags, long size, Buffer host, IntBuffer error) {
         Buffer memory = hostMemory(flags, host);
         return created(slot(error), createBuffer(context, flags, size, memory, Extents.of(memory)));
     }
 
-    public final long clCreateBuffer(long context, long flags, long size, Buffer host, int[] error, int errorOffset) {
+    public long clCreateBuffer(long context, long flags, long size, Buffer host, int[] error, int errorOffset) {
         return clCreateBuffer(context, flags, size, host, slot(error, errorOffset));
     }
 
-    public final long clCreateSubBuffer(long buffer, long flags, int type, Buffer region, IntBuffer error) {
+    public long clCreateSubBuffer(long buffer, long flags, int type, Buffer region, IntBuffer error) {
         Buffer staged = direct(region);
         return created(slot(error), createSubBuffer(buffer, flags, type, staged, Extents.of(staged)));
     }
 
-    public final long clCreateSubBuffer(long buffer, long flags, int type, Buffer region, int[] error,
+    public long clCreateSubBuffer(long buffer, long flags, int type, Buffer region, int[] error,
             int errorOffset) {
         return clCreateSubBuffer(buffer, flags, type, region, slot(error, errorOffset));
     }
 
-    public final long clCreatePipe(long context, long flags, int packetSize, int packets, PointerBuffer properties,
+    public long clCreatePipe(long context, long flags, int packetSize, int packets, PointerBuffer properties,
             IntBuffer error) {
         return created(slot(error), createPipe(context, flags, packetSize, packets, direct(properties)));
     }
 
-    public final long clCreatePipe(long context, long flags, int packetSize, int packets, PointerBuffer properties,
+    public long clCreatePipe(long context, long flags, int packetSize, int packets, PointerBuffer properties,
             int[] error, int errorOffset) {
         return clCreatePipe(context, flags, packetSize, packets, properties, slot(error, errorOffset));
     }
 
-    public final int clGetPipeInfo(long pipe, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetPipeInfo(long pipe, int name, long size, Buffer value, PointerBuffer sizeOut) {
         Buffer staged = direct(value);
         long result = getPipeInfo(pipe, name, size, staged, writable(staged));
         return sized(sizeOut, copyBack(result, staged, value));
     }
 
-    public final int clEnqueueMigrateMemObjects(long queue, int count, PointerBuffer objects, long flags, int waits,
+    public int clEnqueueMigrateMemObjects(long queue, int count, PointerBuffer objects, long flags, int waits,
             PointerBuffer waitList, PointerBuffer event) {
         PointerBuffer out = direct(event);
         return (int) copyBack(enqueueMigrate(queue, count, direct(objects), flags, waits, direct(waitList), out), out,
                 event);
     }
 
-    public final native int clEnqueueMigrateMemObjectEXT(long queue, int count, PointerBuffer objects, long flags,
+    public native int clEnqueueMigrateMemObjectEXT(long queue, int count, PointerBuffer objects, long flags,
             int waits, PointerBuffer waitList, PointerBuffer event);
 
     /**

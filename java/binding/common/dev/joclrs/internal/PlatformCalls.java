@@ -23,77 +23,77 @@ public abstract class PlatformCalls {
     PlatformCalls() {
     }
 
-    public final int clGetPlatformIDs(int capacity, PointerBuffer platforms, IntBuffer count) {
+    public int clGetPlatformIDs(int capacity, PointerBuffer platforms, IntBuffer count) {
         if (platforms == null && count == null) {
             return CL.CL_INVALID_VALUE;
         }
         return counted(directSlot(count), getPlatformIds(capacity, platforms));
     }
 
-    public final int clIcdGetPlatformIDsKHR(int capacity, PointerBuffer platforms, IntBuffer count) {
+    public int clIcdGetPlatformIDsKHR(int capacity, PointerBuffer platforms, IntBuffer count) {
         return clGetPlatformIDs(capacity, platforms, count);
     }
 
-    public final int clGetPlatformInfo(long platform, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetPlatformInfo(long platform, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getPlatformInfo(platform, name, size, value, writable(value)));
     }
 
-    public final native int clUnloadCompiler();
+    public native int clUnloadCompiler();
 
-    public final native int clUnloadPlatformCompiler(long platform);
+    public native int clUnloadPlatformCompiler(long platform);
 
     /** An empty buffer at the function's address, or null. */
-    public final ByteBuffer clGetExtensionFunctionAddressForPlatform(long platform, ByteBuffer name) {
+    public ByteBuffer clGetExtensionFunctionAddressForPlatform(long platform, ByteBuffer name) {
         long address = getExtensionFunction(platform, text(name));
         return address > 0 ? Mappings.view(address, 0) : null;
     }
 
-    public final ByteBuffer clGetExtensionFunctionAddressForPlatform(long platform, byte[] name, int nameOffset) {
+    public ByteBuffer clGetExtensionFunctionAddressForPlatform(long platform, byte[] name, int nameOffset) {
         return clGetExtensionFunctionAddressForPlatform(platform, wrap(name, nameOffset));
     }
 
-    public final int clGetDeviceIDs(long platform, long type, int capacity, PointerBuffer devices, IntBuffer count) {
+    public int clGetDeviceIDs(long platform, long type, int capacity, PointerBuffer devices, IntBuffer count) {
         if (devices == null && count == null) {
             return CL.CL_INVALID_VALUE;
         }
         return counted(directSlot(count), GpuHint.afterCall(getDeviceIds(platform, type, capacity, devices), type));
     }
 
-    public final int clGetDeviceInfo(long device, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetDeviceInfo(long device, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getDeviceInfo(device, name, size, value, writable(value)));
     }
 
-    public final int clCreateSubDevices(long device, PointerBuffer properties, int capacity, PointerBuffer devices,
+    public int clCreateSubDevices(long device, PointerBuffer properties, int capacity, PointerBuffer devices,
             IntBuffer count) {
         PointerBuffer out = direct(devices);
         return counted(slot(count),
                 copyBack(createSubDevices(device, direct(properties), capacity, out), out, devices));
     }
 
-    public final int clCreateSubDevices(long device, PointerBuffer properties, int capacity, PointerBuffer devices,
+    public int clCreateSubDevices(long device, PointerBuffer properties, int capacity, PointerBuffer devices,
             int[] count, int countOffset) {
         return clCreateSubDevices(device, properties, capacity, devices, slot(count, countOffset));
     }
 
-    public final int clCreateSubDevicesEXT(long device, LongBuffer properties, int capacity, PointerBuffer devices,
+    public int clCreateSubDevicesEXT(long device, LongBuffer properties, int capacity, PointerBuffer devices,
             IntBuffer count) {
         PointerBuffer out = direct(devices);
         return counted(slot(count),
                 copyBack(createSubDevicesExt(device, pointers(properties), capacity, out), out, devices));
     }
 
-    public final int clCreateSubDevicesEXT(long device, long[] properties, int offset, int capacity,
+    public int clCreateSubDevicesEXT(long device, long[] properties, int offset, int capacity,
             PointerBuffer devices, int[] count, int countOffset) {
         return clCreateSubDevicesEXT(device, wrap(properties, offset), capacity, devices, slot(count, countOffset));
     }
 
-    public final native int clRetainDevice(long device);
+    public native int clRetainDevice(long device);
 
-    public final native int clReleaseDevice(long device);
+    public native int clReleaseDevice(long device);
 
-    public final native int clRetainDeviceEXT(long device);
+    public native int clRetainDeviceEXT(long device);
 
-    public final native int clReleaseDeviceEXT(long device);
+    public native int clReleaseDeviceEXT(long device);
 
     static native long getPlatformIds(int capacity, PointerBuffer platforms);
 

@@ -24,13 +24,13 @@ public abstract class ProgramCalls extends ImageCalls {
     ProgramCalls() {
     }
 
-    public final long clCreateProgramWithSource(long context, int count, String[] strings, PointerBuffer lengths,
+    public long clCreateProgramWithSource(long context, int count, String[] strings, PointerBuffer lengths,
             IntBuffer error) {
         return created(directSlot(error), createProgramWithSource(context,
                 Programs.join(count, strings, directSlot(lengths))));
     }
 
-    public final long clCreateProgramWithBinary(long context, int count, PointerBuffer devices, PointerBuffer lengths,
+    public long clCreateProgramWithBinary(long context, int count, PointerBuffer devices, PointerBuffer lengths,
             PointerBuffer binaries, IntBuffer statuses, IntBuffer error) {
         if (Programs.isCutShort(count, lengths, binaries)) {
             return created(directSlot(error), CL.CL_INVALID_VALUE);
@@ -39,26 +39,26 @@ public abstract class ProgramCalls extends ImageCalls {
                 createProgramWithBinary(context, count, devices, lengths, binaries, statuses, writable(statuses)));
     }
 
-    public final long clCreateProgramWithBuiltInKernels(long context, int count, PointerBuffer devices,
+    public long clCreateProgramWithBuiltInKernels(long context, int count, PointerBuffer devices,
             ByteBuffer names, IntBuffer error) {
         return created(slot(error), createProgramWithBuiltInKernels(context, count, direct(devices), text(names)));
     }
 
-    public final long clCreateProgramWithBuiltInKernels(long context, int count, PointerBuffer devices, byte[] names,
+    public long clCreateProgramWithBuiltInKernels(long context, int count, PointerBuffer devices, byte[] names,
             int offset, int[] error, int errorOffset) {
         return clCreateProgramWithBuiltInKernels(context, count, devices, wrap(names, offset),
                 slot(error, errorOffset));
     }
 
-    public final native int clRetainProgram(long program);
+    public native int clRetainProgram(long program);
 
-    public final native int clReleaseProgram(long program);
+    public native int clReleaseProgram(long program);
 
     /**
      * Calls back on this thread whatever the status is: {@code CLProgram} holds a lock that only the callback
      * releases.
      */
-    public final int clBuildProgram(long program, int count, PointerBuffer devices, String options,
+    public int clBuildProgram(long program, int count, PointerBuffer devices, String options,
             BuildProgramCallback callback) {
         Object flight = FlightEvent.BUILD.begin();
         int status = buildProgram(program, count, devices, utf8(options));
@@ -71,59 +71,59 @@ public abstract class ProgramCalls extends ImageCalls {
         return status;
     }
 
-    public final int clGetProgramInfo(long program, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetProgramInfo(long program, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getProgramInfo(program, name, size, value, writable(value)));
     }
 
-    public final int clGetProgramBuildInfo(long program, long device, int name, long size, Buffer value,
+    public int clGetProgramBuildInfo(long program, long device, int name, long size, Buffer value,
             PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getProgramBuildInfo(program, device, name, size, value, writable(value)));
     }
 
-    public final long clCreateKernel(long program, String name, IntBuffer error) {
+    public long clCreateKernel(long program, String name, IntBuffer error) {
         return created(slot(error), createKernel(program, utf8(name)));
     }
 
-    public final long clCreateKernel(long program, String name, int[] error, int errorOffset) {
+    public long clCreateKernel(long program, String name, int[] error, int errorOffset) {
         return clCreateKernel(program, name, slot(error, errorOffset));
     }
 
-    public final int clCreateKernelsInProgram(long program, int capacity, PointerBuffer kernels, IntBuffer count) {
+    public int clCreateKernelsInProgram(long program, int capacity, PointerBuffer kernels, IntBuffer count) {
         return counted(directSlot(count), createKernelsInProgram(program, capacity, kernels));
     }
 
-    public final native int clRetainKernel(long kernel);
+    public native int clRetainKernel(long kernel);
 
-    public final native int clReleaseKernel(long kernel);
+    public native int clReleaseKernel(long kernel);
 
-    public final int clSetKernelArg(long kernel, int index, long size, Buffer value) {
+    public int clSetKernelArg(long kernel, int index, long size, Buffer value) {
         return setKernelArg(kernel, index, size, value, Extents.of(value));
     }
 
-    public final int clGetKernelInfo(long kernel, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetKernelInfo(long kernel, int name, long size, Buffer value, PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getKernelInfo(kernel, name, size, value, writable(value)));
     }
 
-    public final int clGetKernelArgInfo(long kernel, int index, int name, long size, Buffer value,
+    public int clGetKernelArgInfo(long kernel, int index, int name, long size, Buffer value,
             PointerBuffer sizeOut) {
         Buffer staged = direct(value);
         long result = getKernelArgInfo(kernel, index, name, size, staged, writable(staged));
         return sized(sizeOut, copyBack(result, staged, value));
     }
 
-    public final int clGetKernelWorkGroupInfo(long kernel, long device, int name, long size, Buffer value,
+    public int clGetKernelWorkGroupInfo(long kernel, long device, int name, long size, Buffer value,
             PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getKernelWorkGroupInfo(kernel, device, name, size, value, writable(value)));
     }
 
-    public final int clEnqueueNDRangeKernel(long queue, long kernel, int dimensions, PointerBuffer offset,
+    public int clEnqueueNDRangeKernel(long queue, long kernel, int dimensions, PointerBuffer offset,
             PointerBuffer global, PointerBuffer local, int waits, PointerBuffer waitList, PointerBuffer event) {
         Launch launch = new Launch(this, queue, kernel, event);
         int status = enqueueRange(queue, kernel, dimensions, offset, global, local, waits, waitList, launch.event());
         return launch.enqueued(status, dimensions, global);
     }
 
-    public final int clEnqueueTask(long queue, long kernel, int waits, PointerBuffer waitList, PointerBuffer event) {
+    public int clEnqueueTask(long queue, long kernel, int waits, PointerBuffer waitList, PointerBuffer event) {
         Launch launch = new Launch(this, queue, kernel, event);
         return launch.enqueued(enqueueTask(queue, kernel, waits, waitList, launch.event()), 0, null);
     }

@@ -14,17 +14,17 @@ public abstract class SharedMemoryCalls extends SharingCalls {
     SharedMemoryCalls() {
     }
 
-    public final ByteBuffer clSVMAlloc(long context, long flags, long size, int alignment) {
+    public ByteBuffer clSVMAlloc(long context, long flags, long size, int alignment) {
         long address = size < 0 || size > Integer.MAX_VALUE ? 0 : allocate(context, flags, size, alignment);
         return address > 0 ? Mappings.view(address, (int) size) : null;
     }
 
-    public final void clSVMFree(long context, Buffer memory) {
+    public void clSVMFree(long context, Buffer memory) {
         free(context, memory, Extents.of(memory));
     }
 
     /** A buffer can't stand for a function, so {@code function} must be null. */
-    public final int clEnqueueSVMFree(long queue, int count, PointerBuffer allocations, Buffer function, Buffer data,
+    public int clEnqueueSVMFree(long queue, int count, PointerBuffer allocations, Buffer function, Buffer data,
             int waits, PointerBuffer waitList, PointerBuffer event) {
         if (function != null) {
             return CL.CL_INVALID_VALUE;
@@ -33,7 +33,7 @@ public abstract class SharedMemoryCalls extends SharingCalls {
         return (int) copyBack(enqueueFree(queue, count, direct(allocations), waits, direct(waitList), out), out, event);
     }
 
-    public final int clEnqueueSVMMemcpy(long queue, int blocking, Buffer target, Buffer source, long size, int waits,
+    public int clEnqueueSVMMemcpy(long queue, int blocking, Buffer target, Buffer source, long size, int waits,
             PointerBuffer waitList, PointerBuffer event) {
         Buffer staged = direct(source);
         PointerBuffer out = direct(event);
@@ -41,7 +41,7 @@ public abstract class SharedMemoryCalls extends SharingCalls {
                 direct(waitList), out), out, event);
     }
 
-    public final int clEnqueueSVMMemFill(long queue, Buffer memory, Buffer pattern, long patternSize, long size,
+    public int clEnqueueSVMMemFill(long queue, Buffer memory, Buffer pattern, long patternSize, long size,
             int waits, PointerBuffer waitList, PointerBuffer event) {
         Buffer staged = direct(pattern);
         PointerBuffer out = direct(event);
@@ -49,24 +49,24 @@ public abstract class SharedMemoryCalls extends SharingCalls {
                 waits, direct(waitList), out), out, event);
     }
 
-    public final int clEnqueueSVMMap(long queue, int blocking, long flags, Buffer memory, long size, int waits,
+    public int clEnqueueSVMMap(long queue, int blocking, long flags, Buffer memory, long size, int waits,
             PointerBuffer waitList, PointerBuffer event) {
         PointerBuffer out = direct(event);
         return (int) copyBack(map(queue, blocking, flags, memory, Extents.of(memory), size, waits, direct(waitList),
                 out), out, event);
     }
 
-    public final int clEnqueueSVMUnmap(long queue, Buffer memory, int waits, PointerBuffer waitList,
+    public int clEnqueueSVMUnmap(long queue, Buffer memory, int waits, PointerBuffer waitList,
             PointerBuffer event) {
         PointerBuffer out = direct(event);
         return (int) copyBack(unmap(queue, memory, Extents.of(memory), waits, direct(waitList), out), out, event);
     }
 
-    public final int clSetKernelArgSVMPointer(long kernel, int index, Buffer memory) {
+    public int clSetKernelArgSVMPointer(long kernel, int index, Buffer memory) {
         return setPointer(kernel, index, memory, Extents.of(memory));
     }
 
-    public final int clSetKernelExecInfo(long kernel, int name, long size, Buffer value) {
+    public int clSetKernelExecInfo(long kernel, int name, long size, Buffer value) {
         Buffer staged = direct(value);
         return setExecInfo(kernel, name, size, staged, Extents.of(staged));
     }

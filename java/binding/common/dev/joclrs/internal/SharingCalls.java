@@ -17,62 +17,62 @@ public abstract class SharingCalls extends TransferCalls {
     SharingCalls() {
     }
 
-    public final long clCreateFromGLBuffer(long context, long flags, int buffer, IntBuffer error) {
+    public long clCreateFromGLBuffer(long context, long flags, int buffer, IntBuffer error) {
         return created(slot(error), createFromBuffer(context, flags, buffer));
     }
 
-    public final long clCreateFromGLBuffer(long context, long flags, int buffer, int[] error, int errorOffset) {
+    public long clCreateFromGLBuffer(long context, long flags, int buffer, int[] error, int errorOffset) {
         return clCreateFromGLBuffer(context, flags, buffer, slot(error, errorOffset));
     }
 
-    public final long clCreateFromGLRenderbuffer(long context, long flags, int renderbuffer, IntBuffer error) {
+    public long clCreateFromGLRenderbuffer(long context, long flags, int renderbuffer, IntBuffer error) {
         return created(slot(error), createFromRenderbuffer(context, flags, renderbuffer));
     }
 
-    public final long clCreateFromGLRenderbuffer(long context, long flags, int renderbuffer, int[] error,
+    public long clCreateFromGLRenderbuffer(long context, long flags, int renderbuffer, int[] error,
             int errorOffset) {
         return clCreateFromGLRenderbuffer(context, flags, renderbuffer, slot(error, errorOffset));
     }
 
-    public final long clCreateFromGLTexture(long context, long flags, int target, int level, int texture,
+    public long clCreateFromGLTexture(long context, long flags, int target, int level, int texture,
             IntBuffer error) {
         return created(slot(error), createFromTexture(context, flags, target, level, texture));
     }
 
-    public final long clCreateFromGLTexture(long context, long flags, int target, int level, int texture, int[] error,
+    public long clCreateFromGLTexture(long context, long flags, int target, int level, int texture, int[] error,
             int errorOffset) {
         return clCreateFromGLTexture(context, flags, target, level, texture, slot(error, errorOffset));
     }
 
-    public final long clCreateFromGLTexture2D(long context, long flags, int target, int level, int texture,
+    public long clCreateFromGLTexture2D(long context, long flags, int target, int level, int texture,
             IntBuffer error) {
         return created(slot(error), createFromTexture2D(context, flags, target, level, texture));
     }
 
-    public final long clCreateFromGLTexture2D(long context, long flags, int target, int level, int texture, int[] error,
+    public long clCreateFromGLTexture2D(long context, long flags, int target, int level, int texture, int[] error,
             int errorOffset) {
         return clCreateFromGLTexture2D(context, flags, target, level, texture, slot(error, errorOffset));
     }
 
-    public final long clCreateFromGLTexture3D(long context, long flags, int target, int level, int texture,
+    public long clCreateFromGLTexture3D(long context, long flags, int target, int level, int texture,
             IntBuffer error) {
         return created(slot(error), createFromTexture3D(context, flags, target, level, texture));
     }
 
-    public final long clCreateFromGLTexture3D(long context, long flags, int target, int level, int texture, int[] error,
+    public long clCreateFromGLTexture3D(long context, long flags, int target, int level, int texture, int[] error,
             int errorOffset) {
         return clCreateFromGLTexture3D(context, flags, target, level, texture, slot(error, errorOffset));
     }
 
-    public final long clCreateEventFromGLsyncKHR(long context, long sync, IntBuffer error) {
+    public long clCreateEventFromGLsyncKHR(long context, long sync, IntBuffer error) {
         return created(slot(error), createEventFromSync(context, sync));
     }
 
-    public final long clCreateEventFromGLsyncKHR(long context, long sync, int[] error, int errorOffset) {
+    public long clCreateEventFromGLsyncKHR(long context, long sync, int[] error, int errorOffset) {
         return clCreateEventFromGLsyncKHR(context, sync, slot(error, errorOffset));
     }
 
-    public final int clGetGLObjectInfo(long memory, IntBuffer type, IntBuffer name) {
+    public int clGetGLObjectInfo(long memory, IntBuffer type, IntBuffer name) {
         long result = getObjectInfo(memory);
         if (result >= 0) {
             Results.put(slot(type), (int) (result >>> Integer.SIZE));
@@ -81,25 +81,25 @@ public abstract class SharingCalls extends TransferCalls {
         return Results.status(result);
     }
 
-    public final int clGetGLObjectInfo(long memory, int[] type, int typeOffset, int[] name, int nameOffset) {
+    public int clGetGLObjectInfo(long memory, int[] type, int typeOffset, int[] name, int nameOffset) {
         return clGetGLObjectInfo(memory, slot(type, typeOffset), slot(name, nameOffset));
     }
 
-    public final int clGetGLTextureInfo(long texture, int name, long size, Buffer value, PointerBuffer sizeOut) {
+    public int clGetGLTextureInfo(long texture, int name, long size, Buffer value, PointerBuffer sizeOut) {
         Buffer staged = direct(value);
         long result = getTextureInfo(texture, name, size, staged, writable(staged));
         return sized(sizeOut, copyBack(result, staged, value));
     }
 
-    public final int clGetGLContextInfoKHR(PointerBuffer properties, int name, long size, Buffer value,
+    public int clGetGLContextInfoKHR(PointerBuffer properties, int name, long size, Buffer value,
             PointerBuffer sizeOut) {
         return sized(directSlot(sizeOut), getGlContextInfo(properties, name, size, value, writable(value)));
     }
 
-    public final native int clEnqueueAcquireGLObjects(long queue, int count, PointerBuffer objects, int waits,
+    public native int clEnqueueAcquireGLObjects(long queue, int count, PointerBuffer objects, int waits,
             PointerBuffer waitList, PointerBuffer event);
 
-    public final native int clEnqueueReleaseGLObjects(long queue, int count, PointerBuffer objects, int waits,
+    public native int clEnqueueReleaseGLObjects(long queue, int count, PointerBuffer objects, int waits,
             PointerBuffer waitList, PointerBuffer event);
 
     private static native long getObjectInfo(long memory);

@@ -15,61 +15,61 @@ public abstract class TransferCalls extends ProgramCalls {
     TransferCalls() {
     }
 
-    public final int clEnqueueReadBuffer(long queue, long buffer, int blocking, long offset, long size, Buffer host,
+    public int clEnqueueReadBuffer(long queue, long buffer, int blocking, long offset, long size, Buffer host,
             int waits, PointerBuffer waitList, PointerBuffer event) {
         return readBuffer(queue, buffer, blocking, offset, size, host, writable(host), waits, waitList, event);
     }
 
-    public final int clEnqueueWriteBuffer(long queue, long buffer, int blocking, long offset, long size, Buffer host,
+    public int clEnqueueWriteBuffer(long queue, long buffer, int blocking, long offset, long size, Buffer host,
             int waits, PointerBuffer waitList, PointerBuffer event) {
         return writeBuffer(queue, buffer, blocking, offset, size, host, Extents.of(host), waits, waitList, event);
     }
 
-    public final int clEnqueueReadBufferRect(long queue, long buffer, int blocking, PointerBuffer origin,
+    public int clEnqueueReadBufferRect(long queue, long buffer, int blocking, PointerBuffer origin,
             PointerBuffer hostOrigin, PointerBuffer region, long rowPitch, long slicePitch, long hostRowPitch,
             long hostSlicePitch, Buffer host, int waits, PointerBuffer waitList, PointerBuffer event) {
         return readRect(queue, buffer, blocking, origin, hostOrigin, region, rowPitch, slicePitch, hostRowPitch,
                 hostSlicePitch, host, writable(host), waits, waitList, event);
     }
 
-    public final int clEnqueueWriteBufferRect(long queue, long buffer, int blocking, PointerBuffer origin,
+    public int clEnqueueWriteBufferRect(long queue, long buffer, int blocking, PointerBuffer origin,
             PointerBuffer hostOrigin, PointerBuffer region, long rowPitch, long slicePitch, long hostRowPitch,
             long hostSlicePitch, Buffer host, int waits, PointerBuffer waitList, PointerBuffer event) {
         return writeRect(queue, buffer, blocking, origin, hostOrigin, region, rowPitch, slicePitch, hostRowPitch,
                 hostSlicePitch, host, Extents.of(host), waits, waitList, event);
     }
 
-    public final int clEnqueueReadImage(long queue, long image, int blocking, PointerBuffer origin,
+    public int clEnqueueReadImage(long queue, long image, int blocking, PointerBuffer origin,
             PointerBuffer region, long rowPitch, long slicePitch, Buffer host, int waits, PointerBuffer waitList,
             PointerBuffer event) {
         return readImage(queue, image, blocking, origin, region, rowPitch, slicePitch, host, writable(host), waits,
                 waitList, event);
     }
 
-    public final int clEnqueueWriteImage(long queue, long image, int blocking, PointerBuffer origin,
+    public int clEnqueueWriteImage(long queue, long image, int blocking, PointerBuffer origin,
             PointerBuffer region, long rowPitch, long slicePitch, Buffer host, int waits, PointerBuffer waitList,
             PointerBuffer event) {
         return writeImage(queue, image, blocking, origin, region, rowPitch, slicePitch, host, Extents.of(host), waits,
                 waitList, event);
     }
 
-    public final native int clEnqueueCopyBuffer(long queue, long source, long target, long from, long to, long size,
+    public native int clEnqueueCopyBuffer(long queue, long source, long target, long from, long to, long size,
             int waits, PointerBuffer waitList, PointerBuffer event);
 
-    public final native int clEnqueueCopyBufferRect(long queue, long source, long target, PointerBuffer from,
+    public native int clEnqueueCopyBufferRect(long queue, long source, long target, PointerBuffer from,
             PointerBuffer to, PointerBuffer region, long fromRowPitch, long fromSlicePitch, long toRowPitch,
             long toSlicePitch, int waits, PointerBuffer waitList, PointerBuffer event);
 
-    public final native int clEnqueueCopyImage(long queue, long source, long target, PointerBuffer from,
+    public native int clEnqueueCopyImage(long queue, long source, long target, PointerBuffer from,
             PointerBuffer to, PointerBuffer region, int waits, PointerBuffer waitList, PointerBuffer event);
 
-    public final native int clEnqueueCopyImageToBuffer(long queue, long image, long buffer, PointerBuffer from,
+    public native int clEnqueueCopyImageToBuffer(long queue, long image, long buffer, PointerBuffer from,
             PointerBuffer region, long to, int waits, PointerBuffer waitList, PointerBuffer event);
 
-    public final native int clEnqueueCopyBufferToImage(long queue, long buffer, long image, long from, PointerBuffer to,
+    public native int clEnqueueCopyBufferToImage(long queue, long buffer, long image, long from, PointerBuffer to,
             PointerBuffer region, int waits, PointerBuffer waitList, PointerBuffer event);
 
-    public final int clEnqueueFillBuffer(long queue, long buffer, Buffer pattern, long patternSize, long offset,
+    public int clEnqueueFillBuffer(long queue, long buffer, Buffer pattern, long patternSize, long offset,
             long size, int waits, PointerBuffer waitList, PointerBuffer event) {
         Buffer staged = direct(pattern);
         PointerBuffer out = direct(event);
@@ -77,7 +77,7 @@ public abstract class TransferCalls extends ProgramCalls {
                 direct(waitList), out), out, event);
     }
 
-    public final int clEnqueueFillImage(long queue, long image, Buffer color, PointerBuffer origin,
+    public int clEnqueueFillImage(long queue, long image, Buffer color, PointerBuffer origin,
             PointerBuffer region, int waits, PointerBuffer waitList, PointerBuffer event) {
         Buffer staged = direct(color);
         PointerBuffer out = direct(event);
@@ -85,14 +85,14 @@ public abstract class TransferCalls extends ProgramCalls {
                 direct(waitList), out), out, event);
     }
 
-    public final ByteBuffer clEnqueueMapBuffer(long queue, long buffer, int blocking, long flags, long offset,
+    public ByteBuffer clEnqueueMapBuffer(long queue, long buffer, int blocking, long flags, long offset,
             long size, int waits, PointerBuffer waitList, PointerBuffer event, IntBuffer error) {
         long[] mapping = Mappings.newMapping();
         return Mappings.finish(directSlot(error), mapping,
                 Mappings.mapBuffer(mapping, queue, buffer, blocking, flags, offset, size, waits, waitList, event));
     }
 
-    public final ByteBuffer clEnqueueMapImage(long queue, long image, int blocking, long flags, PointerBuffer origin,
+    public ByteBuffer clEnqueueMapImage(long queue, long image, int blocking, long flags, PointerBuffer origin,
             PointerBuffer region, PointerBuffer rowPitch, PointerBuffer slicePitch, int waits, PointerBuffer waitList,
             PointerBuffer event, IntBuffer error) {
         long[] mapping = Mappings.newMapping();
@@ -100,7 +100,7 @@ public abstract class TransferCalls extends ProgramCalls {
                 origin, region, rowPitch, slicePitch, waits, waitList, event));
     }
 
-    public final int clEnqueueUnmapMemObject(long queue, long memory, Buffer mapped, int waits, PointerBuffer waitList,
+    public int clEnqueueUnmapMemObject(long queue, long memory, Buffer mapped, int waits, PointerBuffer waitList,
             PointerBuffer event) {
         return Mappings.unmap(queue, memory, mapped, Extents.of(mapped), waits, waitList, event);
     }

@@ -10,12 +10,12 @@ public abstract class FlatBinding extends Binding {
     protected FlatBinding() {
     }
 
-    public final long clCreateImage(long context, long flags, CLImageFormatImpl format, CLImageDescImpl description,
+    public long clCreateImage(long context, long flags, CLImageFormatImpl format, CLImageDescImpl description,
             Buffer host, IntBuffer error) {
         return createImage(context, flags, format, description == null ? null : description.getBuffer(), host, error);
     }
 
-    public final long clCreateImage(long context, long flags, CLImageFormatImpl format, CLImageDescImpl description,
+    public long clCreateImage(long context, long flags, CLImageFormatImpl format, CLImageDescImpl description,
             Buffer host, int[] error, int errorOffset) {
         return clCreateImage(context, flags, format, description, host, Results.slot(error, errorOffset));
     }
