@@ -48,7 +48,7 @@ public abstract class ContextCalls extends PlatformCalls {
     }
 
     public long clCreateCommandQueue(long context, long device, long properties, int[] error, int errorOffset) {
-        return clCreateCommandQueue(context, device, properties, slot(error, errorOffset));
+        return Plain.CL.clCreateCommandQueue(context, device, properties, slot(error, errorOffset));
     }
 
     public long clCreateCommandQueueWithProperties(long context, long device, LongBuffer properties,
@@ -58,7 +58,8 @@ public abstract class ContextCalls extends PlatformCalls {
 
     public long clCreateCommandQueueWithProperties(long context, long device, long[] properties, int offset,
             int[] error, int errorOffset) {
-        return clCreateCommandQueueWithProperties(context, device, wrap(properties, offset), slot(error, errorOffset));
+        return Plain.CL.clCreateCommandQueueWithProperties(context, device, wrap(properties, offset),
+                slot(error, errorOffset));
     }
 
     public native int clRetainCommandQueue(long queue);
@@ -94,7 +95,7 @@ public abstract class ContextCalls extends PlatformCalls {
     }
 
     public long clCreateUserEvent(long context, int[] error, int errorOffset) {
-        return clCreateUserEvent(context, slot(error, errorOffset));
+        return Plain.CL.clCreateUserEvent(context, slot(error, errorOffset));
     }
 
     public native int clSetUserEventStatus(long event, int status);

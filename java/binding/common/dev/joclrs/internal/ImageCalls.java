@@ -31,7 +31,8 @@ public abstract class ImageCalls extends MemoryCalls {
 
     public long clCreateImage2D(long context, long flags, CLImageFormatImpl format, long width, long height,
             long rowPitch, Buffer host, int[] error, int errorOffset) {
-        return clCreateImage2D(context, flags, format, width, height, rowPitch, host, slot(error, errorOffset));
+        return Plain.CL.clCreateImage2D(context, flags, format, width, height, rowPitch, host,
+                slot(error, errorOffset));
     }
 
     public long clCreateImage3D(long context, long flags, CLImageFormatImpl format, long width, long height,
@@ -43,7 +44,7 @@ public abstract class ImageCalls extends MemoryCalls {
 
     public long clCreateImage3D(long context, long flags, CLImageFormatImpl format, long width, long height,
             long depth, long rowPitch, long slicePitch, Buffer host, int[] error, int errorOffset) {
-        return clCreateImage3D(context, flags, format, width, height, depth, rowPitch, slicePitch, host,
+        return Plain.CL.clCreateImage3D(context, flags, format, width, height, depth, rowPitch, slicePitch, host,
                 slot(error, errorOffset));
     }
 
@@ -65,7 +66,7 @@ public abstract class ImageCalls extends MemoryCalls {
 
     public int clGetSupportedImageFormats(long context, long flags, int type, int capacity,
             CLImageFormatImpl formats, int[] count, int countOffset) {
-        return clGetSupportedImageFormats(context, flags, type, capacity, formats, slot(count, countOffset));
+        return Plain.CL.clGetSupportedImageFormats(context, flags, type, capacity, formats, slot(count, countOffset));
     }
 
     public int clGetImageInfo(long image, int name, long size, Buffer value, PointerBuffer sizeOut) {
@@ -78,7 +79,7 @@ public abstract class ImageCalls extends MemoryCalls {
 
     public long clCreateSampler(long context, int normalized, int addressing, int filter, int[] error,
             int errorOffset) {
-        return clCreateSampler(context, normalized, addressing, filter, slot(error, errorOffset));
+        return Plain.CL.clCreateSampler(context, normalized, addressing, filter, slot(error, errorOffset));
     }
 
     public long clCreateSamplerWithProperties(long context, LongBuffer properties, IntBuffer error) {
@@ -87,7 +88,7 @@ public abstract class ImageCalls extends MemoryCalls {
 
     public long clCreateSamplerWithProperties(long context, long[] properties, int offset, int[] error,
             int errorOffset) {
-        return clCreateSamplerWithProperties(context, wrap(properties, offset), slot(error, errorOffset));
+        return Plain.CL.clCreateSamplerWithProperties(context, wrap(properties, offset), slot(error, errorOffset));
     }
 
     public native int clRetainSampler(long sampler);

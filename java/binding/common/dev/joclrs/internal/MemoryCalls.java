@@ -39,7 +39,7 @@ public abstract class MemoryCalls extends ContextCalls {
     }
 
     public long clCreateBuffer(long context, long flags, long size, Buffer host, int[] error, int errorOffset) {
-        return clCreateBuffer(context, flags, size, host, slot(error, errorOffset));
+        return Plain.CL.clCreateBuffer(context, flags, size, host, slot(error, errorOffset));
     }
 
     public long clCreateSubBuffer(long buffer, long flags, int type, Buffer region, IntBuffer error) {
@@ -49,7 +49,7 @@ public abstract class MemoryCalls extends ContextCalls {
 
     public long clCreateSubBuffer(long buffer, long flags, int type, Buffer region, int[] error,
             int errorOffset) {
-        return clCreateSubBuffer(buffer, flags, type, region, slot(error, errorOffset));
+        return Plain.CL.clCreateSubBuffer(buffer, flags, type, region, slot(error, errorOffset));
     }
 
     public long clCreatePipe(long context, long flags, int packetSize, int packets, PointerBuffer properties,
@@ -59,7 +59,7 @@ public abstract class MemoryCalls extends ContextCalls {
 
     public long clCreatePipe(long context, long flags, int packetSize, int packets, PointerBuffer properties,
             int[] error, int errorOffset) {
-        return clCreatePipe(context, flags, packetSize, packets, properties, slot(error, errorOffset));
+        return Plain.CL.clCreatePipe(context, flags, packetSize, packets, properties, slot(error, errorOffset));
     }
 
     public int clGetPipeInfo(long pipe, int name, long size, Buffer value, PointerBuffer sizeOut) {

@@ -31,7 +31,7 @@ public abstract class PlatformCalls {
     }
 
     public int clIcdGetPlatformIDsKHR(int capacity, PointerBuffer platforms, IntBuffer count) {
-        return clGetPlatformIDs(capacity, platforms, count);
+        return Plain.CL.clGetPlatformIDs(capacity, platforms, count);
     }
 
     public int clGetPlatformInfo(long platform, int name, long size, Buffer value, PointerBuffer sizeOut) {
@@ -49,7 +49,7 @@ public abstract class PlatformCalls {
     }
 
     public ByteBuffer clGetExtensionFunctionAddressForPlatform(long platform, byte[] name, int nameOffset) {
-        return clGetExtensionFunctionAddressForPlatform(platform, wrap(name, nameOffset));
+        return Plain.CL.clGetExtensionFunctionAddressForPlatform(platform, wrap(name, nameOffset));
     }
 
     public int clGetDeviceIDs(long platform, long type, int capacity, PointerBuffer devices, IntBuffer count) {
@@ -72,7 +72,7 @@ public abstract class PlatformCalls {
 
     public int clCreateSubDevices(long device, PointerBuffer properties, int capacity, PointerBuffer devices,
             int[] count, int countOffset) {
-        return clCreateSubDevices(device, properties, capacity, devices, slot(count, countOffset));
+        return Plain.CL.clCreateSubDevices(device, properties, capacity, devices, slot(count, countOffset));
     }
 
     public int clCreateSubDevicesEXT(long device, LongBuffer properties, int capacity, PointerBuffer devices,
@@ -84,7 +84,8 @@ public abstract class PlatformCalls {
 
     public int clCreateSubDevicesEXT(long device, long[] properties, int offset, int capacity,
             PointerBuffer devices, int[] count, int countOffset) {
-        return clCreateSubDevicesEXT(device, wrap(properties, offset), capacity, devices, slot(count, countOffset));
+        return Plain.CL.clCreateSubDevicesEXT(device, wrap(properties, offset), capacity, devices,
+                slot(count, countOffset));
     }
 
     public native int clRetainDevice(long device);

@@ -46,7 +46,7 @@ public abstract class ProgramCalls extends ImageCalls {
 
     public long clCreateProgramWithBuiltInKernels(long context, int count, PointerBuffer devices, byte[] names,
             int offset, int[] error, int errorOffset) {
-        return clCreateProgramWithBuiltInKernels(context, count, devices, wrap(names, offset),
+        return Plain.CL.clCreateProgramWithBuiltInKernels(context, count, devices, wrap(names, offset),
                 slot(error, errorOffset));
     }
 
@@ -63,7 +63,7 @@ public abstract class ProgramCalls extends ImageCalls {
         Object flight = FlightEvent.BUILD.begin();
         int status = buildProgram(program, count, devices, utf8(options));
         if (flight != null) {
-            FlightEvent.BUILD.commit(flight, Programs.kernelNames(this, program), options, status);
+            FlightEvent.BUILD.commit(flight, Programs.kernelNames(Plain.CL, program), options, status);
         }
         if (callback != null) {
             Upcalls.buildFinished(callback, program);
@@ -85,7 +85,7 @@ public abstract class ProgramCalls extends ImageCalls {
     }
 
     public long clCreateKernel(long program, String name, int[] error, int errorOffset) {
-        return clCreateKernel(program, name, slot(error, errorOffset));
+        return Plain.CL.clCreateKernel(program, name, slot(error, errorOffset));
     }
 
     public int clCreateKernelsInProgram(long program, int capacity, PointerBuffer kernels, IntBuffer count) {
@@ -118,13 +118,13 @@ public abstract class ProgramCalls extends ImageCalls {
 
     public int clEnqueueNDRangeKernel(long queue, long kernel, int dimensions, PointerBuffer offset,
             PointerBuffer global, PointerBuffer local, int waits, PointerBuffer waitList, PointerBuffer event) {
-        Launch launch = new Launch(this, queue, kernel, event);
+        Launch launch = new Launch(Plain.CL, queue, kernel, event);
         int status = enqueueRange(queue, kernel, dimensions, offset, global, local, waits, waitList, launch.event());
         return launch.enqueued(status, dimensions, global);
     }
 
     public int clEnqueueTask(long queue, long kernel, int waits, PointerBuffer waitList, PointerBuffer event) {
-        Launch launch = new Launch(this, queue, kernel, event);
+        Launch launch = new Launch(Plain.CL, queue, kernel, event);
         return launch.enqueued(enqueueTask(queue, kernel, waits, waitList, launch.event()), 0, null);
     }
 

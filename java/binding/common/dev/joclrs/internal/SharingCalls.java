@@ -22,7 +22,7 @@ public abstract class SharingCalls extends TransferCalls {
     }
 
     public long clCreateFromGLBuffer(long context, long flags, int buffer, int[] error, int errorOffset) {
-        return clCreateFromGLBuffer(context, flags, buffer, slot(error, errorOffset));
+        return Plain.CL.clCreateFromGLBuffer(context, flags, buffer, slot(error, errorOffset));
     }
 
     public long clCreateFromGLRenderbuffer(long context, long flags, int renderbuffer, IntBuffer error) {
@@ -31,7 +31,7 @@ public abstract class SharingCalls extends TransferCalls {
 
     public long clCreateFromGLRenderbuffer(long context, long flags, int renderbuffer, int[] error,
             int errorOffset) {
-        return clCreateFromGLRenderbuffer(context, flags, renderbuffer, slot(error, errorOffset));
+        return Plain.CL.clCreateFromGLRenderbuffer(context, flags, renderbuffer, slot(error, errorOffset));
     }
 
     public long clCreateFromGLTexture(long context, long flags, int target, int level, int texture,
@@ -41,7 +41,7 @@ public abstract class SharingCalls extends TransferCalls {
 
     public long clCreateFromGLTexture(long context, long flags, int target, int level, int texture, int[] error,
             int errorOffset) {
-        return clCreateFromGLTexture(context, flags, target, level, texture, slot(error, errorOffset));
+        return Plain.CL.clCreateFromGLTexture(context, flags, target, level, texture, slot(error, errorOffset));
     }
 
     public long clCreateFromGLTexture2D(long context, long flags, int target, int level, int texture,
@@ -51,7 +51,7 @@ public abstract class SharingCalls extends TransferCalls {
 
     public long clCreateFromGLTexture2D(long context, long flags, int target, int level, int texture, int[] error,
             int errorOffset) {
-        return clCreateFromGLTexture2D(context, flags, target, level, texture, slot(error, errorOffset));
+        return Plain.CL.clCreateFromGLTexture2D(context, flags, target, level, texture, slot(error, errorOffset));
     }
 
     public long clCreateFromGLTexture3D(long context, long flags, int target, int level, int texture,
@@ -61,7 +61,7 @@ public abstract class SharingCalls extends TransferCalls {
 
     public long clCreateFromGLTexture3D(long context, long flags, int target, int level, int texture, int[] error,
             int errorOffset) {
-        return clCreateFromGLTexture3D(context, flags, target, level, texture, slot(error, errorOffset));
+        return Plain.CL.clCreateFromGLTexture3D(context, flags, target, level, texture, slot(error, errorOffset));
     }
 
     public long clCreateEventFromGLsyncKHR(long context, long sync, IntBuffer error) {
@@ -69,7 +69,7 @@ public abstract class SharingCalls extends TransferCalls {
     }
 
     public long clCreateEventFromGLsyncKHR(long context, long sync, int[] error, int errorOffset) {
-        return clCreateEventFromGLsyncKHR(context, sync, slot(error, errorOffset));
+        return Plain.CL.clCreateEventFromGLsyncKHR(context, sync, slot(error, errorOffset));
     }
 
     public int clGetGLObjectInfo(long memory, IntBuffer type, IntBuffer name) {
@@ -82,7 +82,7 @@ public abstract class SharingCalls extends TransferCalls {
     }
 
     public int clGetGLObjectInfo(long memory, int[] type, int typeOffset, int[] name, int nameOffset) {
-        return clGetGLObjectInfo(memory, slot(type, typeOffset), slot(name, nameOffset));
+        return Plain.CL.clGetGLObjectInfo(memory, slot(type, typeOffset), slot(name, nameOffset));
     }
 
     public int clGetGLTextureInfo(long texture, int name, long size, Buffer value, PointerBuffer sizeOut) {
