@@ -6,6 +6,7 @@ use build_support::{Toolchain, builtins, linking, shims};
 
 fn main() {
     println!("cargo::rerun-if-changed=rust/src/compiler");
+    println!("cargo::rerun-if-changed=rust/src/sys");
     let toolchain = Toolchain::find();
     std::thread::scope(|scope| {
         scope.spawn(|| builtins::pack(&toolchain));

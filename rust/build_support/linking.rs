@@ -31,6 +31,8 @@ pub fn link_llvm(toolchain: &Toolchain) {
     println!("cargo::rustc-link-arg-cdylib=-Wl,-Bsymbolic");
     // The runtime's threads, and the dispatch pointers in its handles, outlive a dlclose.
     println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
+    // See sys/no_destructors.cpp.
+    println!("cargo::rustc-link-arg=-Wl,--wrap=__cxa_atexit");
     println!("cargo::rustc-link-arg=-Wl,--gc-sections");
 }
 

@@ -1,4 +1,4 @@
-//! Compiles every C++ file of the compiler into one archive.
+//! Compiles every C++ file of the library into one archive.
 
 use super::{Toolchain, files_under, out_dir};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ pub fn compile(toolchain: &Toolchain) {
     }
     let compiler = build.get_compiler();
 
-    for source in files_under(Path::new("rust/src/compiler"), "cpp") {
+    for source in files_under(Path::new("rust/src"), "cpp") {
         let object = out_dir().join(source.to_string_lossy().replace('/', "-")).with_extension("o");
         let mut inputs = included_siblings(&source);
         inputs.push(source.clone());

@@ -4,11 +4,13 @@
 //! [`start`], which also starts logging.
 
 use crate::compiler::{self, Safety};
-use parking_lot::Mutex;
+use crate::logger;
+use crate::sys::fork;
+use crate::sys::sync::{LazyLock, Mutex};
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
-use std::sync::{LazyLock, OnceLock};
 use std::time::Duration;
 
 pub const NAMES: [&str; 8] = ["platforms", "safety", "timeout_ms", "device_type", "threads", "cpu", "cache_dir", "log"];
@@ -56,6 +58,7 @@ struct Settings {
     faults: Vec<(String, String)>,
 }
 
+/// Locked only while forks are held off.
 static CURRENT: LazyLock<Mutex<Settings>> = LazyLock::new(|| {
     let settings = Settings::from_variables(std::env::vars_os());
     settings.publish();
@@ -68,6 +71,7 @@ static TIMEOUT_MS: AtomicU32 = AtomicU32::new(0);
 
 /// Overrides a setting. On an error, which names the valid choices, nothing changes.
 pub fn set(name: &str, value: &str) -> Result<(), String> {
+    let _hold = fork::hold_off();
     let mut current = CURRENT.lock();
     let mut changed = current.clone();
     changed.assign(name, value)?;
@@ -82,11 +86,13 @@ pub fn set(name: &str, value: &str) -> Result<(), String> {
 
 /// A setting's value, spelled as [`set`] takes it.
 pub fn get(name: &str) -> Result<String, String> {
+    let _hold = fork::hold_off();
     CURRENT.lock().spell(name)
 }
 
 /// Fixes the settings, and fails if a variable that [`set`] did not override is mistyped.
 pub fn start() -> Result<&'static Fixed, String> {
+    let _hold = fork::hold_off();
     let fixed = fixed();
     let faults: Vec<String> = CURRENT.lock().faults.iter().map(|(_, message)| message.clone()).collect();
     if faults.is_empty() { Ok(fixed) } else { Err(faults.join("; ")) }
@@ -94,22 +100,22 @@ pub fn start() -> Result<&'static Fixed, String> {
 
 pub fn fixed() -> &'static Fixed {
     FIXED.get().unwrap_or_else(|| {
+        let _hold = fork::hold_off();
         let current = CURRENT.lock();
         FIXED.get_or_init(|| {
-            // A Rust program that links this crate may have a logger of its own, which then stays.
-            let _ = env_logger::Builder::new().parse_filters(&current.fixed.log).try_init();
+            logger::start(&current.fixed.log);
             current.fixed.clone()
         })
     })
 }
 
 pub fn safety() -> Safety {
-    LazyLock::force(&CURRENT);
+    let _published = &*CURRENT;
     SAFETIES[usize::from(SAFETY_INDEX.load(Relaxed))].1
 }
 
 pub fn timeout() -> Option<Duration> {
-    LazyLock::force(&CURRENT);
+    let _published = &*CURRENT;
     Some(Duration::from_millis(TIMEOUT_MS.load(Relaxed).into())).filter(|limit| !limit.is_zero())
 }
 

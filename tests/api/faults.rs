@@ -63,12 +63,8 @@ fn the_report_follows_a_wait_list_to_another_queue() {
 /// In a process of its own, since the limit would apply to the other tests' kernels too.
 #[test]
 fn a_timeout_stops_and_names_an_endless_kernel() {
-    if settings::timeout().is_none() {
-        let name = "faults::a_timeout_stops_and_names_an_endless_kernel";
-        let mut child = std::process::Command::new(std::env::current_exe().unwrap());
-        let output = child.args(["--exact", name]).env("JOCL_RS_TIMEOUT_MS", "50").output().unwrap();
-        let printed = String::from_utf8_lossy(&output.stdout);
-        return assert!(printed.contains("1 passed"), "{printed}");
+    if !is_in_own_process(&[("JOCL_RS_TIMEOUT_MS", "50")]) {
+        return;
     }
     let setup = Setup::new();
     let flag = setup.buffer(&[0]);

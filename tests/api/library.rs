@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-fn library() -> PathBuf {
+pub fn library() -> PathBuf {
     std::env::current_exe().unwrap().with_file_name("libjocl_rs.so")
 }
 
@@ -42,6 +42,13 @@ fn it_needs_only_glibc_and_libgcc_and_is_never_unloaded() {
     assert!(known.contains(&"libc.so.6") && others.is_empty(), "{dynamic}");
     // Our threads and the handles' dispatch pointers outlive a dlclose.
     assert!(dynamic.contains("NODELETE") && dynamic.contains("SYMBOLIC"), "{dynamic}");
+}
+
+/// They would run while other threads still compile.
+#[test]
+fn it_registers_no_destructors_for_exit() {
+    let imports = run(Command::new("nm").args(["--dynamic", "--undefined-only"]).arg(library())).0;
+    assert!(imports.contains(" malloc@") && !imports.contains(" __cxa_atexit"), "{imports}");
 }
 
 #[test]

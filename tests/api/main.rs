@@ -10,5 +10,8 @@ mod faults;
 mod images;
 mod library;
 mod lifetimes;
+mod process;
+mod profiling;
 mod programs;
 mod queues;
+mod scratch;

@@ -60,6 +60,19 @@ macro_rules! info {
 pub const PATIENCE: Duration = Duration::from_secs(60);
 pub const THREADS: u32 = 4;
 
+/// If not, this runs the calling test again, alone in a process with these variables, and checks that it passes.
+pub fn is_in_own_process(variables: &[(&str, &str)]) -> bool {
+    if std::env::var_os("IN_OWN_PROCESS").is_some() {
+        return true;
+    }
+    let mut child = std::process::Command::new(std::env::current_exe().unwrap());
+    child.args(["--exact", std::thread::current().name().unwrap()]);
+    let output = child.env("IN_OWN_PROCESS", "1").envs(variables.iter().copied()).output().unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(printed.contains(" 1 passed"), "{}: {printed}", output.status);
+    false
+}
+
 pub fn root_device() -> cl_device_id {
     static SETTINGS: Once = Once::new();
     SETTINGS.call_once(|| {

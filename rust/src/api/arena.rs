@@ -6,8 +6,9 @@
 //! freed, so a stale handle names nothing for a long time.
 
 use super::dispatch_table;
+use crate::sys::fork::PerProcess;
+use crate::sys::sync::Mutex;
 use opencl_sys::cl_icd::cl_icd_dispatch;
-use parking_lot::Mutex;
 use std::collections::VecDeque;
 use std::ffi::c_void;
 use std::marker::PhantomData;
@@ -24,7 +25,7 @@ const COMMIT_BYTES: usize = 2048 * SLOT_BYTES;
 const CAPACITIES: [usize; 9] = [1 << 24, 1 << 22, 1 << 20, 1 << 20, 1 << 19, 1 << 19, 1 << 19, 1 << 19, 1 << 11];
 const RESERVED_BYTES: usize = lane_offset(CAPACITIES.len());
 
-/// The reservation's address, or `None` if the system refused it.
+/// The reservation's address, or `None` if the system refused it. The platform's handle is the first, and holds off forks.
 static BASE: OnceLock<Option<usize>> = OnceLock::new();
 
 const fn lane_offset(lane: usize) -> usize {
@@ -60,7 +61,7 @@ pub struct Lane<T> {
     capacity: usize,
     /// The slots below this are initialised. Written only under the lock of `freed`.
     used: AtomicUsize,
-    freed: Mutex<VecDeque<u32>>,
+    freed: PerProcess<Mutex<VecDeque<u32>>>,
     values: PhantomData<T>,
 }
 
@@ -70,7 +71,7 @@ impl<T: Default + Sync> Lane<T> {
     pub const unsafe fn new(index: usize) -> Lane<T> {
         assert!(size_of::<Slot<T>>() == SLOT_BYTES);
         let used = AtomicUsize::new(0);
-        let freed = Mutex::new(VecDeque::new());
+        let freed = PerProcess::new(Mutex::default);
         Lane { offset: lane_offset(index), capacity: CAPACITIES[index], used, freed, values: PhantomData }
     }
 

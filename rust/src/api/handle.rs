@@ -11,8 +11,9 @@ use super::arena::Lane;
 use super::error::{Error, Result, ensure, error};
 use super::platform::Platform;
 use crate::runtime::{Context, Device, Event, Identity, Kernel, Memory, Program, Queue, Sampler};
+use crate::sys::fork;
+use crate::sys::sync::Mutex;
 use opencl_sys::*;
-use parking_lot::Mutex;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::mem;
@@ -56,6 +57,12 @@ pub trait Object: Send + Sync + Sized + 'static {
     const INVALID: Error;
     fn lane() -> &'static Lane<Slot<Self>>;
     fn identity(&self) -> &Identity;
+
+    /// Comes before each lock of a slot. A forked child's new contexts use the parent's platform and devices.
+    #[inline]
+    fn hold_off_forks() -> Option<fork::Hold> {
+        matches!(Self::INVALID.code, CL_INVALID_PLATFORM | CL_INVALID_DEVICE).then(fork::hold_off)
+    }
 }
 
 macro_rules! objects {
@@ -98,6 +105,7 @@ impl<T: Object> Handle<T> {
 
     /// The handle of a new object, with the reference that its creator gets.
     pub fn create(object: Arc<T>) -> Result<Handle<T>> {
+        let _hold = T::hold_off_forks();
         let handle = Self::reserve(&object)?;
         let slot = handle.slot()?;
         let mut content = slot.content.lock();
@@ -111,6 +119,7 @@ impl<T: Object> Handle<T> {
 
     /// The handle of an existing object, with no new reference.
     pub fn lend(object: &Arc<T>) -> Result<Handle<T>> {
+        let _hold = T::hold_off_forks();
         let handle = Self::reserve(object)?;
         let mut content = handle.slot()?.content.lock();
         if let Content::Vacant = *content {
@@ -128,6 +137,7 @@ impl<T: Object> Handle<T> {
     }
 
     fn retire(address: usize) {
+        let _hold = T::hold_off_forks();
         *T::lane().get(address).expect("the slot was claimed").content.lock() = Content::Vacant;
         T::lane().free(address);
     }
@@ -155,6 +165,7 @@ impl<T: Object> Handle<T> {
     pub fn inspect<R>(&self, look: impl FnOnce(&Arc<T>, u32) -> Result<R>) -> Result<R> {
         // Declared first, so that it is dropped after the lock.
         let lent;
+        let _hold = T::hold_off_forks();
         let slot = self.slot()?;
         let content = slot.content.lock();
         let (object, references) = match &*content {
@@ -177,6 +188,7 @@ impl<T: Object> Handle<T> {
 
     #[cold]
     fn retain_first(slot: &Slot<T>) -> Result {
+        let _hold = T::hold_off_forks();
         let mut content = slot.content.lock();
         match &*content {
             Content::Held(_) => ensure(slot.recount(1), CL_OUT_OF_RESOURCES, "too many references"),
@@ -202,6 +214,7 @@ impl<T: Object> Handle<T> {
     }
 
     fn release_under_lock(slot: &Slot<T>) -> Result<Option<Arc<T>>> {
+        let _hold = T::hold_off_forks();
         let mut content = slot.content.lock();
         // A retain may have come between.
         let before = slot.references.fetch_update(AcqRel, Acquire, |count| count.checked_sub(1)).or(Err(T::INVALID))?;

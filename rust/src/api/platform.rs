@@ -4,9 +4,10 @@ use super::error::{Result, error};
 use super::handle::Handle;
 use super::info::{Info, Listing, UNKNOWN_QUERY};
 use crate::runtime::Identity;
+use crate::sys::sync::LazyLock;
 use crate::{compiler, settings};
 use opencl_sys::*;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 pub const NAME: &str = "jocl-rs";
 pub const PROFILE: &str = "FULL_PROFILE";

@@ -9,11 +9,11 @@ use super::{
     memory_commands, platform, program, program_build, queue, sampler,
 };
 use crate::runtime::{Context, Event, Kernel, Memory, Program, Queue, Sampler};
+use crate::sys::sync::LazyLock;
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::*;
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
-use std::sync::LazyLock;
 
 /// Every entry point of the built-in driver. Those beyond OpenCL 1.2 give `CL_INVALID_OPERATION`, except
 /// `clSetContextDestructorCallback`, whose callbacks run after the last call of the context's error handler.

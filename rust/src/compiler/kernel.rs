@@ -10,7 +10,7 @@ use super::thread::on_compiler_thread;
 use super::usage::Usage;
 use super::variant::{Variant, local_size};
 use super::{Argument, KernelSignature, LaunchError, LaunchOptions, explain};
-use parking_lot::Mutex;
+use crate::sys::sync::Mutex;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -57,7 +57,12 @@ impl Kernel {
         options: &LaunchOptions,
     ) -> Result<Entrants, LaunchError> {
         let cache_dir = options.cache_dir;
-        let load = |variant: &Variant| on_compiler_thread(|| self.make(variant, cache_dir)).flatten().map(Arc::new);
+        let load = |variant: &Variant, is_tuning| {
+            options.on_compile.inspect(|observer| observer.began(is_tuning));
+            let code = on_compiler_thread(|| self.make(variant, cache_dir)).flatten();
+            options.on_compile.inspect(|observer| observer.ended(code.is_ok()));
+            code.map(Arc::new)
+        };
         let mut variants = self.variants.lock();
         let find = |variant: &Variant| variants.iter().position(|(known, _)| known == variant);
         if variants.len() >= MOST_SPECIALISED_VARIANTS && find(&variant).is_none() {
@@ -65,16 +70,16 @@ impl Kernel {
         }
         let index = find(&variant).unwrap_or(variants.len());
         if index == variants.len() {
-            let code = load(&variant).map_err(LaunchError::Internal)?;
+            let code = load(&variant, false).map_err(LaunchError::Internal)?;
             variants.push((variant, Contest::new(code)));
         }
         let (_, contest) = &variants[index];
         if options.hot {
-            let champion = load(&contest.pinned_variant(fields)).map_err(LaunchError::Internal)?;
+            let champion = load(&contest.pinned_variant(fields), true).map_err(LaunchError::Internal)?;
             return Ok(Entrants { champion, rival: None, contest: None });
         }
         Ok(contest.entrants(fields, items, |rival| {
-            load(rival).inspect_err(|error| log::warn!("{} keeps its code: {error}", self.signature.name)).ok()
+            load(rival, true).inspect_err(|error| log::warn!("{} keeps its code: {error}", self.signature.name)).ok()
         }))
     }
 

@@ -74,6 +74,16 @@ pub struct LaunchOptions<'a> {
     pub hot: bool,
     /// Where machine code is kept between processes.
     pub cache_dir: Option<&'a std::path::Path>,
+    /// Surrounds each area of scratch memory with canaries, and fails a launch that changes one. A debug build always
+    /// does.
+    pub canaries: bool,
+    pub on_compile: Option<&'a dyn CompileObserver>,
+}
+
+/// Hears when a launch stops to compile machine code, or to load it from the cache.
+pub trait CompileObserver: std::fmt::Debug {
+    fn began(&self, is_tuning: bool);
+    fn ended(&self, succeeded: bool);
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,6 +92,15 @@ pub enum LaunchError {
     OutOfResources(String),
     /// A fault of the compiler.
     Internal(String),
+}
+
+impl std::fmt::Display for LaunchError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            LaunchError::OutOfResources(cause) => write!(formatter, "out of resources: {cause}"),
+            LaunchError::Internal(cause) => write!(formatter, "internal compiler error: {cause}"),
+        }
+    }
 }
 
 /// What a finished launch has to say.

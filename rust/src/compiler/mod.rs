@@ -25,7 +25,7 @@ mod variant;
 mod vectorize;
 
 pub use cpu::check_cpu;
-pub use exec::Launch;
+pub use exec::{Launch, Scratch, free_spare_scratch};
 pub use kernel::Kernel;
 pub use launch::*;
 pub use program::*;

@@ -3,6 +3,7 @@
 //! Both recurse as deeply as their input nests, and fold constants with the host's arithmetic. A caller's thread may
 //! have a 256 KB stack and any floating-point mode.
 
+use crate::sys::fork;
 use std::thread;
 
 /// Address space only: a page costs memory once it is touched.
@@ -15,6 +16,8 @@ pub(crate) fn on_compiler_thread<T: Send>(work: impl FnOnce() -> T + Send) -> Re
     thread::scope(|scope| {
         let builder = thread::Builder::new().name("jocl-rs compiler".into()).stack_size(COMPILER_STACK_BYTES);
         let spawned = builder.spawn_scoped(scope, || {
+            // A child would inherit LLVM's locks, and its globals half made.
+            let _hold = fork::hold_off();
             set_floating_point_mode(DEFAULT_MODE);
             work()
         });

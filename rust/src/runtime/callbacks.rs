@@ -3,9 +3,10 @@
 //! A callback that the application's own call triggers runs inside that call. One that a command triggers goes to
 //! the callback thread, in order, so that a slow or blocking callback can't hold up a queue.
 
-use parking_lot::Mutex;
+use crate::sys::fork::PerProcess;
+use crate::sys::sync::Mutex;
 use std::cell::Cell;
-use std::sync::{LazyLock, mpsc};
+use std::sync::mpsc;
 use std::time::Duration;
 
 type Callback = Box<dyn FnOnce() + Send>;
@@ -24,7 +25,7 @@ thread_local! {
     static ROLE: Cell<Role> = const { Cell::new(Role::Application) };
 }
 
-static MAILBOX: LazyLock<mpsc::Sender<Callback>> = LazyLock::new(|| {
+static MAILBOX: PerProcess<mpsc::Sender<Callback>> = PerProcess::new(|| {
     let (sender, receiver) = mpsc::channel::<Callback>();
     super::spawn("jocl-rs-notify", move || {
         ROLE.set(Role::CallbackThread);

@@ -2,7 +2,8 @@
 
 use super::Identity;
 use crate::settings;
-use std::sync::{Arc, LazyLock};
+use crate::sys::sync::LazyLock;
+use std::sync::Arc;
 
 pub struct Device {
     pub identity: Identity,

@@ -1,9 +1,13 @@
 //! An enqueued kernel: the arguments and settings of the moment of its enqueue, and the call into its code.
 
+use super::job::Chunks;
 use super::kernel::{ArgumentValue, Code};
-use super::{Memory, Queue, watchdog};
-use crate::compiler::{Argument, Launch, LaunchError, LaunchOptions, MemoryView, NdRange, Safety};
+use super::{Event, Memory, Queue, watchdog};
+use crate::compiler::{Argument, Launch, LaunchError, LaunchOptions, MemoryView, NdRange, Safety, Scratch};
 use crate::settings;
+use crate::sys::fork::PerProcess;
+use crate::sys::output;
+use crate::sys::sync::Mutex;
 use parking_lot::RwLock;
 use smallvec::SmallVec;
 use std::io::Write;
@@ -21,9 +25,9 @@ pub fn set_printf_sink(sink: fn(&[u8])) {
 }
 
 fn print_to_stdout(text: &[u8]) {
-    let mut stdout = std::io::stdout().lock();
+    static STDOUT: PerProcess<Mutex<output::Stream>> = PerProcess::new(|| Mutex::new(output::STDOUT));
     // As with C's printf, a closed output is no reason to fail.
-    let _ = stdout.write_all(text).and_then(|()| stdout.flush());
+    let _ = STDOUT.lock().write_all(text);
 }
 
 pub struct Dispatch {
@@ -45,15 +49,12 @@ impl Dispatch {
     }
 
     /// The error is the report of why the command failed.
-    pub(super) fn run(&self, queue: &Queue) -> Result<(), String> {
+    pub(super) fn run(&self, queue: &Queue, command: &Arc<Event>) -> Result<(), String> {
         let name = &self.code.kernel.signature().name;
-        let launch = Arc::new(self.prepare().map_err(|error| match error {
-            LaunchError::OutOfResources(cause) => format!("{name}: out of resources: {cause}"),
-            LaunchError::Internal(cause) => format!("{name}: internal compiler error: {cause}"),
-        })?);
-        let shared = launch.clone();
-        let run =
-            || self.code.pace.run(launch.units(), queue.device.compute_units, move |chunks| shared.run_chunks(chunks));
+        let describe = |error: LaunchError| format!("{name}: {error}");
+        let launch = Arc::new(self.prepare().map_err(describe)?);
+        let scratch = launch.scratch().map_err(describe)?;
+        let run = || self.execute(&launch, scratch, queue, command);
         let exceeded = match self.timeout {
             Some(limit) => watchdog::supervise(&launch, limit, run).then_some(limit),
             None => {
@@ -76,6 +77,17 @@ impl Dispatch {
             queue.report(&report);
         }
         Ok(())
+    }
+
+    fn execute(&self, launch: &Arc<Launch>, mut scratch: Scratch, queue: &Queue, command: &Arc<Event>) {
+        let own = |chunks: Chunks| launch.run_chunks(&mut scratch, chunks);
+        let shared = launch.clone();
+        let help = move |chunks: Chunks| {
+            if let Some(mut scratch) = shared.scratch_for_helper() {
+                shared.run_chunks(&mut scratch, chunks);
+            }
+        };
+        command.timing(|| self.code.pace.run(launch.units(), queue.device.compute_units, own, help));
     }
 
     fn prepare(&self) -> Result<Launch, LaunchError> {

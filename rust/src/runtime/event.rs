@@ -5,14 +5,14 @@
 //! event's is taken, never the reverse.
 
 use super::{Context, Identity, Queue, Work, callbacks, pool};
+use crate::sys::sync::{Condvar, LazyLock, Mutex, MutexGuard};
 use opencl_sys::*;
-use parking_lot::{Condvar, Mutex, MutexGuard};
 use smallvec::SmallVec;
 use std::mem;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI32, AtomicU64, AtomicUsize};
-use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 #[derive(Clone)]
@@ -27,6 +27,7 @@ pub struct Failure {
 pub enum Stage {
     Queued,
     Submitted,
+    /// A kernel starts once it has its machine code and its memory.
     Started,
     Ended,
 }
@@ -61,6 +62,8 @@ struct State {
     callbacks: Vec<(cl_int, Callback)>,
     /// Nanoseconds by [`Stage`], if the command is profiled.
     times: Option<[u64; 4]>,
+    /// The end was recorded ahead of the clean-up that follows the work.
+    has_ended: bool,
 }
 
 struct Dependent {
@@ -94,7 +97,7 @@ impl Event {
             status: status.into(),
             blockers: AtomicUsize::new(1),
             state: Mutex::new(state),
-            finished: Condvar::new(),
+            finished: Condvar::default(),
         })
     }
 
@@ -221,10 +224,23 @@ impl Event {
             drop(state);
             return Err(failure);
         }
-        self.advance(state, CL_RUNNING, Stage::Started);
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work.run(queue)))
+        drop(state);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work.run(queue, self)))
             .unwrap_or_else(|payload| Err(format!("internal error: {}", super::panic_message(&*payload))));
         outcome.map_err(|report| queue.fail(&report))
+    }
+
+    /// Runs the part of this command that its status `CL_RUNNING` and its profile stand for.
+    pub(super) fn timing(self: &Arc<Self>, execution: impl FnOnce()) {
+        let state = self.state.lock();
+        let is_profiled = state.times.is_some();
+        self.advance(state, CL_RUNNING, Stage::Started);
+        execution();
+        if is_profiled {
+            let mut state = self.state.lock();
+            state.record(Stage::Ended);
+            state.has_ended = true;
+        }
     }
 
     /// Ends the event and unblocks its dependents. Returns the first of its own queue that the caller `wants` to run.
@@ -277,9 +293,7 @@ impl Event {
 
     /// Returns the callbacks that are now due.
     fn set_status(&self, mut state: MutexGuard<State>, status: cl_int, stage: Stage) -> Vec<(cl_int, Callback)> {
-        if let Some(times) = &mut state.times {
-            times[stage as usize] = now();
-        }
+        state.record(stage);
         self.status.store(status, Release);
         state.callbacks.extract_if(.., |(trigger, _)| status <= *trigger).collect()
     }
@@ -288,6 +302,14 @@ impl Event {
         for (trigger, callback) in due {
             let event = self.clone();
             callbacks::call(move || callback(&event, if status < CL_COMPLETE { status } else { trigger }));
+        }
+    }
+}
+
+impl State {
+    fn record(&mut self, stage: Stage) {
+        if let Some(times) = self.times.as_mut().filter(|_| !self.has_ended) {
+            times[stage as usize] = now();
         }
     }
 }

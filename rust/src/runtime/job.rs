@@ -2,10 +2,11 @@
 //!
 //! Each thread takes a seat, which comes with a contiguous part of the units. It claims shrinking chunks of its
 //! own part and then of the others', so threads rarely touch the same counter, and a seat that stays empty costs
-//! nothing. The owner has seat 0, and returns only when every unit has run.
+//! nothing. The owner has seat 0, and returns only when every unit has run. A helper may leave without claiming any,
+//! as it does when it finds no memory.
 
 use super::pool;
-use parking_lot::{Condvar, Mutex};
+use crate::sys::sync::{Condvar, Mutex};
 use std::any::Any;
 use std::iter::{from_fn, once};
 use std::ops::Range;
@@ -28,25 +29,30 @@ pub type Chunks<'a> = &'a mut dyn Iterator<Item = Range<u64>>;
 pub struct Pace(AtomicU64);
 
 impl Pace {
-    /// Runs `0..units`, alone if that was quick last time and starts quickly now.
-    pub fn run(&self, units: u64, threads: usize, body: impl Fn(Chunks) + Send + Sync + 'static) {
+    /// Runs `0..units`, alone if that was quick last time and starts quickly now. See [`share_with_helpers`].
+    pub fn run(
+        &self,
+        units: u64,
+        threads: usize,
+        mut own: impl FnMut(Chunks),
+        help: impl Fn(Chunks) + Send + Sync + 'static,
+    ) {
         if units <= 1 || threads == 1 {
-            return body(&mut once(0..units));
+            return own(&mut once(0..units));
         }
         let pace = self.0.load(Relaxed);
         let busy = if pace == 0 || pace.saturating_mul(units) > picoseconds(WORTH_SHARING) {
             // The cap keeps the threads balanced when the arguments have made the units dearer.
             let grain = picoseconds(SHORTEST_CHUNK).checked_div(pace).unwrap_or(1).min(units / (8 * threads as u64));
-            share(units, threads, grain.max(1), body)
+            share_with_helpers(0..units, threads, grain.max(1), own, help)
         } else {
             let (start, sample) = (Instant::now(), units.div_ceil(8));
-            body(&mut once(0..sample));
+            own(&mut once(0..sample));
             let sampled = start.elapsed();
             if sampled > WORTH_SHARING / 2 {
-                let shifted = move |chunk: Range<u64>| chunk.start + sample..chunk.end + sample;
-                sampled + share(units - sample, threads, 1, move |rest| body(&mut rest.map(shifted)))
+                sampled + share_with_helpers(sample..units, threads, 1, own, help)
             } else {
-                body(&mut once(sample..units));
+                own(&mut once(sample..units));
                 start.elapsed()
             }
         };
@@ -58,22 +64,37 @@ fn picoseconds(time: Duration) -> u64 {
     (time.as_nanos() as u64).saturating_mul(1000)
 }
 
-/// Runs `0..units` on up to `threads` threads, in chunks of at least `grain`. Returns the sum of their busy times.
-pub fn share(units: u64, threads: usize, grain: u64, body: impl Fn(Chunks) + Send + Sync + 'static) -> Duration {
+/// Runs `0..units` on up to `threads` threads, in chunks of at least `grain`.
+pub fn share(units: u64, threads: usize, grain: u64, body: impl Fn(Chunks) + Send + Sync + 'static) {
+    let body = Arc::new(body);
+    let shared = body.clone();
+    share_with_helpers(0..units, threads, grain, &*body, move |chunks| shared(chunks));
+}
+
+/// This thread calls `own`, which must take all its chunks. The others call `help`, which takes all or none.
+/// Returns the sum of the threads' busy times.
+fn share_with_helpers(
+    units: Range<u64>,
+    threads: usize,
+    grain: u64,
+    own: impl FnOnce(Chunks),
+    help: impl Fn(Chunks) + Send + Sync + 'static,
+) -> Duration {
+    let (first, units) = (units.start, units.end - units.start);
     let seats = units.min(threads as u64);
-    let border = |seat: u64| (u128::from(units) * u128::from(seat) / u128::from(seats)) as u64;
+    let border = |seat: u64| first + (u128::from(units) * u128::from(seat) / u128::from(seats)) as u64;
     let job = Arc::new(Job {
-        body: Box::new(body),
+        help: Box::new(help),
         grain,
         parts: (0..seats).map(|seat| Part { next: border(seat).into(), end: border(seat + 1) }).collect(),
         next_seat: AtomicUsize::new(1),
         unfinished: units.into(),
         busy_nanoseconds: AtomicU64::new(0),
         panic: Mutex::new(None),
-        finished: Condvar::new(),
+        finished: Condvar::default(),
     });
     pool::post(&job);
-    job.work(0);
+    job.work(0, own);
     pool::withdraw(&job);
     pool::wait_until(&job.panic, &job.finished, || job.unfinished.load(SeqCst) == 0);
     if let Some(payload) = job.panic.lock().take() {
@@ -83,7 +104,7 @@ pub fn share(units: u64, threads: usize, grain: u64, body: impl Fn(Chunks) + Sen
 }
 
 pub struct Job {
-    body: Box<dyn Fn(Chunks) + Send + Sync>,
+    help: Box<dyn Fn(Chunks) + Send + Sync>,
     grain: u64,
     parts: Box<[Part]>,
     next_seat: AtomicUsize,
@@ -110,17 +131,21 @@ impl Job {
         (self.free_seats() > 0).then(|| self.next_seat.fetch_add(1, SeqCst)).filter(|&seat| seat < self.parts.len())
     }
 
-    /// Runs chunks until all are claimed.
-    pub fn work(&self, seat: usize) {
+    pub fn help(&self, seat: usize) {
+        self.work(seat, &self.help);
+    }
+
+    /// Offers `body` chunks until all are claimed. No thread takes a seat after that.
+    fn work(&self, seat: usize, body: impl FnOnce(Chunks)) {
         let (start, mut done) = (Instant::now(), 0);
         let (before, from_own) = self.parts.split_at(seat);
         let claims = from_own.iter().chain(before).flat_map(|part| from_fn(|| part.claim(self.grain)));
         let mut chunks = claims.inspect(|chunk| done += chunk.end - chunk.start);
-        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| (self.body)(&mut chunks))) {
+        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| body(&mut chunks))) {
             *self.panic.lock() = Some(payload);
+            // What a panic has left must not keep the owner waiting.
+            chunks.for_each(drop);
         }
-        // What a panic has left must not keep the owner waiting.
-        chunks.for_each(drop);
         self.next_seat.store(self.parts.len(), SeqCst);
         self.busy_nanoseconds.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
         if self.unfinished.fetch_sub(done, SeqCst) == done && seat != 0 {
@@ -148,9 +173,10 @@ mod tests {
         for (units, threads, pace) in [(1, 4, 0), (2, 8, 1), (1000, 3, 0), (1000, 3, 1), (4099, 64, 50_000)] {
             let runs: Arc<[AtomicUsize]> = (0..units).map(|_| AtomicUsize::new(0)).collect();
             let counters = runs.clone();
-            Pace(AtomicU64::new(pace)).run(units, threads, move |chunks| {
+            let count = move |chunks: Chunks| {
                 chunks.flatten().for_each(|unit| _ = counters[unit as usize].fetch_add(1, Relaxed));
-            });
+            };
+            Pace(AtomicU64::new(pace)).run(units, threads, count.clone(), count);
             assert!(runs.iter().all(|count| count.load(Relaxed) == 1), "{units} units on {threads} threads");
         }
     }

@@ -5,8 +5,8 @@
 use super::job::Pace;
 use super::{Context, Device, Dispatch, Identity, Memory, Program};
 use crate::compiler::{self, KernelSignature, NdRange};
+use crate::sys::sync::Mutex;
 use opencl_sys::{CL_ADDRESS_NONE, CL_FILTER_LINEAR, cl_addressing_mode, cl_filter_mode};
-use parking_lot::Mutex;
 use smallvec::SmallVec;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};

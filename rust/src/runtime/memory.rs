@@ -6,8 +6,8 @@
 use super::callbacks::Destructors;
 use super::{Context, Identity, Image, Storage};
 use crate::compiler::MemoryView;
+use crate::sys::sync::Mutex;
 use opencl_sys::{CL_MEM_READ_ONLY, cl_mem_flags};
-use parking_lot::Mutex;
 use std::sync::Arc;
 
 pub struct Memory {

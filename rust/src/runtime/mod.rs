@@ -8,7 +8,6 @@ mod context;
 mod device;
 mod dispatch;
 mod event;
-pub mod host;
 mod identity;
 mod image;
 mod image_format;
@@ -22,6 +21,7 @@ mod storage;
 mod transfer;
 mod watchdog;
 
+pub use crate::sys::host;
 pub use callbacks::Destructors;
 pub use context::{Context, ErrorHandler};
 pub use device::Device;

@@ -10,11 +10,12 @@
 use super::job::Job;
 use super::{Event, Queue, callbacks};
 use crate::settings;
-use parking_lot::{Condvar, Mutex, RwLock};
+use crate::sys::fork::PerProcess;
+use crate::sys::sync::{Condvar, Mutex};
 use std::collections::VecDeque;
 use std::mem;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, PoisonError, RwLock, Weak};
 use std::time::{Duration, Instant};
 
 const SPIN: Duration = Duration::from_micros(100);
@@ -22,6 +23,7 @@ const NAP: Duration = Duration::from_micros(200);
 /// How many workers one thread wakes for a job. Those wake the next, as a tree.
 const FAN_OUT: usize = 2;
 
+#[derive(Default)]
 struct Roster {
     /// Queues that may have ready commands.
     queues: VecDeque<Weak<Queue>>,
@@ -29,47 +31,55 @@ struct Roster {
     napping: usize,
 }
 
-static ROSTER: Mutex<Roster> = Mutex::new(Roster { queues: VecDeque::new(), started: 0, napping: 0 });
-static WAKE: Condvar = Condvar::new();
-/// Mirrors `!ROSTER.queues.is_empty()`.
-static HAS_QUEUES: AtomicBool = AtomicBool::new(false);
-static ALERT: AtomicUsize = AtomicUsize::new(0);
-static JOBS: RwLock<Vec<Arc<Job>>> = RwLock::new(Vec::new());
-/// Changes when spinning workers should look for work at once.
-static NEWS: AtomicU64 = AtomicU64::new(0);
+#[derive(Default)]
+struct Pool {
+    roster: Mutex<Roster>,
+    wake: Condvar,
+    /// Mirrors `!roster.queues.is_empty()`.
+    has_queues: AtomicBool,
+    alert: AtomicUsize,
+    jobs: RwLock<Vec<Arc<Job>>>,
+    /// Changes when spinning workers should look for work at once.
+    news: AtomicU64,
+}
+
+static POOL: PerProcess<Pool> = PerProcess::new(Pool::default);
 
 /// Has a worker call [`Queue::take_for_worker`] soon.
 pub fn list(queue: &Arc<Queue>) {
-    let mut roster = ROSTER.lock();
+    let mut roster = POOL.roster.lock();
     roster.queues.push_back(Arc::downgrade(queue));
-    HAS_QUEUES.store(true, SeqCst);
+    POOL.has_queues.store(true, SeqCst);
     roster.keep_watch();
 }
 
 /// Has a worker look at the listed queues now.
 pub fn hurry() {
-    if HAS_QUEUES.load(SeqCst) {
-        NEWS.fetch_add(1, SeqCst);
-        if ALERT.load(SeqCst) == 0 {
-            ROSTER.lock().wake_one();
+    if POOL.has_queues.load(SeqCst) {
+        POOL.news.fetch_add(1, SeqCst);
+        if POOL.alert.load(SeqCst) == 0 {
+            POOL.roster.lock().wake_one();
         }
     }
 }
 
 pub fn post(job: &Arc<Job>) {
-    JOBS.write().push(job.clone());
-    NEWS.fetch_add(1, SeqCst);
+    POOL.jobs.write().unwrap_or_else(PoisonError::into_inner).push(job.clone());
+    POOL.news.fetch_add(1, SeqCst);
     recruit(job);
 }
 
 pub fn withdraw(job: &Arc<Job>) {
-    JOBS.write().retain(|other| !Arc::ptr_eq(other, job));
+    POOL.jobs.write().unwrap_or_else(PoisonError::into_inner).retain(|other| !Arc::ptr_eq(other, job));
 }
 
 /// Spins briefly, then sleeps. Whoever makes `done` true must then pass through `lock` and notify `changed`.
 pub fn wait_until<T>(lock: &Mutex<T>, changed: &Condvar, done: impl Fn() -> bool) {
     if !spin_until(&done) {
-        changed.wait_while(&mut lock.lock(), |_| !done());
+        let mut guard = lock.lock();
+        while !done() {
+            changed.wait(&mut guard, None);
+        }
     }
 }
 
@@ -91,29 +101,29 @@ fn spin_until(done: impl Fn() -> bool) -> bool {
 
 fn recruit(job: &Job) {
     // In this order, a worker that is just taking a seat is never missed twice.
-    let alert = ALERT.load(SeqCst);
+    let alert = POOL.alert.load(SeqCst);
     for _ in 0..job.free_seats().saturating_sub(alert).min(FAN_OUT) {
-        ROSTER.lock().wake_one();
+        POOL.roster.lock().wake_one();
     }
 }
 
 impl Roster {
     fn keep_watch(&mut self) {
-        if !self.queues.is_empty() && self.napping == 0 && ALERT.load(SeqCst) == 0 {
+        if !self.queues.is_empty() && self.napping == 0 && POOL.alert.load(SeqCst) == 0 {
             self.wake_one();
         }
     }
 
     /// The worker counts as alert from now, so that nobody wakes a second one for the same reason.
     fn wake_one(&mut self) {
-        ALERT.fetch_add(1, SeqCst);
-        if WAKE.notify_one() {
+        POOL.alert.fetch_add(1, SeqCst);
+        if POOL.wake.notify_one() {
             return;
         }
         if self.started < settings::fixed().threads && super::spawn("jocl-rs-worker", || callbacks::deferring(work)) {
             self.started += 1;
         } else {
-            ALERT.fetch_sub(1, SeqCst);
+            POOL.alert.fetch_sub(1, SeqCst);
         }
     }
 }
@@ -122,20 +132,20 @@ fn work() {
     let threads = settings::fixed().threads;
     let (mut may_spin, mut saw_traffic) = (true, false);
     loop {
-        let news = NEWS.load(SeqCst);
+        let news = POOL.news.load(SeqCst);
         if let Some(command) = find_command(&mut saw_traffic) {
             // Following one queue for ever would starve the others.
-            busy(|| command.run_with_successors(|_| !HAS_QUEUES.load(SeqCst)));
+            busy(|| command.run_with_successors(|_| !POOL.has_queues.load(SeqCst)));
             may_spin = true;
         } else if let Some((job, seat)) = find_seat() {
             busy(|| {
                 recruit(&job);
-                job.work(seat);
+                job.help(seat);
             });
             may_spin = true;
-        } else if mem::take(&mut may_spin) && ALERT.load(SeqCst) < threads {
+        } else if mem::take(&mut may_spin) && POOL.alert.load(SeqCst) < threads {
             // One CPU is left to the application's thread.
-            spin_until(|| NEWS.load(SeqCst) != news);
+            spin_until(|| POOL.news.load(SeqCst) != news);
         } else {
             may_spin = sleep(news, mem::take(&mut saw_traffic));
         }
@@ -143,10 +153,10 @@ fn work() {
 }
 
 fn find_command(saw_traffic: &mut bool) -> Option<Arc<Event>> {
-    while HAS_QUEUES.load(SeqCst) {
-        let mut roster = ROSTER.lock();
+    while POOL.has_queues.load(SeqCst) {
+        let mut roster = POOL.roster.lock();
         let queue = roster.queues.pop_front()?;
-        HAS_QUEUES.store(!roster.queues.is_empty(), SeqCst);
+        POOL.has_queues.store(!roster.queues.is_empty(), SeqCst);
         drop(roster);
         *saw_traffic = true;
         if let Some(command) = queue.upgrade().and_then(|queue| queue.take_for_worker()) {
@@ -157,35 +167,35 @@ fn find_command(saw_traffic: &mut bool) -> Option<Arc<Event>> {
 }
 
 fn find_seat() -> Option<(Arc<Job>, usize)> {
-    JOBS.read().iter().find_map(|job| job.take_seat().map(|seat| (job.clone(), seat)))
+    let jobs = POOL.jobs.read().unwrap_or_else(PoisonError::into_inner);
+    jobs.iter().find_map(|job| job.take_seat().map(|seat| (job.clone(), seat)))
 }
 
 fn busy(task: impl FnOnce()) {
-    ALERT.fetch_sub(1, SeqCst);
-    if HAS_QUEUES.load(SeqCst) {
-        ROSTER.lock().keep_watch();
+    POOL.alert.fetch_sub(1, SeqCst);
+    if POOL.has_queues.load(SeqCst) {
+        POOL.roster.lock().keep_watch();
     }
     task();
-    ALERT.fetch_add(1, SeqCst);
+    POOL.alert.fetch_add(1, SeqCst);
 }
 
 /// Sleeps unless there was work or news since `news`. Says whether another thread ended the sleep.
 fn sleep(news: u64, nap: bool) -> bool {
-    let mut roster = ROSTER.lock();
-    ALERT.fetch_sub(1, SeqCst);
-    let woken = if !roster.queues.is_empty() || NEWS.load(SeqCst) != news {
+    let mut roster = POOL.roster.lock();
+    POOL.alert.fetch_sub(1, SeqCst);
+    let woken = if !roster.queues.is_empty() || POOL.news.load(SeqCst) != news {
         false
     } else if nap && roster.napping == 0 {
         roster.napping += 1;
-        let timed_out = WAKE.wait_for(&mut roster, NAP).timed_out();
+        let woken = POOL.wake.wait(&mut roster, Some(NAP));
         roster.napping -= 1;
-        !timed_out
+        woken
     } else {
-        WAKE.wait(&mut roster);
-        true
+        POOL.wake.wait(&mut roster, None)
     };
     if !woken {
-        ALERT.fetch_add(1, SeqCst);
+        POOL.alert.fetch_add(1, SeqCst);
     }
     woken
 }

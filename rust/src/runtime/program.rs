@@ -5,8 +5,8 @@
 use super::kernel::Code;
 use super::{Context, Device, Identity, Kernel};
 use crate::compiler::{self, BuildError, Built};
+use crate::sys::sync::Mutex;
 use opencl_sys::*;
-use parking_lot::Mutex;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 

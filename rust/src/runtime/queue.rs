@@ -5,8 +5,8 @@
 //! list, from which a blocking caller or a worker takes it, whichever comes first.
 
 use super::{Context, Device, Dispatch, Event, Failure, Identity, Memory, Transfer, callbacks, pool};
+use crate::sys::sync::{Mutex, MutexGuard};
 use opencl_sys::*;
-use parking_lot::{Mutex, MutexGuard};
 use smallvec::SmallVec;
 use std::collections::VecDeque;
 use std::mem;
@@ -23,13 +23,18 @@ pub enum Work {
 
 impl Work {
     /// The error is a report for the application.
-    pub(super) fn run(&self, queue: &Queue) -> Result<(), String> {
+    pub(super) fn run(&self, queue: &Queue, command: &Arc<Event>) -> Result<(), String> {
         match self {
-            Work::Hold(_) => {}
-            Work::Transfer(transfer) => transfer.run(queue.device.compute_units),
-            Work::Kernel(dispatch) => dispatch.run(queue)?,
+            Work::Kernel(dispatch) => dispatch.run(queue, command)?,
+            _ => command.timing(|| self.transfer(queue)),
         }
         Ok(())
+    }
+
+    fn transfer(&self, queue: &Queue) {
+        if let Work::Transfer(transfer) = self {
+            transfer.run(queue.device.compute_units);
+        }
     }
 }
 
@@ -116,10 +121,10 @@ impl Queue {
             return false;
         }
         state.reserved = true;
-        let done = MutexGuard::unlocked(&mut state, || work.run(self).is_ok());
+        MutexGuard::unlocked(&mut state, || work.transfer(self));
         state.reserved = false;
         self.offer(state);
-        done
+        true
     }
 
     /// Starts ready commands without the short delay that leaves them to a blocking call.

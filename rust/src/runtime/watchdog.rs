@@ -1,10 +1,12 @@
 //! Interrupts launches that outlast `timeout_ms`.
 
 use crate::compiler::Launch;
-use parking_lot::{Condvar, Mutex};
+use crate::sys::fork::PerProcess;
+use crate::sys::sync::{Condvar, Mutex};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+#[derive(Default)]
 struct Watched {
     launches: Vec<(Instant, Arc<Launch>)>,
     /// When the thread next looks by itself. A later deadline need not wake it.
@@ -12,8 +14,8 @@ struct Watched {
     started: bool,
 }
 
-static WATCHED: Mutex<Watched> = Mutex::new(Watched { launches: Vec::new(), alarm: None, started: false });
-static CHANGED: Condvar = Condvar::new();
+static WATCHED: PerProcess<Mutex<Watched>> = PerProcess::new(Mutex::default);
+static CHANGED: PerProcess<Condvar> = PerProcess::new(Condvar::default);
 
 /// Calls `run`, and interrupts `launch` if that takes longer than `limit`. Says whether it had to.
 pub fn supervise(launch: &Arc<Launch>, limit: Duration, run: impl FnOnce()) -> bool {
@@ -37,9 +39,7 @@ fn watch() {
         watched.launches.extract_if(.., |(deadline, _)| *deadline <= now).for_each(|(_, launch)| launch.interrupt());
         let deadlines = watched.launches.iter().map(|&(deadline, _)| deadline);
         watched.alarm = deadlines.chain(watched.alarm.filter(|&alarm| alarm > now)).min();
-        match watched.alarm {
-            Some(alarm) => _ = CHANGED.wait_until(&mut watched, alarm),
-            None => CHANGED.wait(&mut watched),
-        }
+        let limit = watched.alarm.map(|alarm| alarm - now);
+        CHANGED.wait(&mut watched, limit);
     }
 }

@@ -9,7 +9,7 @@ use super::Code;
 use super::trial::Score;
 use crate::compiler::layout::Rival;
 use crate::compiler::variant::{Copying, Pin, Variant};
-use parking_lot::Mutex;
+use crate::sys::sync::{Mutex, MutexGuard};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -76,6 +76,7 @@ impl Contest {
     }
 
     /// The code for a launch with these `fields`, on so many `items`. Calls `compile` if a new rival is due.
+    /// Calls for one contest must take turns.
     pub fn entrants(
         self: &Arc<Contest>,
         fields: &[u8],
@@ -89,7 +90,9 @@ impl Contest {
             && standing.is_due(items)
             && let Some(variant) = standing.next_rival()
         {
-            (standing.rival, standing.scores) = (compile(&variant), Default::default());
+            // Running launches record their scores meanwhile, and must not wait for the compiler.
+            let rival = MutexGuard::unlocked(&mut standing, || compile(&variant));
+            (standing.rival, standing.scores) = (rival, Default::default());
             standing.has_had_rival = true;
         }
         let is_open = standing.rival.is_some()

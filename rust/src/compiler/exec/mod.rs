@@ -5,17 +5,20 @@
 
 mod access;
 mod atomic;
+mod canaries;
 mod code;
 mod contest;
 mod imports;
 mod notices;
 mod running;
+mod scratch;
 mod shift;
 mod subtotals;
 mod trial;
 
 pub use code::Code;
 pub use contest::{Contest, Entrants};
+pub use scratch::{Scratch, free_spare_scratch};
 
 use super::layout::{
     Accumulator, Descriptor, FIRST_ARGUMENT_OBJECT, Geometry, LOCAL_SLACK_BYTES, OBJECT_ALIGNMENT, Space, Storage,
@@ -23,7 +26,9 @@ use super::layout::{
 };
 use super::variant::{Variant, local_size};
 use super::{Argument, Kernel, LaunchError, LaunchOptions, MemoryView, NdRange, Outcome, Safety};
-use parking_lot::Mutex;
+use crate::sys::sync::Mutex;
+use canaries::{CANARY_BYTES, Canaries};
+use scratch::Area;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -42,7 +47,11 @@ pub struct Launch {
     /// The addresses of local and private objects are offsets into a thread's scratch.
     descriptors: Vec<Descriptor>,
     frames_start: u64,
-    scratch_bytes: u64,
+    frame_stride: u64,
+    frames_end: u64,
+    /// The room around each area of scratch memory; 0 without canaries.
+    gap: u64,
+    canaries: Canaries,
     stop: AtomicBool,
     has_report: AtomicBool,
     outcome: Mutex<Outcome>,
@@ -70,7 +79,8 @@ impl Launch {
         let fields = fields(kernel.argument_offsets(), range, local, arguments);
         let Entrants { champion, rival, contest } =
             kernel.code(Variant::new(usage, range, local, arguments, options), &fields, range.items(), options)?;
-        let bind = |code, fields| Launch::bind(code, range, local, arguments, fields);
+        let gap = if options.canaries || cfg!(debug_assertions) { CANARY_BYTES } else { 0 };
+        let bind = |code, fields| Launch::bind(code, range, local, arguments, fields, gap);
         let Some(rival) = rival else { return Ok(Launch { contest, ..bind(champion, fields)? }) };
         let mut both = [Launch { is_rival: true, ..bind(rival, fields.clone())? }, bind(champion, fields)?];
         both.sort_by_key(Launch::lanes);
@@ -84,6 +94,7 @@ impl Launch {
         local: [usize; 3],
         arguments: &[Argument],
         fields: Vec<u8>,
+        gap: u64,
     ) -> Result<Launch, LaunchError> {
         let (layout, geometry) = (&code.layout, code.layout.geometry);
         let extent = match geometry {
@@ -109,7 +120,10 @@ impl Launch {
             local,
             extent,
             frames_start: 0,
-            scratch_bytes: 0,
+            frame_stride: layout.frame_bytes + gap,
+            frames_end: 0,
+            gap,
+            canaries: Canaries::default(),
             stop: AtomicBool::new(false),
             has_report: AtomicBool::new(false),
             outcome: Mutex::default(),
@@ -118,11 +132,36 @@ impl Launch {
             is_rival: false,
         };
         launch.describe_objects(arguments);
-        launch.scratch_bytes = launch.frames_start.saturating_add(frames.saturating_mul(layout.frame_bytes));
-        if launch.scratch_bytes > MOST_SCRATCH_BYTES {
+        launch.frames_end = launch.frames_start.saturating_add(frames.saturating_mul(launch.frame_stride));
+        if launch.frames_end > MOST_SCRATCH_BYTES {
             return Err(too_much("much local and private memory for one work-group"));
         }
+        if gap > 0 {
+            launch.place_canaries();
+        }
         Ok(launch)
+    }
+
+    /// Fills the room that [`Launch::describe_objects`] has left between the areas.
+    fn place_canaries(&mut self) {
+        let (layout, canaries) = (&self.code.layout, &mut self.canaries);
+        let objects_in =
+            |space| layout.objects.iter().zip(&self.descriptors).filter(move |(object, _)| object.space == space);
+        canaries.add(0..self.gap, "the scratch's start");
+        let mut previous = (self.gap + layout.exchange_bytes, "the exchange area");
+        for (object, descriptor) in objects_in(Space::Local) {
+            canaries.add(previous.0..descriptor.address, previous.1);
+            previous = (descriptor.address + descriptor.size, &object.name);
+        }
+        canaries.add(previous.0..self.frames_start, previous.1);
+        for frame in (0..self.frames_end - self.frames_start).step_by(self.frame_stride as usize) {
+            for (object, descriptor) in objects_in(Space::Private) {
+                let end = frame + descriptor.address + descriptor.size * layout.lanes;
+                canaries.add_zeroed(end..end.next_multiple_of(OBJECT_ALIGNMENT), &object.name);
+            }
+            let end = self.frames_start + frame + layout.frame_bytes;
+            canaries.add(end..end + self.gap, "a frame of private memory");
+        }
     }
 
     /// A thread's scratch holds the exchange area, then the local objects, then the frames.
@@ -134,9 +173,10 @@ impl Launch {
             true => constant(view.address as u64, view.size as u64),
             false => writable(view.address as u64, view.size as u64),
         };
-        let mut used = code.layout.exchange_bytes;
+        let gap = self.gap;
+        let mut used = gap + code.layout.exchange_bytes;
         let mut local = |size: u64| {
-            let start = used.next_multiple_of(OBJECT_ALIGNMENT);
+            let start = used.next_multiple_of(OBJECT_ALIGNMENT) + gap;
             used = start + size.min(MOST_SCRATCH_BYTES);
             writable(start, size)
         };
@@ -159,7 +199,7 @@ impl Launch {
                 },
             });
         }
-        self.frames_start = (used + LOCAL_SLACK_BYTES).next_multiple_of(OBJECT_ALIGNMENT);
+        self.frames_start = (used + LOCAL_SLACK_BYTES).next_multiple_of(OBJECT_ALIGNMENT) + gap;
         for (descriptor, object) in self.descriptors.iter_mut().zip(&code.layout.objects) {
             if object.space == Space::Private {
                 descriptor.address += self.frames_start;
@@ -191,14 +231,33 @@ impl Launch {
         self.code.layout.accumulators.iter().filter(in_other)
     }
 
+    /// What one thread needs, for either code.
+    fn scratch_bytes(&self) -> usize {
+        self.frames_end.max(self.narrower.as_ref().map_or(0, |narrower| narrower.frames_end)) as usize
+    }
+
+    /// The memory for the one thread that the launch can't do without. This may wait for other launches to free it.
+    pub fn scratch(&self) -> Result<Scratch, LaunchError> {
+        Scratch::required(self)
+    }
+
+    /// The memory for one more thread, if the device has plenty.
+    pub fn scratch_for_helper(&self) -> Option<Scratch> {
+        Scratch::optional(Area::Variables, self.scratch_bytes())
+    }
+
     /// Runs some of `0..units()` on this thread, whatever its stack size and floating-point mode.
     pub fn run(&self, units: Range<u64>) {
-        self.run_chunks(&mut std::iter::once(units));
+        match self.scratch() {
+            Ok(mut scratch) => self.run_chunks(&mut scratch, &mut std::iter::once(units)),
+            Err(error) => self.report(true, || format!("{}: {error}", self.code.name)),
+        }
     }
 
     /// The same for several ranges, the longest first, of which some may take effect only with the last.
-    pub fn run_chunks(&self, chunks: &mut dyn Iterator<Item = Range<u64>>) {
-        shift::work(self, chunks);
+    pub fn run_chunks(&self, scratch: &mut Scratch, chunks: &mut dyn Iterator<Item = Range<u64>>) {
+        assert!(scratch.size() >= self.scratch_bytes(), "scratch memory for this launch");
+        shift::work(self, scratch, chunks);
     }
 
     /// Makes running and later calls of [`Launch::run`] return soon, and the launch fail.

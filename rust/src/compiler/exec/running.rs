@@ -1,30 +1,16 @@
-//! A launch on one thread: its scratch memory, its stack, and the call itself.
+//! A launch on one thread: its view of memory, its stack, and the call itself.
 
-use super::Launch;
 use super::subtotals::Subtotals;
+use super::{Launch, Scratch};
 use crate::compiler::Safety;
 use crate::compiler::layout::{Descriptor, Geometry, Space, Worker};
 use crate::compiler::thread::with_default_floating_point_mode;
-use std::cell::Cell;
+use smallvec::SmallVec;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// The stack that helpers, and their loggers, may need beyond the kernel's own.
 const HELPER_STACK_BYTES: usize = 64 << 10;
-/// A thread keeps no more than this between launches.
-const MOST_KEPT_SCRATCH_BYTES: u64 = 16 << 20;
-
-#[derive(Clone, Copy)]
-#[repr(C, align(128))]
-struct Line([u8; 128]);
-
-#[derive(Default)]
-struct Scratch {
-    memory: Vec<Line>,
-    descriptors: Vec<Descriptor>,
-}
-
-thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
 
 /// What the helpers see of the kernel that calls them.
 #[repr(C)]
@@ -37,34 +23,25 @@ pub struct Running<'a> {
     pub first_arrival: (u32, u32),
 }
 
-pub fn run(launch: &Launch, units: Range<u64>, subtotals: &mut Subtotals) {
-    let layout = &launch.code.layout;
-    let mut scratch = SCRATCH.try_with(Cell::take).unwrap_or_default();
-    let missing = (launch.scratch_bytes as usize).div_ceil(size_of::<Line>()).saturating_sub(scratch.memory.len());
-    if scratch.memory.try_reserve_exact(missing).is_err() {
-        let name = &launch.code.name;
-        return launch.report(true, || {
-            format!("{name}: no memory for {} bytes of local and private variables", launch.scratch_bytes)
-        });
-    }
-    scratch.memory.extend(std::iter::repeat_n(Line([0; 128]), missing));
-    let start = scratch.memory.as_mut_ptr().cast::<u8>();
-    scratch.descriptors.clear();
-    scratch.descriptors.extend(launch.descriptors.iter().zip(&layout.objects).map(|(&descriptor, object)| {
-        match object.space {
-            Space::Global => descriptor,
-            Space::Local | Space::Private => Descriptor { address: start as u64 + descriptor.address, ..descriptor },
+/// `scratch` must be large enough for `launch`.
+pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, subtotals: &mut Subtotals) {
+    launch.canaries.paint(scratch);
+    let start = scratch.start();
+    let mut descriptors = SmallVec::<[Descriptor; 32]>::from_slice(&launch.descriptors);
+    for (descriptor, object) in descriptors.iter_mut().zip(&launch.code.layout.objects) {
+        if object.space != Space::Global {
+            descriptor.address += start as u64;
         }
-    }));
-    subtotals.stand_in(&mut scratch.descriptors);
+    }
+    subtotals.stand_in(&mut descriptors);
 
     let frames = start.wrapping_add(launch.frames_start as usize);
     let worker = Worker {
         fields: launch.fields.as_ptr(),
-        descriptors: scratch.descriptors.as_ptr(),
+        descriptors: descriptors.as_ptr(),
         frames,
-        frame_bytes: layout.frame_bytes,
-        exchange: start,
+        frame_bytes: launch.frame_stride,
+        exchange: start.wrapping_add(launch.gap as usize),
         stop: &launch.stop,
         from: [0; 3],
         to: [0; 3],
@@ -72,7 +49,7 @@ pub fn run(launch: &Launch, units: Range<u64>, subtotals: &mut Subtotals) {
         position: [0; 3],
         group: [0; 3],
     };
-    let mut running = Running { worker, launch, descriptors: &scratch.descriptors, first_arrival: (0, 0) };
+    let mut running = Running { worker, launch, descriptors: &descriptors, first_arrival: (0, 0) };
     let run_boxes = || {
         for (from, to) in boxes(units, launch.extent).take_while(|_| !launch.stop.load(Relaxed)) {
             (running.worker.from, running.worker.to) = (from, to);
@@ -83,11 +60,7 @@ pub fn run(launch: &Launch, units: Range<u64>, subtotals: &mut Subtotals) {
     };
     let stack = launch.code.stack_bytes as usize + HELPER_STACK_BYTES;
     with_default_floating_point_mode(|| stacker::maybe_grow(stack, stack, run_boxes));
-
-    if launch.scratch_bytes <= MOST_KEPT_SCRATCH_BYTES {
-        // A thread that is ending has no use for it.
-        let _ = SCRATCH.try_with(|kept| kept.set(scratch));
-    }
+    launch.canaries.check(scratch, launch);
 }
 
 /// Covers a range of units, counted with axis 0 fastest, by at most five boxes.

@@ -3,9 +3,10 @@
 //! A copy has its buffer's size, and starts as the operation's identity. It is combined into the buffer atomically,
 //! before the thread's last unit counts as run.
 
-use super::{Launch, atomic};
+use super::canaries::Canaries;
+use super::scratch::Area;
+use super::{Launch, Scratch, atomic};
 use crate::compiler::layout::{Accumulator, Descriptor};
-use std::cell::Cell;
 use std::time::Duration;
 
 /// For all of a thread's copies together. It keeps their memory for the next launch.
@@ -14,35 +15,44 @@ const MOST_BYTES: u64 = 8 << 20;
 const BYTES_PER_NANOSECOND: u64 = 4;
 const BATCH_WORDS: usize = 128;
 
-thread_local!(static SPARE: Cell<Vec<u64>> = Cell::default());
-
 #[derive(Default)]
 pub struct Subtotals {
-    words: Vec<u64>,
+    /// Present if there are copies.
+    memory: Option<Scratch>,
     /// Each with the index of its first word.
     copies: Vec<(Accumulator, usize)>,
+    canaries: Canaries,
 }
 
 impl Subtotals {
-    /// Copies the accumulators for which that pays, in a thread that will work for `time`.
+    /// Copies the accumulators for which that pays, in a thread that will work for `time`, if the device has the room.
     pub fn new(launch: &Launch, time: Duration) -> Subtotals {
         let most_bytes = MOST_BYTES.min((time.as_nanos() as u64).saturating_mul(BYTES_PER_NANOSECOND));
-        let mut words = SPARE.try_with(Cell::take).unwrap_or_default();
-        words.clear();
-        let mut copies = Vec::new();
+        let (mut copies, mut canaries) = (Vec::new(), Canaries::default());
+        let (mut copied, mut end) = (0, launch.gap);
         for &accumulator in launch.accumulators() {
             let Descriptor { address, size, writable_size, .. } = launch.descriptors[accumulator.object];
-            let (first, count) = (words.len(), size.div_ceil(8) as usize);
-            if address.is_multiple_of(accumulator.cell_bytes)
-                && size == writable_size
-                && size + 8 * first as u64 <= most_bytes
-                && words.try_reserve_exact(count).is_ok()
-            {
-                words.resize(first + count, identities(accumulator));
-                copies.push((accumulator, first));
+            if address.is_multiple_of(accumulator.cell_bytes) && size == writable_size && copied + size <= most_bytes {
+                copies.push((accumulator, end as usize / 8));
+                copied += size;
+                end += size.next_multiple_of(8) + launch.gap;
+                if launch.gap > 0 {
+                    let name = &launch.code.layout.objects[accumulator.object].name;
+                    canaries.add(end - launch.gap..end, &format!("a thread's copy of {name}"));
+                }
             }
         }
-        Subtotals { words, copies }
+        let memory = (!copies.is_empty()).then(|| Scratch::optional(Area::Subtotals, end as usize)).flatten();
+        let Some(mut memory) = memory else { return Subtotals::default() };
+        for &(accumulator, first) in &copies {
+            let count = launch.descriptors[accumulator.object].size.div_ceil(8) as usize;
+            memory.words()[first..][..count].fill(identities(accumulator));
+        }
+        if launch.gap > 0 {
+            canaries.add(0..launch.gap, "the subtotals' start");
+            canaries.paint(&mut memory);
+        }
+        Subtotals { memory: Some(memory), copies, canaries }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -51,9 +61,10 @@ impl Subtotals {
 
     /// Points the descriptors of the copied buffers at their copies.
     pub fn stand_in(&mut self, descriptors: &mut [Descriptor]) {
+        let Some(memory) = &self.memory else { return };
         for &(accumulator, first) in &self.copies {
             let descriptor = &mut descriptors[accumulator.object];
-            descriptor.address = self.words.as_mut_ptr().wrapping_add(first) as u64;
+            descriptor.address = memory.start().wrapping_add(8 * first) as u64;
             descriptor.is_subtotal = true;
         }
     }
@@ -61,9 +72,11 @@ impl Subtotals {
     /// `launch` must be the one that these were made for. Threads that start at different `fraction`s of a buffer
     /// don't fight over its cache lines.
     pub fn hand_in(self, launch: &Launch, fraction: f64) {
+        let Some(mut memory) = self.memory else { return };
+        self.canaries.check(&mut memory, launch);
         for &(accumulator, first) in &self.copies {
             let buffer = launch.descriptors[accumulator.object];
-            let words = &self.words[first..][..buffer.size.div_ceil(8) as usize];
+            let words = &memory.words()[first..][..buffer.size.div_ceil(8) as usize];
             let batches = words.len().div_ceil(BATCH_WORDS);
             for batch in (0..batches).cycle().skip((fraction * batches as f64) as usize).take(batches) {
                 let start = batch * BATCH_WORDS;
@@ -124,15 +137,6 @@ fn keep(offsets: &mut [u16], is_kept: impl Fn(usize) -> bool) -> &mut [u16] {
     &mut offsets[..count]
 }
 
-impl Drop for Subtotals {
-    fn drop(&mut self) {
-        if self.words.capacity() > 0 {
-            // A thread that is ending has no use for it.
-            let _ = SPARE.try_with(|spare| spare.set(std::mem::take(&mut self.words)));
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use crate::compiler::{Argument, Launch, MemoryView, NdRange, Program};
@@ -152,7 +156,8 @@ mod tests {
             unsafe { Launch::new(&program.kernels()[0], &range, &[Argument::Buffer(view)], &Default::default()) }
                 .unwrap();
         let (half, mut between) = (launch.units() / 2, 0);
-        launch.run_chunks(&mut [0..half, half..2 * half].into_iter().inspect(|_| between = bins[0].load(Relaxed)));
+        let mut chunks = [0..half, half..2 * half].into_iter().inspect(|_| between = bins[0].load(Relaxed));
+        launch.run_chunks(&mut launch.scratch().unwrap(), &mut chunks);
         (between, bins[0].load(Relaxed))
     }
 

@@ -1,7 +1,7 @@
 //! Times a thread's part of a launch for its [contest](super::contest), and deals that part out to the two codes.
 
 use super::subtotals::Subtotals;
-use super::{Launch, running};
+use super::{Launch, Scratch, running};
 use crate::compiler::layout::Geometry;
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -31,9 +31,9 @@ impl<'a> Trial<'a> {
         Trial { launch, started: launch.contest.as_ref().map(|_| Instant::now()), scores: Default::default() }
     }
 
-    pub fn run(&mut self, units: Range<u64>, subtotals: &mut Subtotals) {
+    pub fn run(&mut self, units: Range<u64>, scratch: &mut Scratch, subtotals: &mut Subtotals) {
         let wide = self.launch;
-        let Some(narrow) = wide.narrower.as_deref() else { return running::run(wide, units, subtotals) };
+        let Some(narrow) = wide.narrower.as_deref() else { return running::run(wide, units, scratch, subtotals) };
         let length = wide.units().div_ceil(SLICES);
         for slice in units.start / length..units.end.div_ceil(length) {
             let part = units.start.max(slice * length)..units.end.min((slice + 1) * length);
@@ -45,9 +45,10 @@ impl<'a> Trial<'a> {
                 true => running::run(
                     narrow,
                     same_place(wide, narrow, part.start)..same_place(wide, narrow, part.end),
+                    scratch,
                     subtotals,
                 ),
-                false => running::run(wide, part, subtotals),
+                false => running::run(wide, part, scratch, subtotals),
             }
             let time = thread_time().saturating_sub(started);
             self.scores[usize::from(is_narrow)].add(Score { time, units: count, slices: 1 });

@@ -70,6 +70,8 @@ impl LoadedObject {
 
 impl Drop for LoadedObject {
     fn drop(&mut self) {
+        // Any thread gets here, and takes the JIT's lock.
+        let _hold = crate::sys::fork::hold_off();
         if let Err(error) = check(ffi!(joclrs_remove_library(self.jit, self.library))) {
             log::warn!("a kernel's code could not be freed: {error}");
         }

@@ -1,9 +1,9 @@
 //! Facts about the machine.
 
+use super::sync::LazyLock;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::sync::LazyLock;
 
 const CPU0: &str = "/sys/devices/system/cpu/cpu0";
 

@@ -1,0 +1,7 @@
+//! What is particular to the operating system: memory, facts about the host, and the process's forks and exit.
+
+pub mod fork;
+pub mod host;
+pub mod memory;
+pub mod output;
+pub mod sync;
