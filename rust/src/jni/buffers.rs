@@ -4,27 +4,30 @@
 //! call is `CL_INVALID_VALUE`. Whatever decides how many bytes a driver touches is copied before it is checked, so
 //! another Java thread can't change it afterwards.
 
-use super::jvm::{Env, Global, Local};
-use super::native::{Argument, Error, Result, object, require};
-use jni_sys::{jint, jlong, jobject};
+use super::error::{Result, require};
+use super::fields;
+use super::jvm::{Frame, Kept, Local};
+use super::native::{Argument, natives, object};
+use jni::objects::JObject;
 use opencl_sys::CL_INVALID_VALUE;
 use smallvec::SmallVec;
 use std::ffi::{CString, c_char, c_void};
+use std::marker::PhantomData;
 use std::ptr::{null, null_mut};
 
 object! {
     /// A direct `Buffer` or null. The next parameter is its [`Extent`].
-    Buffer: "Ljava/nio/Buffer;"
+    Buffer(JObject): "Ljava/nio/Buffer;"
 }
 
 /// From `Extents`: the position in bytes in the high half, and the bytes that follow it in the low half.
 pub type Extent = u64;
 
-impl Buffer {
+impl Buffer<'_> {
     /// The address of element 0.
     pub fn base(self) -> *mut c_void {
         // SAFETY: `Extents` refuses a buffer that is not direct.
-        if self.0.is_null() { null_mut() } else { unsafe { self.0.buffer_address() }.cast() }
+        if self.0.is_null() { null_mut() } else { unsafe { fields::buffer_address(self.0) }.cast() }
     }
 
     /// The address of `length` bytes at the position, or null for a null buffer.
@@ -44,36 +47,42 @@ impl Buffer {
     }
 
     /// Keeps the memory beyond this call.
-    pub fn keep(self) -> Result<Option<Global>> {
+    pub fn keep(self) -> Result<Option<Kept>> {
         (!self.0.is_null()).then(|| self.0.keep()).transpose()
     }
 }
 
 /// A `PointerBuffer` or null: handles, addresses or sizes.
 #[derive(Clone, Copy)]
-pub struct Pointers {
+pub struct Pointers<'frame> {
     start: *mut usize,
     available: usize,
+    argument: PhantomData<Local<'frame>>,
 }
 
-impl Argument for Pointers {
-    type Raw = jobject;
-    const SIGNATURE: &str = "Lcom/jogamp/common/nio/PointerBuffer;";
+impl Argument for Pointers<'_> {
+    type Raw<'frame> = JObject<'frame>;
+    type In<'frame> = Pointers<'frame>;
+    const SIGNATURE: &'static str = "Lcom/jogamp/common/nio/PointerBuffer;";
 
-    unsafe fn decode(env: Env, raw: jobject) -> Result<Self> {
-        if raw.is_null() {
-            return Ok(Pointers { start: null_mut(), available: 0 });
+    unsafe fn decode<'frame, 'call: 'frame>(
+        frame: Frame<'frame>,
+        object: &'frame JObject<'call>,
+    ) -> Result<Pointers<'frame>> {
+        if object.is_null() {
+            return Ok(Pointers { start: null_mut(), available: 0, argument: PhantomData });
         }
         // SAFETY: the signature says so.
-        let (base, position, capacity) = unsafe { Local { env, raw }.pointer_buffer() };
-        if base.is_null() {
-            return Err(Error::NotDirect);
-        }
-        Ok(Pointers { start: base.wrapping_add(position), available: capacity.saturating_sub(position) })
+        let (base, position, capacity) = unsafe { fields::pointer_buffer(Local { frame, object }) }?;
+        Ok(Pointers {
+            start: base.wrapping_add(position),
+            available: capacity.saturating_sub(position),
+            argument: PhantomData,
+        })
     }
 }
 
-impl Pointers {
+impl Pointers<'_> {
     pub fn is_null(self) -> bool {
         self.start.is_null()
     }
@@ -138,26 +147,22 @@ impl List {
 
 object! {
     /// A `byte[]` of UTF-8, or null.
-    Text: "[B"
+    Text(JByteArray): "[B"
 }
 
-impl Text {
-    pub fn bytes(self) -> Option<Vec<u8>> {
-        // SAFETY: the signature says so.
-        (!self.0.is_null()).then(|| unsafe { self.0.bytes() })
+impl Text<'_> {
+    pub fn bytes(self) -> Result<Option<Vec<u8>>> {
+        let Local { frame, object } = self.0;
+        Ok((!object.is_null()).then(|| frame.with_env(|env| env.convert_byte_array(object))).transpose()?)
     }
 
-    pub fn string(self) -> String {
-        String::from_utf8_lossy(&self.bytes().unwrap_or_default()).into_owned()
+    pub fn string(self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.bytes()?.unwrap_or_default()).into_owned())
     }
 
     /// A NUL inside the text would cut it short, and is refused.
     pub fn c_string(self) -> Result<CText> {
-        Ok(CText(self.bytes().map(CString::new).transpose().map_err(|_| CL_INVALID_VALUE)?))
-    }
-
-    pub fn env(self) -> Env {
-        self.0.env
+        Ok(CText(self.bytes()?.map(CString::new).transpose().map_err(|_| CL_INVALID_VALUE)?))
     }
 }
 
@@ -176,16 +181,12 @@ pub struct Query {
     pub value: *mut c_void,
 }
 
-pub struct RawQuery(pub jint, pub jlong, pub jobject, pub jlong);
+natives!(Query(name: u32, size: usize, value: Buffer<'static>, extent: Extent));
 
 impl Query {
-    pub const SIGNATURE: &str = "IJLjava/nio/Buffer;J";
-
-    /// # Safety
-    /// As for [`Argument::decode`].
-    pub unsafe fn decode(env: Env, RawQuery(name, size, raw, extent): RawQuery) -> Result<Query> {
-        let value = Buffer(Local { env, raw }).bytes(extent as Extent, size as usize)?;
-        Ok(Query { name: name as u32, size: size as usize, value })
+    #[inline]
+    fn new(name: u32, size: usize, value: Buffer, extent: Extent) -> Result<Query> {
+        Ok(Query { name, size, value: value.bytes(extent, size)? })
     }
 
     /// Asks for a value's size, and then for the value.

@@ -7,11 +7,12 @@
 //! for the length that the other arguments imply, and handles that are the driver's own ([`Driver::own`]).
 
 use super::buffers::{List, Pointers};
-use super::jvm::Env;
-use super::native::{Argument, Outcome, Result, check, require};
+use super::error::{Result, check, require};
+use super::jvm::Frame;
+use super::native::{Argument, Outcome};
 use super::upcalls;
 use crate::api;
-use jni_sys::jlong;
+use jni::sys::jlong;
 use opencl_sys::cl_icd::{cl_icd_dispatch, clRetainContext_t};
 use opencl_sys::*;
 use parking_lot::RwLock;
@@ -32,7 +33,7 @@ macro_rules! call {
 
 /// Calls a function that returns a status.
 macro_rules! run {
-    ($($call:tt)*) => { $crate::jni::native::check($crate::jni::driver::call!($($call)*)) };
+    ($($call:tt)*) => { $crate::jni::error::check($crate::jni::driver::call!($($call)*)) };
 }
 
 /// Calls a function that makes an object, adding its last argument.
@@ -40,7 +41,7 @@ macro_rules! create {
     ($driver:expr, $function:ident($($argument:expr),*)) => {{
         let mut status = opencl_sys::CL_SUCCESS;
         let raw = $crate::jni::driver::call!($driver, $function($($argument,)* &mut status));
-        $crate::jni::native::check(status).map(|()| $driver.adopt(raw))
+        $crate::jni::error::check(status).map(|()| $driver.adopt(raw))
     }};
 }
 
@@ -232,11 +233,12 @@ fn system_driver(address: usize, kind: cl_int) -> Option<Driver> {
 }
 
 impl<const KIND: cl_int> Argument for Handle<KIND> {
-    type Raw = jlong;
+    type Raw<'frame> = jlong;
+    type In<'frame> = Self;
     const SIGNATURE: &str = "J";
 
-    unsafe fn decode(_: Env, raw: jlong) -> Result<Self> {
-        Self::find(raw as usize)
+    unsafe fn decode<'frame, 'call: 'frame>(_: Frame<'frame>, raw: &'frame jlong) -> Result<Self> {
+        Self::find(*raw as usize)
     }
 }
 
@@ -244,8 +246,8 @@ impl<const KIND: cl_int> Outcome for Handle<KIND> {
     type Raw = jlong;
     const SIGNATURE: &str = "J";
 
-    fn encode(self) -> jlong {
-        self.raw as jlong
+    fn encode(self, _: Frame) -> Result<jlong> {
+        Ok(self.raw as jlong)
     }
 
     fn failure(status: cl_int) -> jlong {

@@ -2,9 +2,9 @@
 
 use super::buffers::{Buffer, Pointers};
 use super::driver::{Event, Queue, run};
-use super::jvm::{Env, Global};
-use super::native::{Argument, Result, require};
-use jni_sys::{jint, jobject};
+use super::error::{Result, require};
+use super::jvm::Kept;
+use super::native::natives;
 use opencl_sys::{CL_COMPLETE, CL_INVALID_EVENT, CL_INVALID_EVENT_WAIT_LIST, cl_event, cl_int};
 use std::ffi::c_void;
 use std::ptr::null_mut;
@@ -20,28 +20,22 @@ macro_rules! enqueue {
 pub(super) use enqueue;
 
 /// The last three parameters of an enqueue.
-pub struct Events {
+pub struct Events<'frame> {
     count: u32,
-    wait_list: Pointers,
-    event: Pointers,
-    borrowed: Vec<Global>,
+    wait_list: Pointers<'frame>,
+    event: Pointers<'frame>,
+    borrowed: Vec<Kept>,
 }
 
-pub struct RawEvents(pub jint, pub jobject, pub jobject);
+natives!(Events<'frame>(count: u32, wait_list: Pointers<'static>, event: Pointers<'static>));
 
-impl Events {
-    pub const SIGNATURE: &str = "ILcom/jogamp/common/nio/PointerBuffer;Lcom/jogamp/common/nio/PointerBuffer;";
-
-    /// # Safety
-    /// As for [`Argument::decode`].
-    pub unsafe fn decode(env: Env, RawEvents(count, wait_list, event): RawEvents) -> Result<Events> {
-        // SAFETY: the caller's promise.
-        let (wait_list, event) = unsafe { (Pointers::decode(env, wait_list)?, Pointers::decode(env, event)?) };
-        Ok(Events { count: count as u32, wait_list, event, borrowed: Vec::new() })
+impl<'frame> Events<'frame> {
+    fn new(count: u32, wait_list: Pointers<'frame>, event: Pointers<'frame>) -> Result<Self> {
+        Ok(Events { count, wait_list, event, borrowed: Vec::new() })
     }
 
     /// Keeps the buffer until the command ends. A blocking call's own argument does that already.
-    pub fn borrowing(mut self, buffer: Buffer, blocking: u32) -> Result<Events> {
+    pub fn borrowing(mut self, buffer: Buffer, blocking: u32) -> Result<Self> {
         if blocking == 0 {
             self.borrowed.extend(buffer.keep()?);
         }
@@ -79,11 +73,11 @@ pub fn hand_over(event: Event, destination: Pointers) {
     destination.write(&[event.raw as usize]);
 }
 
-fn drop_when_complete(event: Event, buffers: Vec<Global>) -> Result<()> {
+fn drop_when_complete(event: Event, buffers: Vec<Kept>) -> Result<()> {
     /// Also runs for a command that failed.
     unsafe extern "C" fn completed(_: cl_event, _: cl_int, buffers: *mut c_void) {
         // SAFETY: this is the box below, and the driver calls once.
-        drop(unsafe { Box::from_raw(buffers.cast::<Vec<Global>>()) });
+        drop(unsafe { Box::from_raw(buffers.cast::<Vec<Kept>>()) });
     }
     let buffers = Box::into_raw(Box::new(buffers)).cast();
     run!(event.driver, clSetEventCallback(event.raw, CL_COMPLETE, Some(completed), buffers))

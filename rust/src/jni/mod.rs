@@ -7,33 +7,41 @@
 //!   driver checks its own.
 //! - No lock is held during a call into Java or into a driver, and no panic or exception crosses either border.
 //!
-//! The global references in [`jvm`] keep our class loader alive, so the JVM never unloads the library under its
+//! The global references in [`upcalls`] keep our class loader alive, so the JVM never unloads the library under its
 //! threads.
 
 mod buffers;
 mod calls;
 mod driver;
+mod error;
 mod events;
+mod fields;
 mod jvm;
 mod layout;
 mod native;
 mod platforms;
 mod upcalls;
 
-use jni_sys::{JNI_ERR, JavaVM, jint};
+use jni::strings::JNIString;
+use jni::sys::{JNI_ERR, jint};
+use jni::{JavaVM, jni_str};
 use std::ffi::c_void;
 
-/// Binds the first native methods. On a failure the JVM throws the exception that is pending.
+/// Binds the first native methods. A failure is an `UnsatisfiedLinkError`.
 ///
 /// # Safety
 /// Only the JVM calls this.
 #[unsafe(no_mangle)]
-pub unsafe extern "system" fn JNI_OnLoad(vm: *mut JavaVM, _reserved: *mut c_void) -> jint {
+pub unsafe extern "system" fn JNI_OnLoad(vm: *mut jni::sys::JavaVM, _reserved: *mut c_void) -> jint {
     let bound = std::panic::catch_unwind(|| {
-        // SAFETY: the JVM passes itself, on one of its own threads.
-        let env = unsafe { jvm::start(vm) }?;
-        crate::api::set_printf_sink(upcalls::print);
-        calls::register_basics(env)
+        // SAFETY: the JVM passes itself.
+        unsafe { JavaVM::from_raw(vm) }.with_top_local_frame(|env| {
+            crate::api::set_printf_sink(upcalls::print);
+            let bound = upcalls::look_up(env).and_then(|()| calls::register_basics(env));
+            bound.or_else(|cause| {
+                env.throw_new(jni_str!("java/lang/UnsatisfiedLinkError"), JNIString::new(cause.to_string()))
+            })
+        })
     });
     if matches!(bound, Ok(Ok(()))) { jvm::VERSION } else { JNI_ERR }
 }

@@ -3,57 +3,31 @@
 //! The function's types give the JNI signature, so the JVM checks at load time that Java's declaration agrees.
 //! Its error becomes a negative return value or an exception, and so does a panic.
 
-use super::buffers::{Query, RawQuery};
-use super::events::{Events, RawEvents};
-use super::jvm::{Env, Local};
+use super::error::{Error, Result};
+use super::jvm::{Frame, Local};
 use super::upcalls;
 use crate::api;
-use jni_sys::{JNINativeMethod, jint, jlong, jobject};
+use jni::objects::JObject;
+use jni::strings::JNIString;
+use jni::sys::{jint, jlong};
+use jni::{Env, NativeMethod, jni_str};
 use opencl_sys::{CL_OUT_OF_RESOURCES, CL_SUCCESS, cl_int};
-use std::ffi::{CStr, CString, c_void};
+use std::ffi::{CStr, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub enum Error {
-    /// An OpenCL error code, which Java returns.
-    Status(cl_int),
-    /// Thrown as an `IllegalArgumentException`.
-    NotDirect,
-    /// Thrown as a `CLException`.
-    Message(Box<str>),
-    /// JNI has thrown.
-    Pending,
-}
-
-pub type Result<T> = std::result::Result<T, Error>;
-
-impl From<cl_int> for Error {
-    fn from(status: cl_int) -> Error {
-        Error::Status(status)
-    }
-}
-
-impl From<String> for Error {
-    fn from(message: String) -> Error {
-        Error::Message(message.into())
-    }
-}
-
-pub fn check(status: cl_int) -> Result<()> {
-    if status == CL_SUCCESS { Ok(()) } else { Err(status.into()) }
-}
-
-pub fn require(condition: bool, status: cl_int) -> Result<()> {
-    if condition { Ok(()) } else { Err(status.into()) }
-}
-
 /// A parameter of a native method.
-pub trait Argument: Sized {
-    type Raw;
+pub trait Argument {
+    type Raw<'frame>;
+    /// This type, borrowing from one call.
+    type In<'frame>;
     const SIGNATURE: &str;
 
     /// # Safety
     /// `raw` is what the JVM passed for a parameter of this signature.
-    unsafe fn decode(env: Env, raw: Self::Raw) -> Result<Self>;
+    unsafe fn decode<'frame, 'call: 'frame>(
+        frame: Frame<'frame>,
+        raw: &'frame Self::Raw<'call>,
+    ) -> Result<Self::In<'frame>>;
 }
 
 /// What a native method returns when it succeeds.
@@ -61,18 +35,19 @@ pub trait Outcome {
     type Raw;
     const SIGNATURE: &str;
 
-    fn encode(self) -> Self::Raw;
+    fn encode(self, frame: Frame) -> Result<Self::Raw>;
     fn failure(status: cl_int) -> Self::Raw;
 }
 
 macro_rules! numbers {
     ($($number:ty: $raw:ty, $signature:literal;)*) => {$(
         impl Argument for $number {
-            type Raw = $raw;
+            type Raw<'frame> = $raw;
+            type In<'frame> = $number;
             const SIGNATURE: &str = $signature;
 
-            unsafe fn decode(_: Env, raw: $raw) -> Result<Self> {
-                Ok(raw as $number)
+            unsafe fn decode<'frame, 'call: 'frame>(_: Frame<'frame>, raw: &'frame $raw) -> Result<$number> {
+                Ok(*raw as $number)
             }
         }
     )*};
@@ -87,29 +62,37 @@ numbers! {
 
 /// Declares a wrapper of a Java object that may be null.
 macro_rules! object {
-    ($(#[$documentation:meta])* $name:ident: $signature:literal) => {
+    ($(#[$documentation:meta])* $name:ident($Reference:ident): $signature:literal) => {
         $(#[$documentation])*
         #[derive(Clone, Copy)]
-        pub struct $name($crate::jni::jvm::Local);
+        pub struct $name<'frame>($crate::jni::jvm::Local<'frame, ::jni::objects::$Reference<'frame>>);
 
-        impl $crate::jni::native::Argument for $name {
-            type Raw = jni_sys::jobject;
-            const SIGNATURE: &str = $signature;
+        impl $crate::jni::native::Argument for $name<'_> {
+            type Raw<'frame> = ::jni::objects::$Reference<'frame>;
+            type In<'frame> = $name<'frame>;
+            const SIGNATURE: &'static str = $signature;
 
-            unsafe fn decode(env: $crate::jni::jvm::Env, raw: Self::Raw) -> $crate::jni::native::Result<Self> {
-                Ok($name($crate::jni::jvm::Local { env, raw }))
+            unsafe fn decode<'frame, 'call: 'frame>(
+                frame: $crate::jni::jvm::Frame<'frame>,
+                object: &'frame Self::Raw<'call>,
+            ) -> $crate::jni::error::Result<$name<'frame>> {
+                Ok($name($crate::jni::jvm::Local { frame, object }))
             }
         }
     };
 }
 pub(super) use object;
 
-impl Argument for Local {
-    type Raw = jobject;
-    const SIGNATURE: &str = "Ljava/lang/Object;";
+impl Argument for Local<'_> {
+    type Raw<'frame> = JObject<'frame>;
+    type In<'frame> = Local<'frame>;
+    const SIGNATURE: &'static str = "Ljava/lang/Object;";
 
-    unsafe fn decode(env: Env, raw: jobject) -> Result<Self> {
-        Ok(Local { env, raw })
+    unsafe fn decode<'frame, 'call: 'frame>(
+        frame: Frame<'frame>,
+        object: &'frame JObject<'call>,
+    ) -> Result<Local<'frame>> {
+        Ok(Local { frame, object })
     }
 }
 
@@ -118,8 +101,8 @@ impl Outcome for () {
     type Raw = jint;
     const SIGNATURE: &str = "I";
 
-    fn encode(self) -> jint {
-        CL_SUCCESS
+    fn encode(self, _: Frame) -> Result<jint> {
+        Ok(CL_SUCCESS)
     }
 
     fn failure(status: cl_int) -> jint {
@@ -132,8 +115,8 @@ impl Outcome for usize {
     type Raw = jlong;
     const SIGNATURE: &str = "J";
 
-    fn encode(self) -> jlong {
-        self as jlong
+    fn encode(self, _: Frame) -> Result<jlong> {
+        Ok(self as jlong)
     }
 
     fn failure(status: cl_int) -> jlong {
@@ -141,41 +124,45 @@ impl Outcome for usize {
     }
 }
 
-/// A new object, or null.
-impl Outcome for jobject {
-    type Raw = jobject;
-    const SIGNATURE: &str = "Ljava/lang/Object;";
+/// A new `byte[]`, or null.
+impl Outcome for Vec<u8> {
+    type Raw = jni::sys::jobject;
+    const SIGNATURE: &str = "[B";
 
-    fn encode(self) -> jobject {
-        self
+    fn encode(self, frame: Frame) -> Result<Self::Raw> {
+        Ok(frame.with_env(|env| env.byte_array_from_slice(&self))?.into_raw())
     }
 
-    fn failure(_: cl_int) -> jobject {
+    fn failure(_: cl_int) -> Self::Raw {
         std::ptr::null_mut()
     }
 }
 
+/// Runs a native method's body, and lets no panic out.
 #[inline(always)]
-fn enter<R: Outcome>(env: Env, body: impl FnOnce() -> Result<R>) -> R::Raw {
-    match catch_unwind(AssertUnwindSafe(body)) {
-        Ok(Ok(outcome)) => outcome.encode(),
-        Ok(Err(error)) => R::failure(raise(env, error)),
-        Err(_) => R::failure(raise(env, "jocl-rs hit an internal error; see standard error".to_owned().into())),
+pub fn enter<R: Outcome>(frame: Frame, body: impl FnOnce() -> Result<R>) -> R::Raw {
+    match catch_unwind(AssertUnwindSafe(|| body()?.encode(frame))) {
+        Ok(Ok(raw)) => raw,
+        Ok(Err(error)) => R::failure(raise(frame, error)),
+        Err(_) => R::failure(raise(frame, "jocl-rs hit an internal error; see standard error".to_owned().into())),
     }
 }
 
 /// Throws what has to be thrown, and gives the status to return.
 #[cold]
-fn raise(env: Env, error: Error) -> cl_int {
+fn raise(frame: Frame, error: Error) -> cl_int {
     match error {
         Error::Status(status) => {
             if let Some(report) = api::take_failure_report() {
-                upcalls::fail(env, status, &report);
+                frame.with_env(|env| upcalls::fail(env, status, &report));
             }
             return status;
         }
-        Error::NotDirect => env.throw_illegal_argument(c"a PointerBuffer argument is not a direct buffer"),
-        Error::Message(message) => upcalls::fail(env, CL_SUCCESS, &message),
+        Error::NotDirect => {
+            let message = jni_str!("a PointerBuffer argument is not a direct buffer");
+            let _thrown = frame.with_env(|env| env.throw_new(jni_str!("java/lang/IllegalArgumentException"), message));
+        }
+        Error::Message(message) => frame.with_env(|env| upcalls::fail(env, CL_SUCCESS, &message)),
         Error::Pending => {}
     }
     CL_OUT_OF_RESOURCES
@@ -187,70 +174,78 @@ pub trait Native<Parameters>: Copy {
     fn entry() -> *mut c_void;
 }
 
-/// Implements [`Native`] for one arity. A tail is a last parameter that stands for several of Java's.
-macro_rules! native {
-    ($($A:ident $a:ident)* $(; $Tail:ident $RawTail:ident($($t:ident: $T:ty),*))?) => {
-        impl<Function, R: Outcome, $($A: Argument),*> Native<(($($A,)*), $($Tail)?)> for Function
+/// Implements [`Native`] for functions of up to twelve parameters, and a tail if one is given. A tail is a last
+/// parameter that stands for several of Java's, from which its `new` makes it.
+macro_rules! natives {
+    ($($Tail:ident $(<$lifetime:lifetime>)? ($($t:ident: $T:ty),*))?) => {
+        const _: () = {
+            use ::jni::{EnvUnowned, objects::JObject};
+            use $crate::jni::native::{Argument, Native, Outcome, enter};
+            use $crate::jni::{error::Result, jvm::Frame};
+
+            natives!(@arities [$($Tail $Tail $(<$lifetime>)?, $($t: $T),*)?]
+                A a B b C c D d E e F f G g H h I i J j K k L l);
+        };
+    };
+    (@arities $tail:tt) => { natives!(@one $tail); };
+    (@arities $tail:tt $First:ident $first:ident $($rest:ident)*) => {
+        natives!(@one $tail $First $first $($rest)*);
+        natives!(@arities $tail $($rest)*);
+    };
+    (@one [$($Name:ident $Tail:ty, $($t:ident: $T:ty),*)?] $($A:ident $a:ident)*) => {
+        // The first bound infers the parameters' types. The second keeps the function from holding on to them.
+        impl<Function, R: Outcome, $($A: Argument),*> Native<(($($A,)*), $(for<'frame> fn($Tail))?)> for Function
         where
-            Function: Fn($($A,)* $($Tail)?) -> Result<R> + Copy,
+            Function: Copy + for<'frame> Fn($($A,)* $($Tail)?) -> Result<R>,
+            Function: for<'frame> Fn($($A::In<'frame>,)* $($Tail)?) -> Result<R>,
         {
             fn signature() -> String {
-                ["(", $($A::SIGNATURE,)* $($Tail::SIGNATURE,)? ")", R::SIGNATURE].concat()
+                ["(", $($A::SIGNATURE,)* $($(<$T as Argument>::SIGNATURE,)*)? ")", R::SIGNATURE].concat()
             }
 
-            fn entry() -> *mut c_void {
-                extern "system" fn entry<Function, R: Outcome, $($A: Argument),*>(
-                    env: Env,
-                    _receiver: jobject,
-                    $($a: $A::Raw,)*
-                    $($($t: $T),*)?
+            fn entry() -> *mut std::ffi::c_void {
+                extern "system" fn entry<'call, Function, R: Outcome, $($A: Argument),*>(
+                    env: EnvUnowned<'call>,
+                    _receiver: JObject<'call>,
+                    $($a: $A::Raw<'call>,)*
+                    $($($t: <$T as Argument>::Raw<'call>),*)?
                 ) -> R::Raw
                 where
-                    Function: Fn($($A,)* $($Tail)?) -> Result<R> + Copy,
+                    Function: Copy + for<'frame> Fn($($A::In<'frame>,)* $($Tail)?) -> Result<R>,
                 {
                     const { assert!(size_of::<Function>() == 0) };
+                    let frame = Frame(&env);
                     // SAFETY: `Function` has no bytes and is `Copy`, and `Class::add` was given one. The JVM passes
                     // what the signature says.
-                    enter(env, || unsafe {
+                    enter(frame, || unsafe {
                         let function: Function = std::mem::zeroed();
-                        function($($A::decode(env, $a)?,)* $($Tail::decode(env, $RawTail($($t),*))?)?)
+                        function($($A::decode(frame, &$a)?,)* $($Name::new($(<$T>::decode(frame, &$t)?),*)?)?)
                     })
                 }
-                entry::<Function, R, $($A),*> as *mut c_void
+                entry::<Function, R, $($A),*> as *mut std::ffi::c_void
             }
         }
     };
 }
+pub(super) use natives;
 
-macro_rules! arities {
-    ($($A:ident $a:ident)*) => {
-        native!($($A $a)*);
-        native!($($A $a)*; Events RawEvents(count: jint, wait_list: jobject, event: jobject));
-        native!($($A $a)*; Query RawQuery(name: jint, size: jlong, value: jobject, extent: jlong));
-        arities!(@shorter $($A $a)*);
-    };
-    (@shorter) => {};
-    (@shorter $First:ident $first:ident $($rest:ident)*) => { arities!($($rest)*); };
-}
-
-arities!(A a B b C c D d E e F f G g H h I i J j K k L l);
+natives!();
 
 /// The native methods of one Java class.
 #[derive(Default)]
-pub struct Class(Vec<(&'static CStr, CString, *mut c_void)>);
+pub struct Class(Vec<(JNIString, JNIString, *mut c_void)>);
 
 impl Class {
-    pub fn add<Parameters, F: Native<Parameters>>(&mut self, name: &'static CStr, _function: F) {
-        self.0.push((name, CString::new(F::signature()).expect("signatures hold no NUL"), F::entry()));
+    pub fn add<Parameters, F: Native<Parameters>>(&mut self, name: &CStr, _function: F) {
+        self.0.push((JNIString::new(name.to_string_lossy()), JNIString::new(F::signature()), F::entry()));
     }
 
-    pub fn register(&self, env: Env, name: &CStr) -> Result<()> {
-        let methods = self.0.iter().map(|(name, signature, entry)| JNINativeMethod {
-            name: name.as_ptr().cast_mut(),
-            signature: signature.as_ptr().cast_mut(),
-            fnPtr: *entry,
-        });
+    pub fn register(&self, env: &mut Env, name: &str) -> jni::errors::Result<()> {
         // SAFETY: `Native` derives an entry and its signature from the same types.
-        unsafe { env.register(name, &methods.collect::<Vec<_>>()) }
+        unsafe {
+            let methods =
+                self.0.iter().map(|(name, signature, entry)| NativeMethod::from_raw_parts(name, signature, *entry));
+            env.register_native_methods(JNIString::new(name), &methods.collect::<Vec<_>>())
+        }
     }
 }

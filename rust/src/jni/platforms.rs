@@ -5,7 +5,7 @@
 
 use super::buffers::Query;
 use super::driver::{Driver, Platform, answer, run};
-use super::native::Result;
+use super::error::Result;
 use crate::settings::{self, Platforms};
 use libloading::Library;
 use opencl_sys::cl_icd::{cl_icd_dispatch, clGetPlatformIDs_t};

@@ -3,7 +3,8 @@
 use crate::compiler::{BuildError, Built, LaunchError, Program};
 use crate::jni::buffers::{Query, Text};
 use crate::jni::driver::{Platform, answer, ask};
-use crate::jni::native::{Class, Result};
+use crate::jni::error::Result;
+use crate::jni::native::Class;
 use crate::jni::{platforms, upcalls};
 use crate::settings;
 use opencl_sys::*;
@@ -56,11 +57,11 @@ fn explain(name: Text, source: Text, options: Text, assembly: u32) -> Result<()>
 
 /// Prints the build log, with the file's name in it.
 fn build(name: Text, source: Text, options: Text) -> Result<Program> {
-    let (program, log) = match Program::build(&source.bytes().unwrap_or_default(), options.string().as_bytes()) {
+    let (program, log) = match Program::build(&source.bytes()?.unwrap_or_default(), options.string()?.as_bytes()) {
         Ok(Built { program, log }) => (Ok(program), log),
         Err(BuildError::InvalidOptions { log }) => (Err(CL_INVALID_BUILD_OPTIONS), log),
         Err(BuildError::Failed { log }) => (Err(CL_BUILD_PROGRAM_FAILURE), log),
     };
-    upcalls::print(log.replace(&format!("{SOURCE_NAME}:"), &format!("{}:", name.string())).as_bytes());
+    upcalls::print(log.replace(&format!("{SOURCE_NAME}:"), &format!("{}:", name.string()?)).as_bytes());
     Ok(program?)
 }

@@ -3,9 +3,10 @@
 use super::platform::extension;
 use crate::jni::buffers::{Pointers, Query};
 use crate::jni::driver::{Context, Device, Driver, Event, Queue, answer, create, run};
+use crate::jni::error::{Result, require};
 use crate::jni::events::{Events, enqueue, hand_over};
 use crate::jni::jvm::Local;
-use crate::jni::native::{Class, Result, require};
+use crate::jni::native::Class;
 use crate::jni::{platforms, upcalls};
 use opencl_sys::*;
 use std::ffi::{c_char, c_void};
@@ -88,8 +89,7 @@ fn with_handler(
     }
     upcalls::lend(handler, |data| {
         let context = create(Some(upcalls::context_error), data)?;
-        let watch =
-            || run!(driver, clSetContextDestructorCallback(context.raw, Some(upcalls::context_destroyed), data));
+        let watch = || run!(driver, clSetContextDestructorCallback(context.raw, Some(upcalls::drop_lent), data));
         let _ = watch();
         Ok(context)
     })

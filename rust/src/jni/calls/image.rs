@@ -3,8 +3,9 @@
 use super::memory::over_host;
 use crate::jni::buffers::{Buffer, Extent, Pointers, Query};
 use crate::jni::driver::{Context, Memory, Sampler, answer, ask, create, run};
+use crate::jni::error::Result;
 use crate::jni::layout::{self, Pitches};
-use crate::jni::native::{Class, Result};
+use crate::jni::native::Class;
 use opencl_sys::*;
 use std::ffi::c_void;
 use std::ptr::null_mut;

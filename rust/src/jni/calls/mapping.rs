@@ -7,11 +7,11 @@ use super::image::host_size;
 use crate::api::{self, Storage};
 use crate::jni::buffers::{Buffer, Extent, Pointers};
 use crate::jni::driver::{Memory, Queue, ask, call};
+use crate::jni::error::{Result, check, require};
 use crate::jni::events::{Events, enqueue};
-use crate::jni::jvm::Local;
+use crate::jni::jvm::Frame;
 use crate::jni::layout::Pitches;
-use crate::jni::native::{Class, Result, check, object, require};
-use jni_sys::jobject;
+use crate::jni::native::{Class, Outcome, object};
 use opencl_sys::*;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -25,14 +25,14 @@ static PINS: Mutex<BTreeMap<usize, (Arc<Storage>, usize)>> = Mutex::new(BTreeMap
 
 object! {
     /// Receives a map's address, length and pin, and the size of the pinned storage.
-    Mapping: "[J"
+    Mapping(JLongArray): "[J"
 }
 
 pub fn methods(class: &mut Class) {
     class.add(c"mapBuffer", map_buffer);
     class.add(c"mapImage", map_image);
     class.add(c"unmap", unmap);
-    class.add(c"newByteBuffer", new_byte_buffer);
+    class.add(c"newByteBuffer", |address: usize, length: usize| Ok(View { address, length }));
     class.add(c"unpin", unpin);
     class.add(c"orphanedBytes", orphaned_bytes);
 }
@@ -61,8 +61,7 @@ fn map_buffer(
         );
         check(status)
     })?;
-    mapping.set(address, size, storage);
-    Ok(())
+    mapping.set(address, size, storage)
 }
 
 /// Either pitch may be null, as JOCL's own 3D map passes them.
@@ -100,8 +99,7 @@ fn map_image(
     row_pitch.write(&[pitches.row]);
     slice_pitch.write(&[pitches.slice]);
     // A system driver may map with other pitches than the image's own.
-    mapping.set(address, host_size(image, pitches, region)?.min(MAX_BYTE_BUFFER), storage);
-    Ok(())
+    mapping.set(address, host_size(image, pitches, region)?.min(MAX_BYTE_BUFFER), storage)
 }
 
 /// JOCL passes the mapped buffer at whatever position the application left it.
@@ -115,22 +113,38 @@ fn storage_of(memory: Memory) -> Option<Arc<Storage>> {
     memory.driver.is_builtin().then(|| api::storage_of(memory.raw)).flatten()
 }
 
-impl Mapping {
-    fn set(self, address: *mut c_void, length: usize, storage: Option<Arc<Storage>>) {
+impl Mapping<'_> {
+    fn set(self, address: *mut c_void, length: usize, storage: Option<Arc<Storage>>) -> Result<()> {
         let (pin, pinned) = storage.map_or((0, 0), |storage| {
             let (pin, size) = (Arc::as_ptr(&storage) as usize, storage.size());
             PINS.lock().entry(pin).or_insert((storage, 0)).1 += 1;
             (pin, size)
         });
-        // SAFETY: the signature says so.
-        unsafe { self.0.set_longs(&[address as usize, length, pin, pinned].map(|word| word as i64)) };
+        let words = [address as usize, length, pin, pinned].map(|word| word as i64);
+        Ok(self.0.frame.with_env(|env| self.0.object.set_region(env, 0, &words))?)
     }
 }
 
-/// The first argument only supplies this thread's JNI interface.
-fn new_byte_buffer(null: Local, address: usize, length: i32) -> Result<jobject> {
-    // SAFETY: a pin keeps the built-in driver's memory. A system driver's is valid for as long as OpenCL says.
-    unsafe { null.env.byte_buffer(address as *mut c_void, length) }
+/// A new `ByteBuffer` over a driver's memory.
+struct View {
+    address: usize,
+    length: usize,
+}
+
+impl Outcome for View {
+    type Raw = jni::sys::jobject;
+    const SIGNATURE: &str = "Ljava/nio/ByteBuffer;";
+
+    fn encode(self, frame: Frame) -> Result<Self::Raw> {
+        // SAFETY: a pin keeps the built-in driver's memory. A system driver's is valid for as long as OpenCL says.
+        Ok(frame
+            .with_env(|env| unsafe { env.new_direct_byte_buffer(self.address as *mut u8, self.length) })?
+            .into_raw())
+    }
+
+    fn failure(_: cl_int) -> Self::Raw {
+        std::ptr::null_mut()
+    }
 }
 
 fn unpin(pin: usize) -> Result<()> {

@@ -4,12 +4,12 @@ use super::platform::extension;
 use crate::api;
 use crate::jni::buffers::{Buffer, Extent, Pointers, Query};
 use crate::jni::driver::{Context, Memory, Queue, answer, ask, create, run};
+use crate::jni::error::Result;
 use crate::jni::events::{Events, enqueue};
-use crate::jni::jvm::{Global, Local};
-use crate::jni::native::{Class, Result};
+use crate::jni::jvm::{Kept, Local};
+use crate::jni::native::Class;
 use crate::jni::upcalls;
 use opencl_sys::*;
-use std::ffi::c_void;
 
 pub fn methods(class: &mut Class) {
     class.add(c"getMemObjectInfo", |memory: Memory, query: Query| {
@@ -48,18 +48,15 @@ pub fn over_host(flags: u64, host: Buffer, create: impl FnOnce() -> Result<Memor
     Ok(memory)
 }
 
-fn keep_with(memory: Memory, host: Global) -> Result<()> {
-    unsafe extern "C" fn destroyed(_: cl_mem, host: *mut c_void) {
-        // SAFETY: this is the reference that is forgotten below, and the driver calls once.
-        drop(unsafe { Global::from_raw(host) });
-    }
+fn keep_with(memory: Memory, host: Kept) -> Result<()> {
     if memory.driver.is_builtin() {
         // The storage outlives the object while a mapped ByteBuffer pins it.
         api::storage_of(memory.raw).ok_or(CL_INVALID_MEM_OBJECT)?.keep(host);
     } else {
         // The first callback to be registered is the last to run.
-        run!(memory.driver, clSetMemObjectDestructorCallback(memory.raw, Some(destroyed), host.raw().cast()))?;
-        std::mem::forget(host);
+        host.lend(|data| {
+            run!(memory.driver, clSetMemObjectDestructorCallback(memory.raw, Some(upcalls::drop_lent), data))
+        })?;
     }
     Ok(())
 }

@@ -14,33 +14,34 @@ mod shared_memory;
 mod sharing;
 mod transfer;
 
-use super::jvm::{self, Env, Local};
-use super::native::{Class, Result};
-use std::ffi::CStr;
+use super::error::Result;
+use super::native::Class;
+use super::{fields, jvm};
+use jni::Env;
 
 /// Binds the classes that work without GlueGen.
-pub fn register_basics(env: Env) -> Result<()> {
-    register(env, c"dev/joclrs/internal/Startup", |class| class.add(c"bind", |null: Local| register_opencl(null.env)))?;
-    register(env, c"dev/joclrs/internal/Settings", settings::methods)?;
-    register(env, c"dev/joclrs/internal/CommandLine", command_line::methods)
+pub fn register_basics(env: &mut Env) -> jni::errors::Result<()> {
+    register(env, "Startup", |class| class.add(c"bind", || jvm::with_env(register_opencl).expect("Java is calling")))?;
+    register(env, "Settings", settings::methods)?;
+    register(env, "CommandLine", command_line::methods)
 }
 
-fn register_opencl(env: Env) -> Result<()> {
-    jvm::find_gluegen(env)?;
-    register(env, c"dev/joclrs/internal/Audit", audit::methods)?;
-    register(env, c"dev/joclrs/internal/Mappings", mapping::methods)?;
-    register(env, c"dev/joclrs/internal/PlatformCalls", platform::methods)?;
-    register(env, c"dev/joclrs/internal/ContextCalls", context::methods)?;
-    register(env, c"dev/joclrs/internal/MemoryCalls", memory::methods)?;
-    register(env, c"dev/joclrs/internal/ImageCalls", image::methods)?;
-    register(env, c"dev/joclrs/internal/ProgramCalls", program::methods)?;
-    register(env, c"dev/joclrs/internal/TransferCalls", transfer::methods)?;
-    register(env, c"dev/joclrs/internal/SharingCalls", sharing::methods)?;
-    register(env, c"dev/joclrs/internal/SharedMemoryCalls", shared_memory::methods)
+fn register_opencl(env: &mut Env) -> Result<()> {
+    fields::look_up(env)?;
+    register(env, "Audit", audit::methods)?;
+    register(env, "Mappings", mapping::methods)?;
+    register(env, "PlatformCalls", platform::methods)?;
+    register(env, "ContextCalls", context::methods)?;
+    register(env, "MemoryCalls", memory::methods)?;
+    register(env, "ImageCalls", image::methods)?;
+    register(env, "ProgramCalls", program::methods)?;
+    register(env, "TransferCalls", transfer::methods)?;
+    register(env, "SharingCalls", sharing::methods)?;
+    Ok(register(env, "SharedMemoryCalls", shared_memory::methods)?)
 }
 
-fn register(env: Env, name: &CStr, add_methods: fn(&mut Class)) -> Result<()> {
+fn register(env: &mut Env, name: &str, add_methods: fn(&mut Class)) -> jni::errors::Result<()> {
     let mut class = Class::default();
     add_methods(&mut class);
-    class.register(env, name)
+    class.register(env, &format!("dev/joclrs/internal/{name}"))
 }

@@ -2,7 +2,8 @@
 
 use crate::jni::buffers::{Pointers, Query, Text};
 use crate::jni::driver::{Device, Driver, Platform, answer, ask, call, run};
-use crate::jni::native::{Class, Result, require};
+use crate::jni::error::{Result, require};
+use crate::jni::native::Class;
 use crate::jni::platforms;
 use crate::settings::{self, DeviceType};
 use opencl_sys::*;

@@ -3,8 +3,9 @@
 use super::platform::list_handles;
 use crate::jni::buffers::{Buffer, Extent, Pointers, Query, Text};
 use crate::jni::driver::{Context, Kernel, Memory, Program, Queue, Sampler, answer, ask, create, run};
+use crate::jni::error::{Result, require};
 use crate::jni::events::{Events, enqueue};
-use crate::jni::native::{Class, Result, require};
+use crate::jni::native::Class;
 use opencl_sys::*;
 use std::ffi::c_char;
 use std::ptr::null_mut;
@@ -55,7 +56,7 @@ pub fn methods(class: &mut Class) {
 
 /// Java has joined the strings.
 fn create_with_source(context: Context, source: Text) -> Result<Program> {
-    let mut source = source.bytes().ok_or(CL_INVALID_VALUE)?;
+    let mut source = source.bytes()?.ok_or(CL_INVALID_VALUE)?;
     let length = source.len();
     // A length of 0 tells the driver to look for the end.
     source.push(0);

@@ -2,8 +2,9 @@
 
 use crate::jni::buffers::{Buffer, Extent, Pointers};
 use crate::jni::driver::{Context, Kernel, Queue, Shared, call, run};
+use crate::jni::error::{Result, require};
 use crate::jni::events::{Events, enqueue};
-use crate::jni::native::{Class, Result, require};
+use crate::jni::native::Class;
 use opencl_sys::*;
 use std::ffi::c_void;
 use std::ptr::null_mut;

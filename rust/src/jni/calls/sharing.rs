@@ -2,8 +2,9 @@
 
 use crate::jni::buffers::{Pointers, Query};
 use crate::jni::driver::{Context, Event, Memory, Queue, answer, create, run};
+use crate::jni::error::Result;
 use crate::jni::events::{Events, enqueue};
-use crate::jni::native::{Class, Result};
+use crate::jni::native::Class;
 use crate::jni::platforms;
 use opencl_sys::*;
 

@@ -3,9 +3,10 @@
 use super::image::host_size;
 use crate::jni::buffers::{Buffer, Extent, Pointers};
 use crate::jni::driver::{Memory, Queue};
+use crate::jni::error::Result;
 use crate::jni::events::{Events, enqueue};
 use crate::jni::layout::Pitches;
-use crate::jni::native::{Class, Result};
+use crate::jni::native::Class;
 
 const FILL_COLOR_SIZE: usize = 16;
 

@@ -51,7 +51,7 @@ final class Mappings {
     }
 
     static ByteBuffer view(long address, int length) {
-        return ((ByteBuffer) newByteBuffer(null, address, length)).order(ByteOrder.nativeOrder());
+        return newByteBuffer(address, length).order(ByteOrder.nativeOrder());
     }
 
     /**
@@ -86,7 +86,7 @@ final class Mappings {
     static native int unmap(long queue, long memory, Buffer mapped, long extent, int waits, PointerBuffer waitList,
             PointerBuffer event);
 
-    private static native Object newByteBuffer(Object none, long address, int length);
+    private static native ByteBuffer newByteBuffer(long address, long length);
 
     private static native int unpin(long pin);
 

@@ -49,7 +49,7 @@ final class Settings {
 
     private static native int set(byte[] name, byte[] value);
 
-    private static native Object get(byte[] name);
+    private static native byte[] get(byte[] name);
 
     private static native int start();
 
@@ -73,7 +73,7 @@ final class Settings {
 
         private synchronized void change() {
             if (fallback == null) {
-                fallback = new String((byte[]) get(utf8(name)), StandardCharsets.UTF_8);
+                fallback = new String(get(utf8(name)), StandardCharsets.UTF_8);
             }
             String value = System.getProperty(property);
             set(utf8(name), utf8(value == null || value.isEmpty() ? fallback : value));

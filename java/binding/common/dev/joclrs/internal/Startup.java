@@ -25,7 +25,7 @@ public final class Startup {
                 warnOfStockJocl();
                 NativeLibrary.load();
                 GlueGen.start();
-                bind(null);
+                bind();
             } catch (IOException | RuntimeException | LinkageError cause) {
                 failure = cause;
                 Log.warn("not available: " + cause.getMessage());
@@ -53,5 +53,5 @@ public final class Startup {
     }
 
     /** Binds the native methods that need GlueGen. */
-    private static native int bind(Object none);
+    private static native int bind();
 }
