@@ -270,6 +270,24 @@ mod tests {
     }
 
     #[test]
+    fn a_running_launch_can_record_its_score_while_a_rival_compiles() {
+        let source = b"kernel void k(global uint* out, uint n) { *out = (uint)get_global_id(0) % n; }";
+        let program = Program::build(source, b"").unwrap().program;
+        let range = NdRange { dimensions: 1, offset: [0; 3], global: [64, 1, 1], local: None };
+        let null = MemoryView { address: 0, size: 0, read_only: false };
+        let arguments = [Argument::Buffer(null), Argument::Value(&[7, 0, 0, 0])];
+        // SAFETY: a null buffer has no bytes.
+        let launch = unsafe { Launch::new(&program.kernels()[0], &range, &arguments, &Default::default()) }.unwrap();
+        launch.run(0..launch.units());
+        let (contest, mut was_locked) = (launch.contest.as_ref().unwrap(), None);
+        contest.entrants(&launch.fields, super::LARGE_LAUNCH_ITEMS, |_| {
+            was_locked = Some(contest.0.is_locked());
+            None
+        });
+        assert_eq!(was_locked, Some(false));
+    }
+
+    #[test]
     fn a_launch_that_is_too_small_to_share_ends_the_contest() {
         let source = b"kernel void k(global int* runs) {
             int id = get_global_id(0), at = id;

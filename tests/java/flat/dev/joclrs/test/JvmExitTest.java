@@ -3,9 +3,11 @@ package dev.joclrs.test;
 import com.jogamp.common.nio.PointerBuffer;
 import com.jogamp.opencl.CLBuffer;
 import com.jogamp.opencl.CLCommandQueue;
+import com.jogamp.opencl.CLKernel;
 import com.jogamp.opencl.CLMemory;
 import com.jogamp.opencl.llb.CL;
 import java.nio.IntBuffer;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -18,6 +20,48 @@ class JvmExitTest {
     @Test
     void systemExitEndsARunningKernel() {
         ChildJvm.assertContains(new ChildJvm().run(7, Application.class, "exit"), "hook read 42");
+    }
+
+    /** The first exit of each kind lingers, which would turn a rare crash into a likely one. */
+    @Test
+    void anExitAmidBuildsAndCompilesIsClean() {
+        String[] ways = {"exit", "return", "halt"};
+        for (int run = 0; run < Integer.getInteger("jocl.exits", 2 * ways.length); run++) {
+            new ChildJvm().property("joclrs.cache_dir", "off").property("joclrs.threads", 4)
+                    .variable("LD_PRELOAD", run < ways.length ? System.getProperty("linger") : "")
+                    .run(0, Compiling.class, ways[run % ways.length]);
+        }
+    }
+
+    static final class Compiling extends OnDevice {
+        private static final String SOURCE = "kernel void k(global float *p) { p[get_global_id(0)] *= sin(*p); }";
+
+        public static void main(String[] arguments) throws InterruptedException {
+            new Compiling().start();
+            Thread.sleep(new Random().nextInt(100));
+            if (arguments[0].equals("exit")) {
+                System.exit(0);
+            } else if (arguments[0].equals("halt")) {
+                Runtime.getRuntime().halt(0);
+            }
+        }
+
+        private void start() {
+            CLKernel[] kernels = new CLKernel[12];
+            for (int i = 0; i < kernels.length; i++) {
+                kernels[i] = kernel(SOURCE).putArg(context.createFloatBuffer(4096));
+            }
+            for (CLKernel kernel : kernels) {
+                device.createCommandQueue().put1DRangeKernel(kernel, 0, 4096, 0).flush();
+            }
+            Thread builder = new Thread(() -> {
+                while (true) {
+                    kernel(SOURCE);
+                }
+            });
+            builder.setDaemon(true);
+            builder.start();
+        }
     }
 
     /** Leaves a thread of ours attached, and maybe a kernel running. */
