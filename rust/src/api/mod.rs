@@ -30,8 +30,9 @@ mod sampler;
 mod submission;
 mod table;
 
-pub use crate::runtime::{Storage, set_printf_sink};
+pub use crate::runtime::{Moment, Storage, expect_cancellation, observing, set_printf_sink};
 pub use arena::owns;
 pub use error::take_failure_report;
 pub use memory::storage_of;
+pub use queue::{cancel_kernels, unfinished_commands};
 pub use table::dispatch_table;

@@ -55,6 +55,18 @@ pub fn finish(queue: Arc<Queue>) -> Result {
     Ok(queue.finish()?)
 }
 
+/// Starts the queue's commands, and counts those that are not finished. `None` for a bad handle.
+pub fn unfinished_commands(queue: cl_command_queue) -> Option<usize> {
+    let queue = Handle::<Queue>::new(queue).get().ok()?;
+    queue.flush();
+    Some(queue.unfinished())
+}
+
+/// Fails the kernels that were enqueued so far and are not finished. `None` for a bad handle.
+pub fn cancel_kernels(queue: cl_command_queue) -> Option<()> {
+    Handle::<Queue>::new(queue).get().ok().map(|queue| queue.cancel_kernels())
+}
+
 pub fn marker(queue: Arc<Queue>, submission: Submission) -> Result {
     submission.synchronizing(false).submit(&queue, CL_COMMAND_MARKER, Work::Hold(Vec::new()))
 }

@@ -98,6 +98,10 @@ impl<'frame, T: AsRef<JObject<'frame>>> Local<'frame, T> {
 pub struct Kept(ManuallyDrop<Global<JObject<'static>>>);
 
 impl Kept {
+    pub fn object(&self) -> &JObject<'static> {
+        self.0.as_obj()
+    }
+
     /// Gives `register` the reference as a callback's `user_data`. If it succeeds, the callback owns the reference.
     pub fn lend<T>(self, register: impl FnOnce(*mut c_void) -> Result<T>) -> Result<T> {
         register(self.0.as_raw().cast()).inspect(|_| std::mem::forget(self))

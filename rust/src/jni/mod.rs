@@ -5,7 +5,8 @@
 //!   stays reachable until the driver is done with it.
 //! - No handle reaches a system driver unless that driver made it and the application still holds it. The built-in
 //!   driver checks its own.
-//! - No lock is held during a call into Java or into a driver, and no panic or exception crosses either border.
+//! - No lock is held during a call into Java or into a driver, and no panic or exception crosses either border. Only
+//!   Flight Recorder hears of a compile under its kernel's lock.
 //!
 //! The global references in [`upcalls`] keep our class loader alive, so the JVM never unloads the library under its
 //! threads.

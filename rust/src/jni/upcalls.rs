@@ -5,6 +5,7 @@
 
 use super::error::{Result, require};
 use super::jvm::{Local, reclaim, with_env};
+use crate::api;
 use jni::ids::JStaticMethodID;
 use jni::objects::JClass;
 use jni::refs::Global;
@@ -27,6 +28,7 @@ struct Upcalls {
     event_state_changed: JStaticMethodID,
     context_error: JStaticMethodID,
     print: JStaticMethodID,
+    launch_reached: JStaticMethodID,
     counted: JStaticMethodID,
     fail: JStaticMethodID,
 }
@@ -44,6 +46,7 @@ pub fn look_up(env: &mut Env) -> jni::errors::Result<()> {
         event_state_changed: method(jni_str!("eventStateChanged"), jni_sig!("(Ljava/lang/Object;JI)V"))?,
         context_error: method(jni_str!("contextError"), jni_sig!("(Ljava/lang/Object;[B[B)V"))?,
         print: method(jni_str!("print"), jni_sig!("([B)V"))?,
+        launch_reached: method(jni_str!("launchReached"), jni_sig!("(Ljava/lang/Object;I)V"))?,
         counted: method(jni_str!("counted"), jni_sig!("(JIIZ)V"))?,
         fail: method(jni_str!("fail"), jni_sig!("(I[B)V"))?,
     };
@@ -140,6 +143,20 @@ pub fn print(output: &[u8]) {
         // SAFETY: the argument fits the method.
         unsafe { call(env, upcalls().print, [JValue::Object(&output)]) }
     });
+}
+
+/// Has Java's `LaunchRecording`, unless it is null, follow the kernel that `enqueue` gives to the built-in driver.
+pub fn recording(recording: Local, enqueue: impl FnOnce() -> Result<()>) -> Result<()> {
+    if recording.is_null() {
+        return enqueue();
+    }
+    let recording = recording.keep()?;
+    let tell = move |moment: api::Moment| {
+        let arguments = [JValue::Object(recording.object()), JValue::Int(moment as i32)];
+        // SAFETY: the arguments fit the method.
+        notify(|env| unsafe { call(env, upcalls().launch_reached, arguments) });
+    };
+    api::observing(tell, enqueue)
 }
 
 /// Tells a running audit that the application has gained or lost a reference to an object, which may be new.

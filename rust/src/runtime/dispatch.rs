@@ -1,7 +1,9 @@
 //! An enqueued kernel: the arguments and settings of the moment of its enqueue, and the call into its code.
 
+use super::cancellation::Cancellation;
 use super::job::Chunks;
 use super::kernel::{ArgumentValue, Code};
+use super::observer::{Moment, Observer};
 use super::{Event, Memory, Queue, watchdog};
 use crate::compiler::{Argument, Launch, LaunchError, LaunchOptions, MemoryView, NdRange, Safety, Scratch};
 use crate::settings;
@@ -36,11 +38,21 @@ pub struct Dispatch {
     arguments: Vec<ArgumentValue<Arc<Memory>>>,
     safety: Safety,
     timeout: Option<Duration>,
+    is_cancellable: bool,
+    observer: Option<Observer>,
 }
 
 impl Dispatch {
     pub(super) fn new(code: Arc<Code>, range: NdRange, arguments: Vec<ArgumentValue<Arc<Memory>>>) -> Dispatch {
-        Dispatch { code, range, arguments, safety: settings::safety(), timeout: settings::timeout() }
+        Dispatch {
+            code,
+            range,
+            arguments,
+            safety: settings::safety(),
+            timeout: settings::timeout(),
+            is_cancellable: Cancellation::is_expected(),
+            observer: Observer::take_next(),
+        }
     }
 
     /// Bytes of local memory that one work-group needs.
@@ -52,7 +64,13 @@ impl Dispatch {
     pub(super) fn run(&self, queue: &Queue, command: &Arc<Event>) -> Result<(), String> {
         let name = &self.code.kernel.signature().name;
         let describe = |error: LaunchError| format!("{name}: {error}");
+        if queue.cancellation.covers(command.sequence()) {
+            return Err(format!("{name}: cancelled"));
+        }
         let launch = Arc::new(self.prepare().map_err(describe)?);
+        if self.is_cancellable {
+            queue.cancellation.follow(&launch, command.sequence());
+        }
         let scratch = launch.scratch().map_err(describe)?;
         let run = || self.execute(&launch, scratch, queue, command);
         let exceeded = match self.timeout {
@@ -87,14 +105,17 @@ impl Dispatch {
                 shared.run_chunks(&mut scratch, chunks);
             }
         };
+        self.observer.iter().for_each(|observer| observer.tell(Moment::Started));
         command.timing(|| self.code.pace.run(launch.units(), queue.device.compute_units, own, help));
+        self.observer.iter().for_each(|observer| observer.tell(Moment::Ended));
     }
 
     fn prepare(&self) -> Result<Launch, LaunchError> {
         let arguments: SmallVec<[Argument; 8]> = self.arguments.iter().map(for_compiler).collect();
         let options = LaunchOptions {
             safety: self.safety,
-            interruptible: self.timeout.is_some(),
+            interruptible: self.timeout.is_some() || self.is_cancellable,
+            on_compile: self.observer.as_ref().map(|observer| observer as _),
             cpu: settings::fixed().cpu.as_deref(),
             cache_dir: settings::fixed().cache_dir.as_deref(),
             ..LaunchOptions::default()

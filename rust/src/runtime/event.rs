@@ -4,6 +4,7 @@
 //! before it completes, so a release that follows a wait is the last one. A queue's lock may be held while an
 //! event's is taken, never the reverse.
 
+use super::cancellation::Cancellation;
 use super::{Context, Identity, Queue, Work, callbacks, pool};
 use crate::sys::sync::{Condvar, LazyLock, Mutex, MutexGuard};
 use opencl_sys::*;
@@ -151,8 +152,16 @@ impl Event {
 
     /// Blocks until the event is finished. Fails if it did, or if a kernel on its queue did and nobody was told yet.
     pub fn wait(&self) -> Result<(), Failure> {
-        self.work_until_finished();
-        let on_queue = self.queue().map_or(Ok(()), |queue| queue.check());
+        let on_queue = match self.queue() {
+            Some(queue) => {
+                let waited = queue.cancellation.during(|| self.work_until_finished());
+                queue.check().and(waited)
+            }
+            None => {
+                self.work_until_finished();
+                Ok(())
+            }
+        };
         if self.status() == CL_COMPLETE {
             return on_queue;
         }
@@ -174,7 +183,7 @@ impl Event {
         }
     }
 
-    fn sequence(&self) -> u64 {
+    pub(super) fn sequence(&self) -> u64 {
         self.sequence.load(Relaxed)
     }
 
@@ -227,7 +236,10 @@ impl Event {
         drop(state);
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| work.run(queue, self)))
             .unwrap_or_else(|payload| Err(format!("internal error: {}", super::panic_message(&*payload))));
-        outcome.map_err(|report| queue.fail(&report))
+        outcome.map_err(|report| match queue.cancellation.covers(self.sequence()) {
+            true => Cancellation::FAILURE,
+            false => queue.fail(&report),
+        })
     }
 
     /// Runs the part of this command that its status `CL_RUNNING` and its profile stand for.

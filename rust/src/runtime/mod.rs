@@ -4,6 +4,7 @@
 //! held while a callback runs, nor while an object that may have callbacks is dropped.
 
 mod callbacks;
+mod cancellation;
 mod context;
 mod device;
 mod dispatch;
@@ -14,6 +15,7 @@ mod image_format;
 mod job;
 mod kernel;
 mod memory;
+mod observer;
 mod pool;
 mod program;
 mod queue;
@@ -23,6 +25,7 @@ mod watchdog;
 
 pub use crate::sys::host;
 pub use callbacks::Destructors;
+pub use cancellation::expect_cancellation;
 pub use context::{Context, ErrorHandler};
 pub use device::Device;
 pub use dispatch::{Dispatch, set_printf_sink};
@@ -32,6 +35,7 @@ pub use image::Image;
 pub use image_format::ImageFormat;
 pub use kernel::{ArgumentValue, Kernel, Sampler, UnboundArgument};
 pub use memory::Memory;
+pub use observer::{Moment, observing};
 pub use program::{Build, BuildRefusal, Program};
 pub use queue::{Ordering, Queue, Work};
 pub use storage::Storage;

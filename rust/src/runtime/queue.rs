@@ -4,6 +4,7 @@
 //! on an in-order queue every command is a barrier. A command with nothing left to wait for goes to the ready
 //! list, from which a blocking caller or a worker takes it, whichever comes first.
 
+use super::cancellation::Cancellation;
 use super::{Context, Device, Dispatch, Event, Failure, Identity, Memory, Transfer, callbacks, pool};
 use crate::sys::sync::{Mutex, MutexGuard};
 use opencl_sys::*;
@@ -52,6 +53,7 @@ pub struct Queue {
     properties: AtomicU64,
     /// A kernel has made a report that no blocking call has waited for yet.
     has_reported: AtomicBool,
+    pub(super) cancellation: Cancellation,
     state: Mutex<State>,
 }
 
@@ -73,8 +75,8 @@ struct State {
 
 impl Queue {
     pub fn new(context: Arc<Context>, device: Arc<Device>, properties: cl_command_queue_properties) -> Arc<Queue> {
-        let (identity, has_reported, state) = Default::default();
-        Arc::new(Queue { identity, context, device, properties: properties.into(), has_reported, state })
+        let (identity, has_reported, cancellation, state) = Default::default();
+        Arc::new(Queue { identity, context, device, properties: properties.into(), has_reported, cancellation, state })
     }
 
     pub fn properties(&self) -> cl_command_queue_properties {
@@ -140,8 +142,18 @@ impl Queue {
             let state = self.state.lock();
             state.fence.iter().chain(&state.loose).cloned().collect()
         };
-        last.iter().for_each(|command| command.work_until_finished());
-        self.check()
+        let waited = self.cancellation.during(|| last.iter().for_each(|command| command.work_until_finished()));
+        self.check().and(waited)
+    }
+
+    pub fn unfinished(&self) -> usize {
+        self.state.lock().unfinished
+    }
+
+    /// Fails the kernels that were enqueued so far and are not finished.
+    pub fn cancel_kernels(&self) {
+        let last = self.state.lock().enqueued;
+        self.cancellation.cancel_up_to(last);
     }
 
     /// Ends every blocking call: lets the error handler hear of the kernels' reports, and takes their failure.

@@ -5,7 +5,9 @@ use crate::jni::buffers::{Buffer, Extent, Pointers, Query, Text};
 use crate::jni::driver::{Context, Kernel, Memory, Program, Queue, Sampler, answer, ask, create, run};
 use crate::jni::error::{Result, require};
 use crate::jni::events::{Events, enqueue};
+use crate::jni::jvm::Local;
 use crate::jni::native::Class;
+use crate::jni::upcalls;
 use opencl_sys::*;
 use std::ffi::c_char;
 use std::ptr::null_mut;
@@ -48,9 +50,9 @@ pub fn methods(class: &mut Class) {
         answer!(kernel.driver, clGetKernelWorkGroupInfo(kernel.raw, device), query)
     });
     class.add(c"enqueueRange", enqueue_range);
-    class.add(c"enqueueTask", |queue: Queue, kernel: Kernel, events: Events| {
+    class.add(c"enqueueTask", |queue: Queue, kernel: Kernel, recording: Local, events: Events| {
         let kernel = queue.driver.own(kernel)?;
-        enqueue!(queue, events, clEnqueueTask(kernel))
+        upcalls::recording(recording, || enqueue!(queue, events, clEnqueueTask(kernel)))
     });
 }
 
@@ -120,14 +122,14 @@ fn enqueue_range(
     offset: Pointers,
     global: Pointers,
     local: Pointers,
+    recording: Local,
     events: Events,
 ) -> Result<()> {
     let kernel = queue.driver.own(kernel)?;
     require((1..=3).contains(&dimensions), CL_INVALID_WORK_DIMENSION)?;
     let (offset, global, local) = (offset.read(dimensions)?, global.read(dimensions)?, local.read(dimensions)?);
-    enqueue!(
-        queue,
-        events,
-        clEnqueueNDRangeKernel(kernel, dimensions, offset.as_ptr(), global.as_ptr(), local.as_ptr())
-    )
+    let (offset, global, local) = (offset.as_ptr(), global.as_ptr(), local.as_ptr());
+    upcalls::recording(recording, || {
+        enqueue!(queue, events, clEnqueueNDRangeKernel(kernel, dimensions, offset, global, local))
+    })
 }

@@ -1,13 +1,17 @@
 package dev.joclrs.junit;
 
 import dev.joclrs.internal.Audit;
+import java.util.Optional;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.platform.commons.support.AnnotationSupport;
 
 /**
  * Runs each JUnit 5 test's kernels in {@code strict} mode. The test fails if a kernel is reported or ran on a system
  * driver, or if an OpenCL object that it made is not released by the end of its {@code @AfterEach} methods.
+ * When the test times out, its kernels are stopped.
  */
 public final class JoclExtension implements BeforeEachCallback, AfterEachCallback {
     @Override
@@ -19,8 +23,22 @@ public final class JoclExtension implements BeforeEachCallback, AfterEachCallbac
     public void afterEach(ExtensionContext context) {
         Audit audit = store(context).remove(Audit.class, Audit.class);
         if (audit != null) {
-            audit.finish();
+            audit.finish(context.getExecutionException().orElse(null), timeoutMillis(context));
         }
+    }
+
+    /** The timeout of the test, or else of the nearest class around it that has one, or else 0. */
+    private static long timeoutMillis(ExtensionContext context) {
+        Optional<Timeout> declared;
+        try {
+            declared = AnnotationSupport.findAnnotation(context.getElement(), Timeout.class);
+        } catch (NoClassDefFoundError beforeJunit55) {
+            return 0;
+        }
+        if (declared.isPresent()) {
+            return declared.get().unit().toMillis(declared.get().value());
+        }
+        return context.getParent().map(JoclExtension::timeoutMillis).orElse(0L);
     }
 
     private ExtensionContext.Store store(ExtensionContext context) {

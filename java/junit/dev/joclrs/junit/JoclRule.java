@@ -3,6 +3,7 @@ package dev.joclrs.junit;
 import dev.joclrs.internal.Audit;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.Test;
 import org.junit.rules.TestRule;
 import org.junit.runner.Description;
 import org.junit.runners.model.MultipleFailureException;
@@ -11,6 +12,7 @@ import org.junit.runners.model.Statement;
 /**
  * Runs each JUnit 4 test's kernels in {@code strict} mode. The test fails if a kernel is reported or ran on a system
  * driver, or if an OpenCL object that it made is not released by the end of its {@code @After} methods.
+ * When the test times out, its kernels are stopped.
  */
 public final class JoclRule implements TestRule {
     @Override
@@ -26,7 +28,9 @@ public final class JoclRule implements TestRule {
                     failures.add(failure);
                 }
                 try {
-                    audit.finish();
+                    Test declared = description.getAnnotation(Test.class);
+                    audit.finish(failures.isEmpty() ? null : failures.get(0),
+                            declared == null ? 0 : declared.timeout());
                 } catch (AssertionError finding) {
                     failures.add(finding);
                 }

@@ -3,15 +3,11 @@ package dev.joclrs.internal;
 import com.jogamp.opencl.CLException;
 import com.jogamp.opencl.CLPlatform;
 import com.jogamp.opencl.llb.CL;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Watches one test for the JUnit extension and rule: kernels run in {@code strict} mode, and reports, launches on a
@@ -20,15 +16,21 @@ import java.util.concurrent.locks.ReentrantLock;
 public final class Audit {
     private static final String SAFETY = "joclrs.safety";
     private static final int LEAKS_SHOWN = 10;
-    private static final ReentrantLock TURN = new ReentrantLock();
+    /** How long a test's kernels may run after it, if it has failed, and if it has passed and declares no timeout. */
+    private static final long GRACE_MILLIS = 1000;
+    private static final long PATIENCE_MILLIS = 60_000;
+    private static final long TURN_POLL_MILLIS = 50;
+    /** Guards changes of {@link #current}. */
+    private static final Object TURN = new Object();
     private static volatile Audit current;
 
+    private final Thread owner = Thread.currentThread();
     private final Audit outer = current;
     private final String outerSafety = System.getProperty(SAFETY);
     private final Set<String> findings = new LinkedHashSet<>();
     private final Map<Long, Creation> held = new LinkedHashMap<>();
-    /** Those that were launched on; the audit has a reference to each. */
-    private final Set<Long> queues = new HashSet<>();
+    private final AuditedQueues queues = new AuditedQueues();
+    private boolean hasLeft;
 
     private Audit() {
     }
@@ -38,19 +40,73 @@ public final class Audit {
         if (!(CLPlatform.getLowLevelCLInterface() instanceof Binding)) {
             throw new IllegalStateException("stock JOCL is ahead of jocl-rs on the class path. " + Startup.EXCLUDE);
         }
-        TURN.lock();
-        Audit audit = new Audit();
-        System.setProperty(SAFETY, "strict");
-        current = audit;
-        setCounting(1);
-        return audit;
+        synchronized (TURN) {
+            awaitTurn();
+            Audit audit = new Audit();
+            System.setProperty(SAFETY, "strict");
+            current = audit;
+            setCounting(1);
+            return audit;
+        }
     }
 
-    /** Waits for the test's kernels, and throws an {@code AssertionError} that lists what was found. */
+    /** An abandoned thread may never finish its audit, so that one is ended for it. */
+    private static void awaitTurn() {
+        boolean interrupted = false;
+        while (current != null && current.owner != Thread.currentThread()) {
+            try {
+                if (AuditedQueues.isAbandoned(current.owner)) {
+                    current.leave();
+                } else {
+                    TURN.wait(TURN_POLL_MILLIS);
+                }
+            } catch (InterruptedException timeout) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** As {@link #finish(Throwable, long)}, for a test that has passed and declares no timeout. */
     public void finish() {
+        finish(null, 0);
+    }
+
+    /**
+     * Waits for the test's kernels or stops them, and throws an {@code AssertionError} that lists what was found.
+     *
+     * @param failure what the test threw, or null
+     * @param timeoutMillis the timeout that the test declares, or 0
+     */
+    public void finish(Throwable failure, long timeoutMillis) {
         try {
-            finishQueues();
+            if (failure != null) {
+                queues.giveUpOnOtherThreads();
+            }
+            long patience = timeoutMillis > 0 ? Math.max(timeoutMillis, GRACE_MILLIS) : PATIENCE_MILLIS;
+            // A command may wait for a leaked user event for ever, and the leak fails the test anyway.
+            long limit = failure != null || hasLeakedEvent() ? GRACE_MILLIS : patience;
+            // That is how a timeout ends a sleep, and the next test may be waiting for its turn already.
+            queues.finish(failure instanceof InterruptedException ? 0 : limit);
         } finally {
+            leave();
+        }
+        judge(failure, queues.wereStopped());
+    }
+
+    private synchronized boolean hasLeakedEvent() {
+        return held.values().stream().anyMatch(creation -> creation.kind == CL.CL_INVALID_EVENT);
+    }
+
+    private void leave() {
+        queues.release();
+        synchronized (TURN) {
+            if (hasLeft) {
+                return;
+            }
+            hasLeft = true;
             current = outer;
             setCounting(outer == null ? 0 : 1);
             if (outerSafety == null) {
@@ -58,33 +114,19 @@ public final class Audit {
             } else {
                 System.setProperty(SAFETY, outerSafety);
             }
-            TURN.unlock();
-        }
-        judge();
-    }
-
-    private void finishQueues() {
-        CL cl = CLPlatform.getLowLevelCLInterface();
-        List<Long> launchedOn;
-        boolean mayBlock;
-        synchronized (this) {
-            launchedOn = new ArrayList<>(queues);
-            // A command may wait for a leaked user event for ever, and the leak fails the test anyway.
-            mayBlock = held.values().stream().anyMatch(creation -> creation.kind == CL.CL_INVALID_EVENT);
-        }
-        for (long queue : launchedOn) {
-            try {
-                if (!mayBlock) {
-                    cl.clFinish(queue);
-                }
-            } catch (CLException ignored) {
-                // Its report has come through reported().
-            }
-            cl.clReleaseCommandQueue(queue);
+            TURN.notifyAll();
         }
     }
 
-    private synchronized void judge() {
+    private synchronized void judge(Throwable testFailure, boolean stopped) {
+        String stop = "the test's kernels had not ended in time, and were stopped";
+        if (stopped && testFailure != null) {
+            testFailure.addSuppressed(new AssertionError(stop));
+            // A test that was cut short had no chance to release them.
+            held.clear();
+        } else if (stopped) {
+            findings.add(stop);
+        }
         if (!held.isEmpty()) {
             findings.add(held.size() + (held.size() == 1 ? " OpenCL object was" : " OpenCL objects were")
                     + " not released");
@@ -96,36 +138,47 @@ public final class Audit {
         }
     }
 
+    /** What an abandoned thread does is no part of the test that runs now. */
+    private static Audit ofThisThread() {
+        Audit audit = current;
+        return audit == null || AuditedQueues.isAbandoned(Thread.currentThread()) ? null : audit;
+    }
+
+    /** Keeps a test that has timed out from starting one more endless kernel. */
+    static void launching() {
+        if (AuditedQueues.isAbandoned(Thread.currentThread())) {
+            throw new CLException("this thread's test has timed out, so it can launch no more kernels");
+        }
+    }
+
     static void launched(ProgramCalls cl, long queue, long kernel) {
         Audit audit = current;
-        if (audit == null) {
-            return;
-        }
-        synchronized (audit) {
-            if (isBuiltin(queue) == 0) {
-                audit.findings.add(Programs.kernelName(cl, kernel) + " ran unchecked on a system driver;"
-                        + " run the tests with -Djoclrs.platforms=builtin");
-            } else if (audit.queues.add(queue)) {
-                cl.clRetainCommandQueue(queue);
-            }
+        if (audit != null && isBuiltin(queue) == 0) {
+            audit.note(Programs.kernelName(cl, kernel) + " ran unchecked on a system driver;"
+                    + " run the tests with -Djoclrs.platforms=builtin");
+        } else if (audit != null) {
+            audit.queues.launchedOn(queue);
         }
     }
 
     static void reported(String report) {
-        Audit audit = current;
+        Audit audit = ofThisThread();
         if (audit != null) {
-            synchronized (audit) {
-                audit.findings.add(report);
-            }
+            audit.note(report);
         }
+    }
+
+    private synchronized void note(String finding) {
+        findings.add(finding);
     }
 
     /** A kind of object is named by the error that a bad handle of it gives. */
     static void counted(long handle, int kind, int change, boolean created) {
-        Audit audit = current;
+        Audit audit = ofThisThread();
         if (audit == null) {
             return;
         }
+        audit.queues.noteThread();
         synchronized (audit) {
             if (created) {
                 audit.held.put(handle, new Creation(kind));
@@ -142,7 +195,11 @@ public final class Audit {
 
     private static native int setCounting(int on);
 
-    private static native long isBuiltin(long queue);
+    static native long isBuiltin(long queue);
+
+    static native long unfinishedCommands(long queue);
+
+    static native int cancelKernels(long queue);
 
     /** Where an object was made. */
     private static final class Creation extends Throwable {

@@ -12,6 +12,7 @@ import java.util.List;
  */
 final class FlightEvent {
     static final FlightEvent BUILD = new FlightEvent("Build", "kernels", String.class, "options", String.class);
+    static final FlightEvent COMPILE = new FlightEvent("Compile", "kernel", String.class, "tuning", boolean.class);
     static final FlightEvent LAUNCH = new FlightEvent("Launch", "kernel", String.class, "workItems", long.class);
 
     /** Null where there is no recorder, or where it has failed. */
@@ -39,13 +40,31 @@ final class FlightEvent {
         }
     }
 
-    /** Ends an event, with the values of its fields in order. */
+    /** Moves an event's start to now. */
+    void restart(Object event) {
+        call(factory.begin, event);
+    }
+
+    /** Ends an event that is committed later. */
+    void end(Object event) {
+        call(factory.end, event);
+    }
+
+    /** Writes an event, with the values of its fields in order. It ends now, unless it has ended before. */
     void commit(Object event, Object... values) {
         try {
             for (int i = 0; i < values.length; i++) {
                 factory.set.invoke(event, i, values[i]);
             }
             factory.commit.invoke(event);
+        } catch (ReflectiveOperationException cause) {
+            giveUp(cause);
+        }
+    }
+
+    private static void call(Method method, Object event) {
+        try {
+            method.invoke(event);
         } catch (ReflectiveOperationException cause) {
             giveUp(cause);
         }
@@ -80,6 +99,7 @@ final class FlightEvent {
         private final Method newEvent = jfr("EventFactory").getMethod("newEvent");
         private final Method isEnabled = jfr("Event").getMethod("isEnabled");
         private final Method begin = jfr("Event").getMethod("begin");
+        private final Method end = jfr("Event").getMethod("end");
         private final Method set = jfr("Event").getMethod("set", int.class, Object.class);
         private final Method commit = jfr("Event").getMethod("commit");
         private final Object events;

@@ -119,13 +119,15 @@ public abstract class ProgramCalls extends ImageCalls {
     public int clEnqueueNDRangeKernel(long queue, long kernel, int dimensions, PointerBuffer offset,
             PointerBuffer global, PointerBuffer local, int waits, PointerBuffer waitList, PointerBuffer event) {
         Launch launch = new Launch(Plain.CL, queue, kernel, event);
-        int status = enqueueRange(queue, kernel, dimensions, offset, global, local, waits, waitList, launch.event());
+        int status = enqueueRange(queue, kernel, dimensions, offset, global, local, launch.recording(), waits,
+                waitList, launch.event());
         return launch.enqueued(status, dimensions, global);
     }
 
     public int clEnqueueTask(long queue, long kernel, int waits, PointerBuffer waitList, PointerBuffer event) {
         Launch launch = new Launch(Plain.CL, queue, kernel, event);
-        return launch.enqueued(enqueueTask(queue, kernel, waits, waitList, launch.event()), 0, null);
+        int status = enqueueTask(queue, kernel, launch.recording(), waits, waitList, launch.event());
+        return launch.enqueued(status, 0, null);
     }
 
     private static native long createProgramWithSource(long context, byte[] source);
@@ -145,9 +147,10 @@ public abstract class ProgramCalls extends ImageCalls {
     private static native int setKernelArg(long kernel, int index, long size, Buffer value, long extent);
 
     private static native int enqueueRange(long queue, long kernel, int dimensions, PointerBuffer offset,
-            PointerBuffer global, PointerBuffer local, int waits, PointerBuffer waitList, PointerBuffer event);
+            PointerBuffer global, PointerBuffer local, Object recording, int waits, PointerBuffer waitList,
+            PointerBuffer event);
 
-    private static native int enqueueTask(long queue, long kernel, int waits, PointerBuffer waitList,
+    private static native int enqueueTask(long queue, long kernel, Object recording, int waits, PointerBuffer waitList,
             PointerBuffer event);
 
     private static native long getProgramInfo(long program, int name, long size, Buffer value, long extent);

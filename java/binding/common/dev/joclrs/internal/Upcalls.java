@@ -55,6 +55,10 @@ final class Upcalls {
         out.flush();
     }
 
+    static void launchReached(Object recording, int moment) {
+        ((LaunchRecording) recording).reached(moment);
+    }
+
     static void counted(long handle, int kind, int change, boolean created) {
         Audit.counted(handle, kind, change, created);
     }
