@@ -3,7 +3,8 @@
 //! `safety` and `timeout_ms` may change at any time. The rest are fixed by the first call of [`fixed`] or
 //! [`start`], which also starts logging.
 
-use crate::compiler::{self, Safety};
+use crate::abi::Safety;
+use crate::compiler;
 use crate::logger;
 use crate::sys::fork;
 use crate::sys::sync::{LazyLock, Mutex};

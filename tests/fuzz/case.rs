@@ -1,7 +1,7 @@
 //! All that a seed decides besides the kernel's text: the index space, the options and the memory.
 
 use fastrand::Rng;
-use jocl_rs::compiler::{NdRange, Safety};
+use jocl_rs::jit::{NdRange, Safety};
 
 /// The length of every input. It exceeds each index that a portable kernel forms.
 pub const INPUT_LENGTH: usize = 4096;

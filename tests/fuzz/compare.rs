@@ -2,12 +2,12 @@
 
 use crate::case::{Buffer, Case, MARGIN};
 use crate::peer;
-use jocl_rs::compiler::{Argument, Kernel, Launch, LaunchOptions, MemoryView, Program, check_cpu};
+use jocl_rs::jit::{Argument, Kernel, Launch, LaunchOptions, MemoryView, Program, check_cpu};
 
 /// The error is `kind: details`.
 pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: bool) -> Result<(), String> {
     let built = Program::build(source.as_bytes(), b"-w").map_err(|error| format!("build: {error:?}"))?;
-    let kernel = built.program.kernels().first().ok_or("build: no kernel")?;
+    let kernel = &Kernel::new(built.program.kernels().first().ok_or("build: no kernel")?);
     let initial = case.buffers();
     let reference = run(case, kernel, Some(1), false, initial.clone())?;
     for (index, &lanes) in lane_counts.iter().enumerate() {

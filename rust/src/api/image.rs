@@ -5,7 +5,7 @@ use super::handle::Handle;
 use super::info::{Info, Listing, UNKNOWN_QUERY};
 use super::memory::{check_flags, copy_from_host, inherit_flags, storage_for};
 use super::pointer::{HostMemory, In};
-use crate::compiler::ImageShape;
+use crate::abi::ImageShape;
 use crate::runtime::{Context, Image, ImageFormat, Memory, Region, host};
 use opencl_sys::*;
 use std::ptr;

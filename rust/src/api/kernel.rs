@@ -5,7 +5,7 @@ use super::handle::{Handle, Object};
 use super::info::{Info, Listing, UNKNOWN_QUERY};
 use super::pointer::Bytes;
 use super::program::kernel_names;
-use crate::compiler::{ImageAccess, Parameter, ParameterKind};
+use crate::abi::{ImageAccess, Parameter, ParameterKind};
 use crate::runtime::{ArgumentValue, Device, Kernel, Memory, Program, Sampler, host};
 use opencl_sys::*;
 use std::sync::Arc;

@@ -3,7 +3,7 @@
 use super::error::{Result, ensure, error};
 use super::pointer::In;
 use super::submission::{Submission, ensure_same_context};
-use crate::compiler::NdRange;
+use crate::abi::NdRange;
 use crate::runtime::{Device, Kernel, Queue, UnboundArgument, Work};
 use opencl_sys::*;
 use std::sync::Arc;

@@ -1,32 +1,50 @@
 //! Says how a kernel will run, for its author.
 
-use super::layout::{AccessKind, Check, Pattern, Rival};
+use super::cpu::Cpu;
+use super::error::CompileError;
+use super::kernel::Kernel;
+use super::llvm::Context;
 use super::pipeline::Lowered;
+use super::spec::{Candidate, Choice, Spec, local_size};
 use super::usage::Usage;
-use super::{KernelSignature, NdRange};
+use super::vectorize::Vectorized;
+use crate::abi::{AccessKind, Argument, Check, KernelSignature, NdRange, Pattern, Safety};
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+/// Says how many lanes a large launch runs on, and how each line reaches memory; with `asm`, in what code. Must run on
+/// a [compiler thread](super::on_compiler_thread).
+pub fn explain(kernel: &Kernel, cpu: &Cpu, asm: bool) -> Result<String, CompileError> {
+    let Kernel { signature, usage, .. } = kernel;
+    let range = typical_range(signature, *usage);
+    let arguments = vec![Argument::Value(&[]); signature.parameters.len()];
+    let spec = Spec::new(*usage, &range, local_size(*usage, &range), &arguments, Safety::Guard, false);
+    let context = Context::new();
+    let lowered = Lowered::new(&context, kernel, &spec, &Choice::default(), cpu)?;
+    let text = describe(&signature.name, &lowered.vectorized);
+    Ok(if asm { text + &lowered.assembly()? } else { text })
+}
+
 /// A large launch with long rows, since the kernel's real ones are not known.
-pub fn typical_range(signature: &KernelSignature, usage: Usage) -> NdRange {
+fn typical_range(signature: &KernelSignature, usage: Usage) -> NdRange {
     let local = signature.required_group_size.or((usage != Usage::IgnoresGroups).then_some([64, 1, 1]));
     NdRange { dimensions: 3, offset: [0; 3], global: local.unwrap_or([64, 1, 1]).map(|size| 64 * size), local }
 }
 
-pub fn describe(name: &str, lowered: &Lowered) -> String {
+fn describe(name: &str, lowered: &Vectorized) -> String {
     let lanes = lowered.layout.lanes;
     let mut text = format!("{name}: {lanes} lane{}, as {}\n", if lanes == 1 { "" } else { "s" }, lowered.reason);
     if let dimension @ 1.. = lowered.layout.geometry.dimensions()[0] {
         writeln!(text, "  lanes lie along dimension {dimension}, where memory is closer together")
             .expect("a string grows");
     }
-    for accumulator in &lowered.layout.accumulators {
+    for accumulator in &lowered.layout.reductions {
         let name = &lowered.layout.objects[accumulator.object].name;
         writeln!(text, "  each thread may keep a subtotal of {name}, without atomic instructions")
             .expect("a string grows");
     }
-    let lanes_of = |rival: &Rival| if let Rival::Lanes(lanes) = rival { Some(lanes.to_string()) } else { None };
-    let rivals: Vec<String> = lowered.layout.rivals.iter().filter_map(lanes_of).collect();
+    let lanes_of = |rival: &Candidate| if let Candidate::Lanes(lanes) = rival { Some(lanes.to_string()) } else { None };
+    let rivals: Vec<String> = lowered.candidates.iter().filter_map(lanes_of).collect();
     if !rivals.is_empty() {
         writeln!(text, "  if it runs for long, other numbers of lanes are tried: {}", rivals.join(", "))
             .expect("a string grows");
@@ -60,11 +78,11 @@ pub fn describe(name: &str, lowered: &Lowered) -> String {
 
 #[cfg(test)]
 mod tests {
-    use crate::compiler::Program;
+    use crate::jit::{Kernel, Program};
 
     fn explained(body: &str) -> String {
         let source = format!("kernel void k(global const float* in, global float* out, int n) {{\n{body}\n}}");
-        Program::build(source.as_bytes(), b"").unwrap().program.kernels()[0].explain(None, false).unwrap()
+        Kernel::new(&Program::build(source.as_bytes(), b"").unwrap().program.kernels()[0]).explain(None, false).unwrap()
     }
 
     #[test]

@@ -1,35 +1,35 @@
-//! OpenCL C to machine code.
+//! OpenCL C to machine code. Nothing here keeps state.
 //!
-//! A build runs the front end and yields a [`Program`]. A kernel's machine code is made when a
-//! [`Launch`] first needs it.
+//! A build runs the front end and yields a [`Program`] of [`Kernel`]s. [`compile`] turns one kernel into an
+//! [`Artifact`], specialized on a [`Spec`] and a [`Choice`].
 
 mod binary;
 mod builtins;
-mod cache;
 mod cpu;
-mod exec;
+mod error;
 mod explain;
 mod front;
 mod kernel;
-mod launch;
-mod layout;
 mod llvm;
 mod middle;
 mod pipeline;
-mod printf;
 mod program;
-mod signature;
+mod spec;
 mod thread;
 mod usage;
-mod variant;
 mod vectorize;
 
-pub use cpu::check_cpu;
-pub use exec::{Launch, Scratch, free_spare_scratch};
+use crate::abi::{ImageAccess, ImageShape, KernelSignature, Parameter, ParameterKind};
+pub use cpu::{Cpu, check_cpu};
+pub use error::CompileError;
+pub use explain::explain;
 pub use kernel::Kernel;
-pub use launch::*;
+pub(crate) use llvm::LoadedObject;
+pub use pipeline::{Artifact, compile};
 pub use program::*;
-pub use signature::*;
+pub use spec::*;
+pub use thread::{ThreadError, on_compiler_thread};
+pub use usage::Usage;
 
 // LLVM's archives call into these. Debian's own are not position-independent.
 use {libz_sys as _, zstd_sys as _};

@@ -4,13 +4,15 @@
 //! lists what runs from then on, and what each pass is trusted with.
 
 use super::cpu::Cpu;
-use super::layout::{FEWEST_PACKED_COMPONENTS, Layout, symbol};
+use super::error::CompileError;
+use super::kernel::Kernel;
 use super::llvm::{Context, Module, Opcode, TargetMachine};
-use super::variant::Variant;
-use super::{KernelSignature, middle, vectorize};
+use super::spec::{Candidate, Choice, Spec, SpecializationCandidate};
+use super::vectorize::Vectorized;
+use super::{middle, vectorize};
+use crate::abi::{Layout, MIN_PACKED_COMPONENTS, symbol};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use std::time::{Duration, Instant};
 
 /// InstCombine is left out: it would narrow the masks again, and the code generator folds what matters.
 const TIDY: &str = "function(early-cse,simplifycfg,loop-mssa(licm),early-cse,adce)";
@@ -22,48 +24,47 @@ const VECTORIZE_COMPONENTS: &str = "function(slp-vectorizer,adce)";
 const MOST_BLOCKS_FOR_HOISTING: usize = 1500;
 const MOST_BLOCKS_FOR_OPTIMISING: usize = 4000;
 
+/// A kernel's machine code, for one [`Spec`], [`Choice`] and CPU.
 #[derive(Serialize, Deserialize)]
-pub struct Compiled {
+pub struct Artifact {
     pub object: Vec<u8>,
     /// The machine stack that the code uses.
     pub stack_bytes: u64,
     pub layout: Layout,
-    /// What making it took, from the bitcode on.
-    pub compile_time: Duration,
+    /// The most promising first.
+    pub candidates: Vec<Candidate>,
+    pub specialization_candidates: Vec<SpecializationCandidate>,
+}
+
+/// Keeps no state: equal inputs give equal code. Must run on a [compiler thread](super::on_compiler_thread).
+pub fn compile(kernel: &Kernel, spec: &Spec, choice: &Choice, cpu: &Cpu) -> Result<Artifact, CompileError> {
+    Ok(Lowered::new(&Context::new(), kernel, spec, choice, cpu)?.compile()?)
 }
 
 /// A kernel that is ready for the code generator.
 pub struct Lowered<'c> {
     machine: TargetMachine,
     module: Module<'c>,
-    started: Instant,
-    pub layout: Layout,
-    /// Why it runs on so many lanes.
-    pub reason: &'static str,
+    pub vectorized: Vectorized,
 }
 
 impl<'c> Lowered<'c> {
     /// With the log at `trace`, shows the code after each stage.
-    pub fn new(
-        context: &'c Context,
-        bitcode: &[u8],
-        signature: &KernelSignature,
-        variant: &Variant,
-        cpu: &Cpu,
-    ) -> Result<Self, String> {
-        let started = Instant::now();
+    pub fn new(context: &'c Context, kernel: &Kernel, spec: &Spec, choice: &Choice, cpu: &Cpu) -> Result<Self, String> {
+        let (signature, spec) = (&kernel.signature, &spec.held_to(choice.geometry));
         // LLVM would put a `vzeroupper` behind the point where a thunk has restored its caller's vectors.
         let features = format!("{},-vzeroupper", cpu.features);
         let mut machine = TargetMachine::new(&cpu.name, &features, true)?;
-        let module = context.parse(bitcode)?;
+        let module = context.parse(&kernel.bitcode)?;
         let stage = |name: &str| {
             log::trace!("{}, {name}:\n{module}", signature.name);
             module.verify().map_err(|error| format!("invalid code for {name}: {error}"))
         };
 
-        let item = middle::lower(&module, &machine, cpu, signature, variant)?;
+        let item = middle::lower(&module, &machine, cpu, signature, spec, &choice.constants)?;
         stage("one work-item")?;
-        let (layout, reason) = vectorize::vectorize(&module, &machine, cpu, item, variant)?;
+        let vectorized = vectorize::vectorize(&module, &machine, cpu, item, spec, choice)?;
+        let Vectorized { layout, reason, .. } = &vectorized;
         log::debug!("{} runs on {} lanes, as {reason}", signature.name, layout.lanes);
         stage("all lanes")?;
         let blocks = module.function(symbol::ENTRY).map_or(0, |entry| entry.blocks().len());
@@ -74,19 +75,20 @@ impl<'c> Lowered<'c> {
         )?;
         if layout.lanes == 1
             && blocks <= MOST_BLOCKS_FOR_HOISTING
-            && layout.sites.iter().any(|site| site.components >= FEWEST_PACKED_COMPONENTS)
+            && layout.sites.iter().any(|site| site.components >= MIN_PACKED_COMPONENTS)
         {
             run_on_arithmetic(&module, VECTORIZE_COMPONENTS, &machine)?;
         }
         if blocks > MOST_BLOCKS_FOR_OPTIMISING {
             machine = TargetMachine::new(&cpu.name, &features, false)?;
         }
-        Ok(Lowered { machine, module, started, layout, reason })
+        Ok(Lowered { machine, module, vectorized })
     }
 
-    pub fn compile(self) -> Result<Compiled, String> {
+    pub fn compile(self) -> Result<Artifact, String> {
         let (object, stack_bytes) = self.machine.object_code(&self.module)?;
-        Ok(Compiled { object, stack_bytes, layout: self.layout, compile_time: self.started.elapsed() })
+        let Vectorized { layout, candidates, specialization_candidates, .. } = self.vectorized;
+        Ok(Artifact { object, stack_bytes, layout, candidates, specialization_candidates })
     }
 
     pub fn assembly(self) -> Result<String, String> {
@@ -110,8 +112,9 @@ fn run_on_arithmetic(module: &Module, passes: &str, machine: &TargetMachine) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::abi::{Argument, NdRange, Safety};
+    use crate::compiler::Program;
     use crate::compiler::thread::on_compiler_thread;
-    use crate::compiler::{Argument, LaunchOptions, NdRange, Program};
 
     const DOUBLING: &str = "while (i < n && data[i] < 100) data[i] *= 2;";
 
@@ -123,11 +126,9 @@ mod tests {
         let program = Program::build(source.as_bytes(), b"").unwrap().program;
         let kernel = &program.kernels()[0];
         let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: Some([16, 1, 1]) };
-        let options = LaunchOptions { lanes, ..LaunchOptions::default() };
-        let variant = Variant::new(kernel.usage(), &range, [16, 1, 1], &[Argument::Value(&[]); 2], &options);
-        let lower = || {
-            then(Lowered::new(&Context::new(), kernel.bitcode(), kernel.signature(), &variant, &Cpu::unchecked(cpu)?)?)
-        };
+        let choice = Choice { lanes, ..Choice::default() };
+        let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 2], Safety::Guard, false);
+        let lower = || then(Lowered::new(&Context::new(), kernel, &spec, &choice, &Cpu::unchecked(cpu)?)?);
         on_compiler_thread(lower).unwrap().unwrap()
     }
 

@@ -1,8 +1,9 @@
 //! Compiling, linking and storing programs.
 
+use super::binary;
 use super::front::{CompileOptions, LinkOptions, Unit, link_executable};
+use super::kernel::Kernel;
 use super::thread::on_compiler_thread;
-use super::{Kernel, binary};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +109,7 @@ fn invalid_options(log: String) -> BuildError {
 
 /// Runs `work`, whose error is the log, on a compiler thread.
 fn building(work: impl FnOnce() -> Result<Built, String> + Send) -> Result<Built, BuildError> {
-    on_compiler_thread(work).flatten().map_err(|log| BuildError::Failed { log })
+    on_compiler_thread(work).unwrap_or_else(|error| Err(error.to_string())).map_err(|log| BuildError::Failed { log })
 }
 
 /// The OpenCL C extensions that the device lists and the front end enables.

@@ -1,6 +1,6 @@
 //! What a kernel knows of its work-group, which decides what a launch may change about the groups.
 
-use super::{KernelSignature, ParameterKind};
+use crate::abi::{KernelSignature, ParameterKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Usage {

@@ -4,7 +4,7 @@
 //! hears of it, since the next test may use the same queue.
 
 use super::Failure;
-use crate::compiler::Launch;
+use crate::jit::Launch;
 use crate::sys::sync::Mutex;
 use opencl_sys::CL_OUT_OF_RESOURCES;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};

@@ -5,7 +5,7 @@ use super::job::Chunks;
 use super::kernel::{ArgumentValue, Code};
 use super::observer::{Moment, Observer};
 use super::{Event, Memory, Queue, watchdog};
-use crate::compiler::{Argument, Launch, LaunchError, LaunchOptions, MemoryView, NdRange, Safety, Scratch};
+use crate::jit::{Argument, Launch, LaunchError, LaunchOptions, MemoryView, NdRange, Safety, Scratch};
 use crate::settings;
 use crate::sys::fork::PerProcess;
 use crate::sys::output;

@@ -4,7 +4,7 @@
 //! layer is the second coordinate in OpenCL's calls.
 
 use super::{ImageFormat, Region};
-use crate::compiler::{ImageLayout, ImageShape};
+use crate::abi::{ImageLayout, ImageShape};
 
 #[derive(Clone, Copy)]
 pub struct Image {

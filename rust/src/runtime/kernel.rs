@@ -4,8 +4,9 @@
 
 use super::job::Pace;
 use super::{Context, Device, Dispatch, Identity, Memory, Program};
-use crate::compiler::{self, KernelSignature, NdRange};
+use crate::abi::{KernelSignature, NdRange};
 use crate::sys::sync::Mutex;
+use crate::{compiler, jit};
 use opencl_sys::{CL_ADDRESS_NONE, CL_FILTER_LINEAR, cl_addressing_mode, cl_filter_mode};
 use smallvec::SmallVec;
 use std::sync::atomic::AtomicBool;
@@ -13,14 +14,15 @@ use std::sync::{Arc, Weak};
 
 /// A kernel of one build, with what its launches have shown. All kernel objects made from it share this.
 pub(super) struct Code {
-    pub kernel: Arc<compiler::Kernel>,
+    pub kernel: jit::Kernel,
     pub pace: Pace,
     /// The guard reports only a kernel's first stray access.
     pub has_reported: AtomicBool,
 }
 
 impl Code {
-    pub fn new(kernel: Arc<compiler::Kernel>) -> Arc<Code> {
+    pub fn new(kernel: &Arc<compiler::Kernel>) -> Arc<Code> {
+        let kernel = jit::Kernel::new(kernel);
         Arc::new(Code { kernel, pace: Pace::default(), has_reported: AtomicBool::new(false) })
     }
 

@@ -5,7 +5,7 @@
 
 use super::callbacks::Destructors;
 use super::{Context, Identity, Image, Storage};
-use crate::compiler::MemoryView;
+use crate::abi::MemoryView;
 use crate::sys::sync::Mutex;
 use opencl_sys::{CL_MEM_READ_ONLY, cl_mem_flags};
 use std::sync::Arc;

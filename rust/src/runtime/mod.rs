@@ -23,7 +23,7 @@ mod storage;
 mod transfer;
 mod watchdog;
 
-pub use crate::sys::host;
+pub use crate::sys::{host, panic_message};
 pub use callbacks::Destructors;
 pub use cancellation::expect_cancellation;
 pub use context::{Context, ErrorHandler};
@@ -40,14 +40,6 @@ pub use program::{Build, BuildRefusal, Program};
 pub use queue::{Ordering, Queue, Work};
 pub use storage::Storage;
 pub use transfer::{Place, Region, Transfer};
-
-use std::any::Any;
-
-/// The message of a caught panic.
-pub fn panic_message(payload: &(dyn Any + Send)) -> &str {
-    let literal = payload.downcast_ref::<&str>().copied();
-    literal.or_else(|| payload.downcast_ref::<String>().map(String::as_str)).unwrap_or("a panic")
-}
 
 /// Starts a thread that is never joined. Says whether it could.
 fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> bool {

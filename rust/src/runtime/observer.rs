@@ -1,6 +1,6 @@
 //! Tells a profiler where a launch spends its time, at the moment and on the thread that it happens.
 
-use crate::compiler::CompileObserver;
+use crate::jit::CompileObserver;
 use std::cell::Cell;
 use std::fmt;
 

@@ -121,7 +121,7 @@ impl Program {
             log: log.into(),
             has_argument_info: options.split(u8::is_ascii_whitespace).any(|option| option == b"-cl-kernel-arg-info")
                 || inputs.iter().any(|input| input.has_argument_info),
-            kernels: binary.iter().flat_map(|binary| binary.kernels()).cloned().map(Code::new).collect(),
+            kernels: binary.iter().flat_map(|binary| binary.kernels()).map(Code::new).collect(),
             binary,
         };
         let mut state = self.state.lock();

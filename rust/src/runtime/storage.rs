@@ -1,7 +1,7 @@
 //! The bytes of memory objects.
 
 use super::callbacks::Destructors;
-use crate::compiler::free_spare_scratch;
+use crate::jit::free_spare_scratch;
 use crate::sys::memory::{self, Block, Purpose};
 
 pub struct Storage {

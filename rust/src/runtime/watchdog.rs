@@ -1,6 +1,6 @@
 //! Interrupts launches that outlast `timeout_ms`.
 
-use crate::compiler::Launch;
+use crate::jit::Launch;
 use crate::sys::fork::PerProcess;
 use crate::sys::sync::{Condvar, Mutex};
 use std::sync::Arc;

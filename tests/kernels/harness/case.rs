@@ -1,7 +1,7 @@
 //! Reads the launches that a file's `//!` lines state.
 
 use crate::values::{Element, Expectation, Script};
-use jocl_rs::compiler::{NdRange, Safety};
+use jocl_rs::jit::{NdRange, Safety};
 use std::collections::HashMap;
 
 pub struct Case {

@@ -4,7 +4,7 @@ mod case;
 mod values;
 
 use case::{Case, Input};
-use jocl_rs::compiler::*;
+use jocl_rs::jit::*;
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -51,7 +51,8 @@ fn run_file(path: &Path) -> Result<(), Failed> {
     let options = source.lines().find_map(|line| line.strip_prefix("//! options ")).unwrap_or_default();
     let program = Program::build(source.as_bytes(), options.as_bytes()).map_err(|error| format!("{error:?}"))?.program;
     for case in Case::all_in(&source)? {
-        let kernel = program.kernels().iter().find(|it| it.signature().name == case.kernel).ok_or("no such kernel")?;
+        let kernel = program.kernels().iter().find(|it| it.signature.name == case.kernel).ok_or("no such kernel")?;
+        let kernel = &Kernel::new(kernel);
         for &(cpu, lanes, hot) in TARGETS.iter().filter(|(cpu, ..)| cpu.is_none_or(|name| check_cpu(name).is_ok())) {
             let options = LaunchOptions { safety: case.safety, cpu, lanes, hot, ..LaunchOptions::default() };
             run_case(&case, kernel, &options)

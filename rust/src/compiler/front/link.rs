@@ -34,7 +34,7 @@ pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, String> 
     let finish = |kernel| {
         let signature = describe(&program, kernel, &calls)?;
         let usage = calls.footprint(kernel).usage.max(Usage::of_memory(&signature));
-        Ok(Arc::new(Kernel::new(signature, usage, bitcode.clone())))
+        Ok(Arc::new(Kernel { signature, usage, bitcode: bitcode.clone() }))
     };
     kernels.map(finish).collect()
 }

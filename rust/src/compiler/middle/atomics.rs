@@ -1,6 +1,6 @@
 //! Reduces what Clang's `__atomic` and `__sync` built-ins can ask for to OpenCL's own atomics, plain accesses and fences.
 
-use crate::compiler::layout::AtomicKind;
+use crate::abi::AtomicKind;
 use crate::compiler::llvm::{AtomicOp, Builder, Module, Opcode, Ordering, Value};
 
 /// The operation of an `atomicrmw`, if OpenCL has it.

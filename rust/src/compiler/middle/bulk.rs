@@ -5,7 +5,7 @@
 
 use super::Op;
 use super::mark::Marker;
-use crate::compiler::layout::AccessKind;
+use crate::abi::AccessKind;
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 
 /// Larger copies become loops.

@@ -4,13 +4,13 @@
 
 use super::private::field_value;
 use super::{Id, Op};
-use crate::compiler::layout::{AccessKind, Geometry, argument_offsets, field};
+use crate::abi::{AccessKind, Geometry, argument_block, argument_offsets};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
-use crate::compiler::variant::{Fixed, NARROW_LIMIT, Variant};
+use crate::compiler::spec::{Fixed, NARROW_LIMIT, Spec, SpecializationConstant};
 use crate::compiler::{KernelSignature, ParameterKind};
 use rustc_hash::FxHashSet;
 
-pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSignature, variant: &Variant) -> Value {
+pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSignature, spec: &Spec) -> Value {
     let context = module.context();
     let types: Vec<Type> = kernel.parameters().iter().map(|parameter| parameter.ty()).collect();
     let pointers: Vec<Type> = types.iter().map(|&ty| if ty.is_pointer() { ty } else { context.pointer() }).collect();
@@ -21,13 +21,13 @@ pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSi
     builder.at_end(function.append_block("entry"));
 
     let offsets = argument_offsets(signature);
-    let argument = |(index, memory): (usize, Value)| match (signature.parameters[index].kind, variant.fixed[index]) {
+    let argument = |(index, memory): (usize, Value)| match (signature.parameters[index].kind, spec.fixed[index]) {
         (_, Fixed::Sampler(bits)) => builder.cast(Opcode::LLVMIntToPtr, builder.i64(bits.into()), types[index]),
         (kind, _) if kind == ParameterKind::Sampler || !types[index].is_pointer() => {
             field_value(module, &builder, types[index], offsets[index])
         }
         (kind, _) => {
-            if variant.distinct_buffers || matches!(kind, ParameterKind::Local | ParameterKind::Value { .. }) {
+            if spec.distinct_buffers || matches!(kind, ParameterKind::Local | ParameterKind::Value { .. }) {
                 function.add_parameter_attribute(index, "noalias");
             }
             Op::Escape.build(module, &builder, context.void(), &[memory]);
@@ -40,9 +40,9 @@ pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSi
     function
 }
 
-pub fn define_work_item_functions(module: &Module, variant: &Variant) {
+pub fn define_work_item_functions(module: &Module, spec: &Spec) {
     let builder = Builder::new(module.context());
-    let range = Range { module, builder: &builder, variant, ty: module.context().int(variant.id_bits()) };
+    let range = Range { module, builder: &builder, spec, ty: module.context().int(spec.id_bits()) };
     let begin = |name: &str| {
         let function = module.function(name)?;
         function.drop_assumptions();
@@ -59,12 +59,12 @@ pub fn define_work_item_functions(module: &Module, variant: &Variant) {
     define("_Z13get_global_idj", 0, &|d| range.global_id(d));
     define("_Z12get_local_idj", 0, &|d| range.local_id(d));
     define("_Z12get_group_idj", 0, &|d| range.group_id(d));
-    define("_Z17get_global_offsetj", 0, &|d| range.field(field::OFFSET, d));
-    define("_Z15get_global_sizej", 1, &|d| range.field(field::GLOBAL_SIZE, d));
+    define("_Z17get_global_offsetj", 0, &|d| range.field(argument_block::OFFSET, d));
+    define("_Z15get_global_sizej", 1, &|d| range.field(argument_block::GLOBAL_SIZE, d));
     define("_Z14get_local_sizej", 1, &|d| range.local_size(d));
-    define("_Z14get_num_groupsj", 1, &|d| range.field(field::GROUPS, d));
+    define("_Z14get_num_groupsj", 1, &|d| range.field(argument_block::GROUPS, d));
     if begin("_Z12get_work_dimv").is_some() {
-        builder.ret(Some(field_value(module, &builder, module.context().int(32), field::DIMENSIONS)));
+        builder.ret(Some(field_value(module, &builder, module.context().int(32), argument_block::DIMENSIONS)));
     }
 }
 
@@ -72,13 +72,13 @@ pub fn define_work_item_functions(module: &Module, variant: &Variant) {
 struct Range<'a, 'c> {
     module: &'a Module<'c>,
     builder: &'a Builder<'c>,
-    variant: &'a Variant,
+    spec: &'a Spec,
     ty: Type,
 }
 
 impl Range<'_, '_> {
     fn bounded(&self, call: Value) -> Value {
-        if self.variant.narrow {
+        if self.spec.narrow {
             call.set_result_range(NARROW_LIMIT + 1);
         }
         call
@@ -93,26 +93,27 @@ impl Range<'_, '_> {
     }
 
     fn local_size(&self, dimension: usize) -> Value {
-        match self.variant.local_size {
+        match self.spec.local_size {
             Some(size) => self.ty.int(size[dimension] as i64),
-            None => self.field(field::LOCAL_SIZE, dimension),
+            None => self.field(argument_block::LOCAL_SIZE, dimension),
         }
     }
 
     fn global_id(&self, dimension: usize) -> Value {
-        if self.variant.geometry != Geometry::PackedGroups {
+        if self.spec.geometry != Geometry::PackedGroups {
             return self.id(Id::Global(dimension));
         }
         let group_start = self.builder.mul(self.group_id(dimension), self.local_size(dimension));
-        self.builder.add(self.builder.add(group_start, self.field(field::OFFSET, dimension)), self.local_id(dimension))
+        self.builder
+            .add(self.builder.add(group_start, self.field(argument_block::OFFSET, dimension)), self.local_id(dimension))
     }
 
     fn past_offset(&self, dimension: usize) -> Value {
-        self.builder.sub(self.global_id(dimension), self.field(field::OFFSET, dimension))
+        self.builder.sub(self.global_id(dimension), self.field(argument_block::OFFSET, dimension))
     }
 
     fn local_id(&self, dimension: usize) -> Value {
-        let counted = match self.variant.geometry {
+        let counted = match self.spec.geometry {
             Geometry::Groups { .. } => return self.id(Id::Position(dimension)),
             Geometry::Flat { .. } => self.past_offset(dimension),
             Geometry::PackedGroups => {
@@ -123,14 +124,14 @@ impl Range<'_, '_> {
     }
 
     fn group_id(&self, dimension: usize) -> Value {
-        match self.variant.geometry {
+        match self.spec.geometry {
             Geometry::Flat { .. } => self.builder.udiv(self.past_offset(dimension), self.local_size(dimension)),
             _ => self.id(Id::Group(dimension)),
         }
     }
 }
 
-pub fn resolve_image_properties(module: &Module, function: Value, signature: &KernelSignature, variant: &Variant) {
+pub fn resolve_image_properties(module: &Module, function: Value, signature: &KernelSignature, spec: &Spec) {
     let Some(query) = module.function("__joclrs_image_property") else { return };
     let builder = Builder::new(module.context());
     let (offsets, parameters) = (argument_offsets(signature), function.parameters());
@@ -141,7 +142,7 @@ pub fn resolve_image_properties(module: &Module, function: Value, signature: &Ke
     for call in query.users() {
         let (image, which) = (call.operand(0), call.operand(1).as_int().expect("a constant property") as usize);
         builder.before(call);
-        let property = |index: usize| match variant.fixed[index] {
+        let property = |index: usize| match spec.fixed[index] {
             Fixed::ImageFormat(format) if which < format.len() => builder.i64(format[which].into()),
             _ => field_value(module, &builder, call.ty(), offsets[index] + 8 * which as u64),
         };
@@ -155,14 +156,14 @@ pub fn resolve_image_properties(module: &Module, function: Value, signature: &Ke
     }
 }
 
-/// Makes constants of the fields that the variant pins.
-pub fn resolve_pins(module: &Module, function: Value, variant: &Variant) {
-    if variant.pins.is_empty() {
+/// Makes constants of the scalars that the autotuner has specialized on.
+pub fn resolve_pins(module: &Module, function: Value, constants: &[SpecializationConstant]) {
+    if constants.is_empty() {
         return;
     }
     for call in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Field)) {
         let place = (call.operand(0).as_int().expect("a constant") as u64, u64::from(call.ty().bits()));
-        if let Some(pin) = variant.pins.iter().find(|pin| (pin.offset, 8 * pin.bytes) == place) {
+        if let Some(pin) = constants.iter().find(|pin| (pin.offset, 8 * pin.bytes) == place) {
             let bits = call.ty().with_int_bits(call.ty().bits()).int(pin.value as i64);
             call.replace_with(Builder::new(module.context()).bitcast(bits, call.ty()));
         }

@@ -9,12 +9,12 @@
 
 use super::Op;
 use super::notices::notify;
-use crate::compiler::Safety;
-use crate::compiler::layout::Notice;
+use crate::abi::RuntimeCall;
+use crate::abi::Safety;
 use crate::compiler::llvm::{Builder, FloatPredicate, Module, Opcode, Value};
 
 /// `is_own` is false for built-ins, which never use the result of a conversion that overflows.
-pub fn harden(module: &Module, function: Value, is_own: bool, safety: Safety, notices: &mut Vec<Notice>) {
+pub fn harden(module: &Module, function: Value, is_own: bool, safety: Safety, notices: &mut Vec<RuntimeCall>) {
     let builder = Builder::new(module.context());
     let instructions = function.instructions();
     copy_by_value_parameters(module, &builder, function);
@@ -33,7 +33,7 @@ pub fn harden(module: &Module, function: Value, is_own: bool, safety: Safety, no
             Opcode::LLVMUDiv | Opcode::LLVMSDiv | Opcode::LLVMURem | Opcode::LLVMSRem => {
                 if is_own && safety == Safety::Strict {
                     let by_zero = any(&builder, builder.eq(instruction.operand(1), instruction.ty().zero()));
-                    notify(module, &builder, notices, Notice::DivisionByZero, by_zero, &[]);
+                    notify(module, &builder, notices, RuntimeCall::DivisionByZero, by_zero, &[]);
                 }
                 define_division(&builder, instruction);
             }
@@ -51,7 +51,7 @@ pub fn harden(module: &Module, function: Value, is_own: bool, safety: Safety, no
                 false => builder.freeze(builder.cast(opcode, instruction.operand(0), instruction.ty())),
             }),
             Opcode::LLVMUnreachable => {
-                notify(module, &builder, notices, Notice::Unreachable, builder.bool(true), &[]);
+                notify(module, &builder, notices, RuntimeCall::Unreachable, builder.bool(true), &[]);
                 let result = function.value_type().result();
                 builder.ret((!result.is_void()).then(|| result.zero()));
                 instruction.erase();
@@ -145,7 +145,7 @@ fn saturating_conversion(builder: &Builder, conversion: Value) -> Value {
     builder.resize(result, narrow_bits, is_signed)
 }
 
-fn harden_call(module: &Module, builder: &Builder, call: Value, notices: &mut Vec<Notice>) {
+fn harden_call(module: &Module, builder: &Builder, call: Value, notices: &mut Vec<RuntimeCall>) {
     let Some(name) = call.intrinsic() else { return };
     match name.as_str() {
         "llvm.assume"
@@ -158,7 +158,7 @@ fn harden_call(module: &Module, builder: &Builder, call: Value, notices: &mut Ve
         // The second operand makes one input give poison.
         "llvm.abs" | "llvm.ctlz" | "llvm.cttz" => call.set_operand(1, builder.bool(false)),
         "llvm.trap" | "llvm.debugtrap" | "llvm.ubsantrap" => {
-            notify(module, builder, notices, Notice::Trap, builder.bool(true), &[]);
+            notify(module, builder, notices, RuntimeCall::Trap, builder.bool(true), &[]);
             call.erase();
         }
         _ => {}

@@ -2,7 +2,7 @@
 
 use super::atomics::atomic_kind;
 use super::{Cfg, Op};
-use crate::compiler::layout::{AccessKind, AtomicKind};
+use crate::abi::{AccessKind, AtomicKind};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 

@@ -31,16 +31,16 @@ pub use unroll::constant_iterations;
 use super::KernelSignature;
 use super::builtins::link_builtins;
 use super::cpu::Cpu;
-use super::layout::{Notice, Object};
 use super::llvm::{Module, TargetMachine, Value};
-use super::variant::Variant;
+use super::spec::{Spec, SpecializationConstant};
+use crate::abi::{Object, RuntimeCall};
 
 pub struct ItemFunction {
     pub function: Value,
     pub objects: Vec<Object>,
     /// The globals behind the objects of constant storage, in their order.
     pub constants: Vec<Value>,
-    pub notices: Vec<Notice>,
+    pub notices: Vec<RuntimeCall>,
 }
 
 /// Keeps a program's own names from meeting ours, or those that the code generator calls.
@@ -64,13 +64,14 @@ pub fn lower(
     machine: &TargetMachine,
     cpu: &Cpu,
     signature: &KernelSignature,
-    variant: &Variant,
+    spec: &Spec,
+    constants: &[SpecializationConstant],
 ) -> Result<ItemFunction, String> {
     let run = |passes: &str| module.run_passes(&format!("function({passes})"), machine);
 
-    let (function, notices) = inline_all_but_math(module, machine, cpu, signature, variant)?;
+    let (function, notices) = inline_all_but_math(module, machine, cpu, signature, spec)?;
     let element_sizes = objects::element_sizes(module, function);
-    entry::resolve_image_properties(module, function, signature, variant);
+    entry::resolve_image_properties(module, function, signature, spec);
     private::forward_constant_copies(module, function, signature);
     bulk::expand_copies(module, function);
 
@@ -78,7 +79,7 @@ pub fn lower(
         while private::settle(module, function, signature) {
             run("sroa<modify-cfg>,instsimplify")?;
         }
-        entry::resolve_pins(module, function, variant);
+        entry::resolve_pins(module, function, constants);
         Ok::<(), String>(())
     };
     promote()?;
@@ -105,7 +106,7 @@ pub fn lower(
     run("early-cse,adce")?;
 
     structure(module, machine, function)?;
-    if running_totals::keep_in_registers(module, function, variant.distinct_buffers) {
+    if running_totals::keep_in_registers(module, function, spec.distinct_buffers) {
         structure(module, machine, function)?;
     }
 
@@ -119,8 +120,8 @@ fn inline_all_but_math(
     machine: &TargetMachine,
     cpu: &Cpu,
     signature: &KernelSignature,
-    variant: &Variant,
-) -> Result<(Value, Vec<Notice>), String> {
+    spec: &Spec,
+) -> Result<(Value, Vec<RuntimeCall>), String> {
     let kernel = module.function(&signature.name).ok_or("the program lacks the kernel")?;
     let definitions = || module.functions().into_iter().chain(module.globals()).filter(|it| !it.is_declaration());
 
@@ -134,13 +135,13 @@ fn inline_all_but_math(
     link_builtins(module)?;
     machine.adopt(module);
 
-    let function = entry::define_item_function(module, kernel, signature, variant);
+    let function = entry::define_item_function(module, kernel, signature, spec);
     let mut notices = Vec::new();
     let callees: Vec<Value> = definitions().filter(|it| it.is_function() && *it != function).collect();
     for &callee in &callees {
         atomics::expand_atomics(module, callee);
         floats::settle_rounding(module, callee, cpu.has("fma"));
-        harden::harden(module, callee, own_functions.contains(&callee), variant.safety, &mut notices);
+        harden::harden(module, callee, own_functions.contains(&callee), spec.safety, &mut notices);
         match !own_functions.contains(&callee) && math::is_long_math(callee) {
             true => math::declare_pure(callee),
             false => callee.add_attribute("alwaysinline"),
@@ -151,7 +152,7 @@ fn inline_all_but_math(
     for &callee in &callees {
         mark::mark_accesses(module, callee);
     }
-    entry::define_work_item_functions(module, variant);
+    entry::define_work_item_functions(module, spec);
 
     definitions().filter(|&it| it != function).for_each(Value::make_internal);
     module.run_passes("always-inline,globaldce", machine)?;

@@ -1,15 +1,15 @@
 //! The calls that reach the runtime: `printf`, barriers, and the image functions' reports.
 
 use super::Op;
-use crate::compiler::layout::{Notice, PrintOperand};
+use crate::abi::{PrintOperand, RuntimeCall};
 use crate::compiler::llvm::{Builder, Module, Opcode, Value};
 
 /// Hands `notice` and `values`, which are 64-bit integers or pointers, to the runtime where `condition` holds.
 pub fn notify(
     module: &Module,
     builder: &Builder,
-    notices: &mut Vec<Notice>,
-    notice: Notice,
+    notices: &mut Vec<RuntimeCall>,
+    notice: RuntimeCall,
     condition: Value,
     values: &[Value],
 ) -> Value {
@@ -21,7 +21,7 @@ pub fn notify(
     Op::Notify.build(module, builder, module.context().int(32), &[&head, values].concat())
 }
 
-pub fn replace_library_calls(module: &Module, notices: &mut Vec<Notice>) {
+pub fn replace_library_calls(module: &Module, notices: &mut Vec<RuntimeCall>) {
     let builder = Builder::new(module.context());
     let calls = |name: &str| module.function(name).map(Value::users).unwrap_or_default();
 
@@ -34,7 +34,7 @@ pub fn replace_library_calls(module: &Module, notices: &mut Vec<Notice>) {
     for call in calls("__joclrs_stray_pixel") {
         builder.before(call);
         let values: Vec<Value> = call.operands().into_iter().map(|value| as_word(module, &builder, value)).collect();
-        notify(module, &builder, notices, Notice::StrayPixel, builder.bool(true), &values);
+        notify(module, &builder, notices, RuntimeCall::StrayPixel, builder.bool(true), &values);
         call.erase();
     }
     for call in calls("printf") {
@@ -51,7 +51,7 @@ pub fn replace_library_calls(module: &Module, notices: &mut Vec<Notice>) {
             let component = |index| if ty.is_vector() { builder.member(operand, index) } else { operand };
             values.extend((0..ty.count()).map(|index| as_word(module, &builder, component(index))));
         }
-        call.replace_with(notify(module, &builder, notices, Notice::Print(layout), builder.bool(true), &values));
+        call.replace_with(notify(module, &builder, notices, RuntimeCall::Print(layout), builder.bool(true), &values));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::USER_PREFIX;
 use super::bulk::variable_type;
-use crate::compiler::layout::{FIRST_ARGUMENT_OBJECT, Object, Space, Storage};
+use crate::abi::{FIRST_ARGUMENT_OBJECT, Object, Space, Storage};
 use crate::compiler::llvm::{Module, Opcode, Type, Value};
 use crate::compiler::{KernelSignature, ParameterKind};
 use rustc_hash::FxHashMap;

@@ -1,6 +1,6 @@
 //! The operations that stand for everything but arithmetic, as calls that LLVM can't see through.
 
-use crate::compiler::layout::{AccessKind, AtomicKind, FIRST_ARGUMENT_OBJECT, Space, UNTRACED_OBJECT};
+use crate::abi::{AccessKind, AtomicKind, FIRST_ARGUMENT_OBJECT, Space, UNTRACED_OBJECT};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 use rustc_hash::FxHashSet;
 

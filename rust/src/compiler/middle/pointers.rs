@@ -6,7 +6,7 @@
 use super::objects::{Table, space_of};
 use super::scalarize::reinterpret;
 use super::{Access, Cfg, Op};
-use crate::compiler::layout::{AccessKind, FIRST_ARGUMENT_OBJECT, NULL_OBJECT, UNTRACED_OBJECT};
+use crate::abi::{AccessKind, FIRST_ARGUMENT_OBJECT, NULL_OBJECT, UNTRACED_OBJECT};
 use crate::compiler::llvm::{Builder, IntPredicate, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 

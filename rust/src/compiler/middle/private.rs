@@ -4,7 +4,7 @@
 
 use super::Op;
 use super::bulk::variable_type;
-use crate::compiler::layout::{AccessKind, argument_offsets};
+use crate::abi::{AccessKind, argument_offsets};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 use crate::compiler::{KernelSignature, ParameterKind};
 

@@ -1,7 +1,7 @@
 //! Keeps `out[i] += …` in a register while its loop runs, which LLVM can't do for opaque accesses.
 
 use super::{Access, Op};
-use crate::compiler::layout::AccessKind;
+use crate::abi::AccessKind;
 use crate::compiler::llvm::{Block, Builder, Module, Opcode, Value};
 
 /// These bound the search for the uses of a total.

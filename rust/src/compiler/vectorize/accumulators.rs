@@ -1,13 +1,13 @@
 //! Finds the buffers that no work-item can see into, such as a histogram. Each thread may keep a subtotal of those.
 
 use super::order::Order;
-use crate::compiler::layout::{AccessKind, Accumulator, Object, Space, Storage, UNTRACED_OBJECT};
+use crate::abi::{AccessKind, Object, Reduction, Space, Storage, UNTRACED_OBJECT};
 use crate::compiler::middle::{Access, Op};
 use std::collections::BTreeMap;
 
 /// The launch's buffers must not overlap.
-pub fn accumulators(order: &Order, objects: &[Object]) -> Vec<Accumulator> {
-    let mut found: BTreeMap<usize, Option<Accumulator>> = BTreeMap::new();
+pub fn accumulators(order: &Order, objects: &[Object]) -> Vec<Reduction> {
+    let mut found: BTreeMap<usize, Option<Reduction>> = BTreeMap::new();
     for call in order.all_instructions() {
         // A subtotal has another address than its buffer.
         if Op::of(call) == Some(Op::Address) {
@@ -24,7 +24,7 @@ pub fn accumulators(order: &Order, objects: &[Object]) -> Vec<Accumulator> {
             _ => None,
         };
         for object in access.possible_objects() {
-            let wanted = combining.map(|kind| Accumulator { object, kind, cell_bytes: access.bytes() });
+            let wanted = combining.map(|kind| Reduction { object, kind, cell_bytes: access.bytes() });
             let agreed = found.entry(object).or_insert(wanted);
             *agreed = agreed.filter(|_| *agreed == wanted);
         }
@@ -32,7 +32,7 @@ pub fn accumulators(order: &Order, objects: &[Object]) -> Vec<Accumulator> {
     if found.contains_key(&UNTRACED_OBJECT) {
         return Vec::new();
     }
-    let is_buffer = |it: &Accumulator| {
+    let is_buffer = |it: &Reduction| {
         (objects[it.object].space, objects[it.object].storage) == (Space::Global, Storage::Argument)
             && matches!(it.cell_bytes, 4 | 8)
     };

@@ -3,23 +3,23 @@
 
 use super::order::Order;
 use super::shape::{Shape, Shapes};
-use crate::compiler::layout::{Geometry, Space};
+use crate::abi::{Geometry, Space};
 use crate::compiler::llvm::Value;
 use crate::compiler::middle::{Access, Id, Op};
-use crate::compiler::variant::Variant;
+use crate::compiler::spec::Spec;
 
 /// Relative to a contiguous access.
 const STRIDED_COST: u64 = 3;
 const PER_LANE_COST: u64 = 8;
 
 /// The other geometries that the launch allows.
-pub fn alternatives(variant: &Variant) -> impl Iterator<Item = Geometry> {
-    let long = (0..3).filter(|&dimension| variant.long_dimensions[dimension]);
-    let along = |lane_dimension| match variant.geometry {
+pub fn alternatives(spec: &Spec) -> impl Iterator<Item = Geometry> {
+    let long = (0..3).filter(|&dimension| spec.long_dimensions[dimension]);
+    let along = |lane_dimension| match spec.geometry {
         Geometry::Flat { .. } => Geometry::Flat { lane_dimension },
         _ => Geometry::Groups { lane_dimension },
     };
-    long.map(along).filter(|&other| other != variant.geometry)
+    long.map(along).filter(|&other| other != spec.geometry)
 }
 
 /// Roughly what the kernel's accesses to shared memory cost, if lanes differ as `shapes` says.

@@ -1,7 +1,7 @@
 //! Lays private objects out as `[element][lane]`, so that an index that all lanes share reads one vector.
 
 use super::order::Order;
-use crate::compiler::layout::{Object, Storage};
+use crate::abi::{Object, Storage};
 use crate::compiler::llvm::Module;
 use crate::compiler::middle::Access;
 use rustc_hash::FxHashMap;

@@ -4,11 +4,11 @@ use super::flow::is_divergent;
 use super::loop_kinds::{streams_along_row, walks_own_range};
 use super::order::Order;
 use super::shape::{Shape, Shapes};
+use crate::abi::{AccessKind, AtomicKind, Geometry, MAX_LANES, frame_offsets};
 use crate::compiler::cpu::Cpu;
-use crate::compiler::layout::{AccessKind, AtomicKind, Geometry, MOST_LANES, frame_offsets};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, ItemFunction};
-use crate::compiler::variant::{Crowd, Variant};
+use crate::compiler::spec::{SizeClass, Spec};
 use std::ops::Range;
 
 /// One lane's private memory, beyond which a vector's would swamp the caches.
@@ -41,7 +41,8 @@ pub fn reason_for_one(
     order: &Order,
     shapes: &Shapes,
     item: &ItemFunction,
-    variant: &Variant,
+    spec: &Spec,
+    asked: Option<u32>,
     spins: bool,
 ) -> Option<Single> {
     let (must, guess) =
@@ -54,11 +55,11 @@ pub fn reason_for_one(
         must("a loop may wait for another work-item, which would never run in lock-step")
     } else if has_large_private_objects(item) {
         must("its private arrays are large")
-    } else if variant.lanes.is_some() {
-        must(ASKED).filter(|_| variant.lanes == Some(1))
-    } else if variant.crowd == Crowd::One {
+    } else if asked.is_some() {
+        must(ASKED).filter(|_| asked == Some(1))
+    } else if spec.size_class == SizeClass::One {
         must("the launch has one work-item")
-    } else if !matches!(variant.geometry, Geometry::Flat { .. }) {
+    } else if !matches!(spec.geometry, Geometry::Flat { .. }) {
         None
     } else if order.all_instructions().filter_map(Access::of).any(|access| is_long_vector(shapes, &access)) {
         guess("its own vectors have many small components, which are costly to spread over lanes")
@@ -79,21 +80,28 @@ fn is_long_vector(shapes: &Shapes, access: &Access) -> bool {
 }
 
 /// `single` is what [`reason_for_one`] gave.
-pub fn choose(order: &Order, shapes: &Shapes, cpu: &Cpu, variant: &Variant, single: Option<Single>) -> Choice {
-    let (many, reason) = match variant.lanes {
-        Some(lanes) => (u64::from(lanes).next_power_of_two().min(MOST_LANES), ASKED),
-        None => best_vector(order, shapes, cpu, variant),
+pub fn choose(
+    order: &Order,
+    shapes: &Shapes,
+    cpu: &Cpu,
+    spec: &Spec,
+    asked: Option<u32>,
+    single: Option<Single>,
+) -> Choice {
+    let (many, reason) = match asked {
+        Some(lanes) => (u64::from(lanes).next_power_of_two().min(MAX_LANES), ASKED),
+        None => best_vector(order, shapes, cpu, spec),
     };
     let modest = 2 * cpu.native_lanes();
     let (lanes, reason) = match single {
         Some(single) => (1, single.reason),
-        None if variant.lanes.is_none() && variant.crowd == Crowd::Modest && many > modest => {
+        None if asked.is_none() && spec.size_class == SizeClass::Modest && many > modest => {
             (modest, "the launch is small")
         }
         None => (many, reason),
     };
     let rivals = match single {
-        _ if variant.lanes.is_some() || !matches!(variant.geometry, Geometry::Flat { .. }) => Vec::new(),
+        _ if asked.is_some() || !matches!(spec.geometry, Geometry::Flat { .. }) => Vec::new(),
         Some(single) => single.is_guess.then_some(many).into_iter().collect(),
         None => {
             let narrower = narrower_rivals(order, shapes, cpu).into_iter().filter(|&rival| rival < lanes);
@@ -124,10 +132,10 @@ fn narrower_rivals(order: &Order, shapes: &Shapes, cpu: &Cpu) -> Vec<u64> {
     takes_turns.then_some(1).into_iter().chain((takes_turns || waits).then(|| cpu.native_lanes())).collect()
 }
 
-fn best_vector(order: &Order, shapes: &Shapes, cpu: &Cpu, variant: &Variant) -> (u64, &'static str) {
+fn best_vector(order: &Order, shapes: &Shapes, cpu: &Cpu, spec: &Spec) -> (u64, &'static str) {
     let native = cpu.native_lanes();
-    let most = match (variant.geometry, variant.local_size) {
-        (Geometry::Flat { .. }, _) if matches!(variant.crowd, Crowd::Modest | Crowd::Many) => MOST_LANES,
+    let most = match (spec.geometry, spec.local_size) {
+        (Geometry::Flat { .. }, _) if matches!(spec.size_class, SizeClass::Modest | SizeClass::Many) => MAX_LANES,
         (Geometry::Flat { .. }, _) | (_, None) => native,
         (geometry, Some(local)) => {
             let row = geometry.group_extent(local)[0] as u64;

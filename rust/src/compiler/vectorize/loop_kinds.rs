@@ -3,7 +3,7 @@
 use super::order::Order;
 use super::progression::Loop;
 use super::shape::{Shape, Shapes};
-use crate::compiler::layout::{AccessKind, Space};
+use crate::abi::{AccessKind, Space};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, Op};
 use std::ops::Range;

@@ -2,7 +2,7 @@
 
 use super::linear::{Extension, Linear};
 use super::shape::{Shape, Shapes};
-use crate::compiler::layout::{AccessKind, Space};
+use crate::abi::{AccessKind, Space};
 use crate::compiler::llvm::{Builder, Module, Opcode, Value};
 use crate::compiler::middle::{Access, Op};
 

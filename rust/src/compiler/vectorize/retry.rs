@@ -1,7 +1,7 @@
 //! Proves that a compare-and-swap loop is lock-free, so that lanes may go round it together.
 
 use super::order::Order;
-use crate::compiler::layout::{AccessKind, AtomicKind};
+use crate::abi::{AccessKind, AtomicKind};
 use crate::compiler::llvm::{FloatPredicate, IntPredicate, Opcode, Value};
 use crate::compiler::middle::Access;
 use std::ops::Range;

@@ -6,7 +6,7 @@
 use super::bets::Bet;
 use super::flow::Flow;
 use super::order::Order;
-use crate::compiler::layout::{AccessKind, Geometry, Space};
+use crate::abi::{AccessKind, Geometry, Space};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, Id, Op};
 use rustc_hash::{FxHashMap, FxHashSet};

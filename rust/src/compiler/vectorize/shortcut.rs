@@ -8,10 +8,10 @@ use super::bets::{Bet, Claim};
 use super::flow::Flow;
 use super::order::Order;
 use super::shape::Shapes;
-use crate::compiler::layout::{AccessKind, Object, Space};
+use crate::abi::{AccessKind, Object, Space};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, Op};
-use crate::compiler::variant::Copying;
+use crate::compiler::spec::Speculation;
 use rustc_hash::FxHashSet;
 
 /// Bounds the time to compile a kernel twice.
@@ -31,9 +31,9 @@ pub struct Shortcut {
 }
 
 /// `general` has the shapes of the general copy.
-pub fn plan(order: &Order, general: &Shapes, objects: &[Object], copying: Copying) -> Option<Shortcut> {
+pub fn plan(order: &Order, general: &Shapes, objects: &[Object], copying: Speculation) -> Option<Shortcut> {
     let is_possible = !order.all_instructions().any(Op::suspends);
-    let is_affordable = copying == Copying::Always || order.usual_instructions().count() <= MOST_INSTRUCTIONS;
+    let is_affordable = copying == Speculation::Always || order.usual_instructions().count() <= MOST_INSTRUCTIONS;
     if !is_possible || !is_affordable {
         return None;
     }
@@ -50,7 +50,7 @@ pub fn plan(order: &Order, general: &Shapes, objects: &[Object], copying: Copyin
         restartable.retain(|instruction| still.contains(instruction));
         if restartable.len() == count {
             let shortcut = Shortcut { shapes, flow, restartable };
-            return (copying == Copying::Always || shortcut.pays(order, general)).then_some(shortcut);
+            return (copying == Speculation::Always || shortcut.pays(order, general)).then_some(shortcut);
         }
     }
 }

@@ -8,7 +8,7 @@
 
 use super::order::Order;
 use super::retry::is_lock_free_retry;
-use crate::compiler::layout::{AccessKind, AtomicKind, Space};
+use crate::abi::{AccessKind, AtomicKind, Space};
 use crate::compiler::llvm::{Block, Builder, Module, Opcode, Value};
 use crate::compiler::middle::{Access, Op};
 use rustc_hash::{FxHashMap, FxHashSet};

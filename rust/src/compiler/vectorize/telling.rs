@@ -3,12 +3,12 @@
 
 use super::order::Order;
 use super::shape::{Shape, Shapes};
-use crate::compiler::layout::TellingField;
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::Op;
+use crate::compiler::spec::SpecializationCandidate;
 use rustc_hash::FxHashSet;
 
-pub fn telling_fields(order: &Order, shapes: &Shapes) -> Vec<TellingField> {
+pub fn telling_fields(order: &Order, shapes: &Shapes) -> Vec<SpecializationCandidate> {
     let factors = order.all_instructions().filter_map(|instruction| costly_factor(shapes, instruction)).collect();
     let conditions = |nodes| order.instructions(nodes).filter_map(Value::condition);
     let in_loops = order.loops().flat_map(conditions).collect();
@@ -23,11 +23,13 @@ pub fn telling_fields(order: &Order, shapes: &Shapes) -> Vec<TellingField> {
                 continue;
             }
             match Op::of(value) {
-                Some(Op::Field) if matches!(value.ty().bits(), 8 | 16 | 32 | 64) => fields.push(TellingField {
-                    offset: value.operand(0).as_int().expect("a constant") as u64,
-                    bytes: u64::from(value.ty().bits() / 8),
-                    only_if_small,
-                }),
+                Some(Op::Field) if matches!(value.ty().bits(), 8 | 16 | 32 | 64) => {
+                    fields.push(SpecializationCandidate {
+                        offset: value.operand(0).as_int().expect("a constant") as u64,
+                        bytes: u64::from(value.ty().bits() / 8),
+                        only_if_small,
+                    })
+                }
                 Some(_) => {}
                 None => pending.extend(value.operands()),
             }

@@ -4,7 +4,7 @@
 use super::linear::Linear;
 use super::order::Order;
 use super::shape::{Shape, Shapes};
-use crate::compiler::layout::AccessKind;
+use crate::abi::AccessKind;
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, Op};
 

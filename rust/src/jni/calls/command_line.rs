@@ -1,6 +1,6 @@
 //! What `java -jar` prints. It runs without GlueGen, so it can't go through JOCL.
 
-use crate::compiler::{BuildError, Built, LaunchError, Program};
+use crate::jit::{BuildError, Built, Kernel, Program};
 use crate::jni::buffers::{Query, Text};
 use crate::jni::driver::{Platform, answer, ask};
 use crate::jni::error::Result;
@@ -49,8 +49,8 @@ fn info() -> Result<()> {
 
 fn explain(name: Text, source: Text, options: Text, assembly: u32) -> Result<()> {
     for kernel in build(name, source, options)?.kernels() {
-        let explained = kernel.explain(settings::fixed().cpu.as_deref(), assembly != 0);
-        print(&explained.map_err(|(LaunchError::OutOfResources(cause) | LaunchError::Internal(cause))| cause)?);
+        let explained = Kernel::new(kernel).explain(settings::fixed().cpu.as_deref(), assembly != 0);
+        print(&explained.map_err(|error| error.to_string())?);
     }
     Ok(())
 }

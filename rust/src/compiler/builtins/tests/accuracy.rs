@@ -1,7 +1,7 @@
 //! The math functions that we write or correct, against `libm` in double precision and OpenCL's bounds.
 
 use super::{run, view};
-use crate::compiler::Argument;
+use crate::abi::Argument;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 /// A call in OpenCL C, its bound in ulp, and its reference.

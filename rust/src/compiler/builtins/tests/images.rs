@@ -1,5 +1,5 @@
 use super::{run, view};
-use crate::compiler::{Argument, ImageLayout};
+use crate::abi::{Argument, ImageLayout};
 use opencl_sys::*;
 
 /// A row of `width` pixels, or several rows of that many.

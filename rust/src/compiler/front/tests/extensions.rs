@@ -1,6 +1,6 @@
 //! Clang accepts far more than OpenCL C. Whatever of that builds must also compile, for any CPU, and run.
 
-use crate::compiler::{Argument, Launch, LaunchOptions, MemoryView, NdRange, Program};
+use crate::jit::{Argument, Kernel, Launch, LaunchOptions, MemoryView, NdRange, Program};
 
 /// Statements that leave 7 in `*out`, where `in` holds 1, 2, 3 and so on.
 const STATEMENTS: &[&str] = &[
@@ -95,7 +95,7 @@ fn run(statements: &str) -> Result<(), String> {
         let range = NdRange { dimensions: 1, offset: [0; 3], global: [ITEMS, 1, 1], local: None };
         let options = LaunchOptions { cpu, lanes, ..LaunchOptions::default() };
         // SAFETY: `buffers` outlives the launch, and is read only once that has run.
-        let launch = unsafe { Launch::new(&program.kernels()[0], &range, &arguments, &options) };
+        let launch = unsafe { Launch::new(&Kernel::new(&program.kernels()[0]), &range, &arguments, &options) };
         let launch = launch.map_err(|error| format!("{cpu:?}, {lanes:?}: {error:?}"))?;
         launch.run(0..launch.units());
         if buffers[1] != [7; ITEMS] {

@@ -34,7 +34,7 @@ fn assert_refused(source: &str, expected: &str) {
 }
 
 fn kernel_names(program: &Program) -> Vec<&str> {
-    program.kernels().iter().map(|kernel| kernel.signature().name.as_str()).collect()
+    program.kernels().iter().map(|kernel| kernel.signature.name.as_str()).collect()
 }
 
 /// A folder of this test's own, removed with the value.

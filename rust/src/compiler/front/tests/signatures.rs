@@ -7,7 +7,7 @@ fn parameters_are_described() {
         kernel void k(global const float4 *restrict in, constant int *table, local volatile uint *counts, Pair pair,
                       unsigned char byte, float3 point, write_only image2d_array_t layers, sampler_t sampler) {}";
     let program = built(source, "").program;
-    let parameters = &program.kernels()[0].signature().parameters;
+    let parameters = &program.kernels()[0].signature.parameters;
     let found: Vec<_> = parameters.iter().map(|p| (p.name.as_str(), p.type_name.as_str(), p.kind)).collect();
     let expected = [
         ("in", "float4*", Global),
@@ -35,7 +35,7 @@ fn attributes_and_memory_are_reported() {
         kernel void inner(global int *o) { local long b[5]; int p[1000]; b[*o] = p[*o]; }";
     let program = built(source, "").program;
     assert_eq!(kernel_names(&program), ["outer", "inner"]);
-    let [outer, inner] = [0, 1].map(|index| program.kernels()[index].signature());
+    let [outer, inner] = [0, 1].map(|index| &program.kernels()[index].signature);
     assert_eq!(outer.attributes, "reqd_work_group_size(8,4,1) vec_type_hint(uint4)");
     assert_eq!((outer.required_group_size, inner.required_group_size), (Some([8, 4, 1]), None));
     assert_eq!((outer.local_bytes, inner.local_bytes), (80, 40));

@@ -5,8 +5,8 @@
 
 use super::Emitter;
 use super::objects::Bounds;
-use crate::compiler::Safety;
-use crate::compiler::layout::IndexType;
+use crate::abi::IndexType;
+use crate::abi::Safety;
 use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::vectorize::shape::Shape;
 
@@ -133,7 +133,7 @@ impl Emitter<'_, '_> {
 
     /// Goes on if `bytes` at one offset are in bounds.
     pub(super) fn check_one(&self, bounds: Bounds, offset: Value, bytes: u64, otherwise: Block) {
-        if self.plan.variant.safety != Safety::Off && !bounds.is_proved {
+        if self.plan.spec.safety != Safety::Off && !bounds.is_proved {
             self.expect(self.is_below(offset, self.room(bounds.size, bytes)), otherwise);
         }
     }
@@ -203,11 +203,11 @@ impl Emitter<'_, '_> {
         // Unchecked code still needs a place for inactive lanes. The first element is one, if an active lane has any.
         let starts_at_first =
             index.ty != IndexType::Wide && address.common.as_int().is_some_and(|it| (0..index.scale).contains(&it));
-        if self.plan.variant.safety == Safety::Off && starts_at_first {
+        if self.plan.spec.safety == Safety::Off && starts_at_first {
             let indices = self.blend(self.mask, indices, indices.ty().zero());
             return LanePointers { base: builder.offset(bounds.start, address.common), indices, scale };
         }
-        if self.plan.variant.safety == Safety::Off && self.all_active() {
+        if self.plan.spec.safety == Safety::Off && self.all_active() {
             // Adding 2^31 makes a signed index an unsigned one.
             let bias = if index.ty == IndexType::Signed32 { i64::from(i32::MIN) } else { 0 };
             let base = builder.offset(bounds.start, builder.add(address.common, builder.i64(bias * index.scale)));

@@ -7,7 +7,7 @@
 use super::Emitter;
 use super::address::{Address, LanePointers};
 use super::objects::Bounds;
-use crate::compiler::layout::{AtomicKind, Descriptor};
+use crate::abi::{AtomicKind, Descriptor};
 use crate::compiler::llvm::{AtomicOp, Block, Opcode, Value};
 use crate::compiler::middle::Access;
 use crate::compiler::vectorize::shape::Shape;
@@ -45,8 +45,8 @@ impl Emitter<'_, '_> {
             return self.update_lanes(access, update, address, pointers);
         }
         let (shared, done) = (builder.new_block("shared"), builder.new_block(""));
-        let is_subtotal = self.describe(access.object, self.context.int(8), offset_of!(Descriptor, is_subtotal));
-        self.require(builder.ne(is_subtotal, is_subtotal.ty().zero()), shared);
+        let is_privatized = self.describe(access.object, self.context.int(8), offset_of!(Descriptor, is_privatized));
+        self.require(builder.ne(is_privatized, is_privatized.ty().zero()), shared);
         self.update_lanes(access, Update { is_shared: false, ..update }, address, pointers);
         builder.jump(done);
         builder.at_end(shared);

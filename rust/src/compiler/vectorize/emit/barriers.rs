@@ -8,8 +8,8 @@
 //! that no barrier is left early.
 
 use super::Emitter;
-use crate::compiler::Safety;
-use crate::compiler::layout::{NO_ARRIVAL, Space, Worker};
+use crate::abi::Safety;
+use crate::abi::{NO_ARRIVAL, Space, Worker};
 use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::middle::{Cfg, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -73,7 +73,7 @@ impl Emitter<'_, '_> {
         passes.yields.inspect(|&(has_yielded, _)| _ = builder.store(builder.bool(false), has_yielded));
         self.fall_to(passes.release);
         builder.store(builder.bool(false), passes.unfinished);
-        if self.plan.variant.safety == Safety::Strict {
+        if self.plan.spec.safety == Safety::Strict {
             self.arrive(NO_ARRIVAL.into(), 0);
         }
         self.fall_to(passes.start);
@@ -134,7 +134,7 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn barrier(&mut self, line: u64) {
-        if self.plan.variant.safety == Safety::Strict {
+        if self.plan.spec.safety == Safety::Strict {
             self.arrive(self.suspensions.len() as u64 + 1, line);
         }
         self.suspend(0);

@@ -5,7 +5,7 @@
 
 use super::Emitter;
 use super::hoist::Hoisting;
-use crate::compiler::layout::{AccessKind, Notice, Space};
+use crate::abi::{AccessKind, RuntimeCall, Space};
 use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::middle::{Access, Id, Op};
 use crate::compiler::vectorize::bets::{Bet, Claim::*};
@@ -225,7 +225,7 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn poll_for_stop(&self) {
-        if self.plan.variant.interruptible || self.plan.item.notices.contains(&Notice::Trap) {
+        if self.plan.spec.interruptible || self.plan.item.notices.contains(&RuntimeCall::Trap) {
             self.expect(self.builder.eq(self.stop_flag(), self.context.int(8).zero()), self.exit);
         }
     }

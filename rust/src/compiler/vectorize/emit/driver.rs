@@ -2,8 +2,8 @@
 
 use super::Emitter;
 use super::barriers::Schedule;
-use crate::compiler::Safety;
-use crate::compiler::layout::{FRAME_HEADER_BYTES, Geometry, Worker, field};
+use crate::abi::Safety;
+use crate::abi::{FRAME_HEADER_BYTES, Geometry, Worker, argument_block};
 use crate::compiler::llvm::Value;
 use crate::compiler::middle::{Id, Op};
 use std::mem::offset_of;
@@ -26,7 +26,7 @@ impl Emitter<'_, '_> {
         let builder = self.builder;
         let in_worker = |first: usize| [0, 1, 2].map(|axis| self.worker_field(self.context.int(64), first + 8 * axis));
         let (mut from, mut to) = (in_worker(offset_of!(Worker, from)), in_worker(offset_of!(Worker, to)));
-        let geometry = self.plan.variant.geometry;
+        let geometry = self.plan.spec.geometry;
 
         if let Geometry::Flat { lane_dimension } = geometry {
             let lanes = builder.i64(self.lanes as i64);
@@ -34,28 +34,29 @@ impl Emitter<'_, '_> {
             let loops = Loops { from, to, innermost_step: self.lanes, noted_at: offset_of!(Worker, position) };
             return self.nest(loops, &mut |emitter, position| {
                 for (axis, dimension) in geometry.dimensions().into_iter().enumerate() {
-                    let id = builder.add(emitter.size(field::OFFSET, dimension), position[axis]);
+                    let id = builder.add(emitter.size(argument_block::OFFSET, dimension), position[axis]);
                     emitter.ids.insert(Id::Global(dimension).code(), id);
                 }
-                emitter.run_alone(position[0], emitter.size(field::GLOBAL_SIZE, lane_dimension)).map(|()| None)
+                emitter.run_alone(position[0], emitter.size(argument_block::GLOBAL_SIZE, lane_dimension)).map(|()| None)
             });
         }
         self.nest(Loops { from, to, innermost_step: 1, noted_at: offset_of!(Worker, group) }, &mut Self::run_group)
     }
 
     fn run_group(&mut self, group: [Value; 3]) -> Result<Option<Schedule>, String> {
-        let (builder, variant) = (self.builder, self.plan.variant);
-        let local = match variant.local_size {
+        let (builder, spec) = (self.builder, self.plan.spec);
+        let local = match spec.local_size {
             Some(local) => local.map(|size| builder.i64(size as i64)),
-            None => [0, 1, 2].map(|dimension| self.size(field::LOCAL_SIZE, dimension)),
+            None => [0, 1, 2].map(|dimension| self.size(argument_block::LOCAL_SIZE, dimension)),
         };
-        let extent = match variant.geometry {
+        let extent = match spec.geometry {
             Geometry::PackedGroups => {
                 [builder.mul(builder.mul(local[0], local[1]), local[2]), builder.i64(1), builder.i64(1)]
             }
-            _ => variant.geometry.dimensions().map(|dimension| local[dimension]),
+            _ => spec.geometry.dimensions().map(|dimension| local[dimension]),
         };
-        let first = [0, 1, 2].map(|d| builder.add(self.size(field::OFFSET, d), builder.mul(group[d], local[d])));
+        let first =
+            [0, 1, 2].map(|d| builder.add(self.size(argument_block::OFFSET, d), builder.mul(group[d], local[d])));
         let loops = Loops {
             from: [builder.i64(0); 3],
             to: extent,
@@ -63,7 +64,7 @@ impl Emitter<'_, '_> {
             noted_at: offset_of!(Worker, position),
         };
         let begin_vector = |emitter: &mut Self, position: [Value; 3]| {
-            for (d, position) in variant.geometry.dimensions().into_iter().zip(position) {
+            for (d, position) in spec.geometry.dimensions().into_iter().zip(position) {
                 let ids = [
                     (Id::Group(d), group[d]),
                     (Id::Position(d), position),
@@ -86,7 +87,7 @@ impl Emitter<'_, '_> {
             emitter.activate(position[0], extent[0]);
             let schedule = emitter.resume_vector(&passes);
             emitter.run_fresh_vector()?;
-            if variant.safety == Safety::Strict {
+            if spec.safety == Safety::Strict {
                 emitter.arrive(0, 0);
             }
             emitter.finish_vector(&schedule);

@@ -5,7 +5,7 @@
 //! estimated, and the unchecked copy computes each offset from the very start and step that were checked.
 
 use super::Emitter;
-use crate::compiler::layout::{AccessKind, Geometry, Space};
+use crate::abi::{AccessKind, Geometry, Space};
 use crate::compiler::llvm::{Block, IntPredicate, Value};
 use crate::compiler::middle::{Access, Op, constant_iterations};
 use crate::compiler::vectorize::progression::{CountedExit, Loop, Progression, Term};
@@ -112,7 +112,7 @@ impl Emitter<'_, '_> {
     pub(super) fn plan_unrolling(&self, nodes: &Range<usize>, hoisting: Option<&Hoisting>) -> Option<i64> {
         let order = self.plan.order;
         let [body, _end] = &order.nodes[nodes.clone()] else { return None };
-        let block = body.block.filter(|_| matches!(self.plan.variant.geometry, Geometry::Groups { .. }))?;
+        let block = body.block.filter(|_| matches!(self.plan.spec.geometry, Geometry::Groups { .. }))?;
         let iterations = block.phis().into_iter().find_map(constant_iterations)?;
         let is_unchecked = |(call, access): (Value, Access)| {
             self.has_bounds(&access) && self.is_proved(&access)

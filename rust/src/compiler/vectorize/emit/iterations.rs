@@ -5,7 +5,7 @@
 
 use super::hoist::{Course, Hoisted, Hoisting, Proof};
 use super::{Emitter, Plan, lanes};
-use crate::compiler::layout::{AccessKind, MOST_LANES};
+use crate::abi::{AccessKind, MAX_LANES};
 use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::middle::{Access, Op};
 use crate::compiler::vectorize::loop_kinds::reduction_update;
@@ -60,12 +60,12 @@ impl Emitter<'_, '_> {
         for (index, (call, Stream { access, .. })) in streams.iter().enumerate() {
             let conflicting = streams[..index].iter().filter(|(_, earlier)| {
                 (access.kind.writes() || earlier.access.kind.writes())
-                    && !access.is_apart_from(&earlier.access, self.plan.variant.distinct_buffers)
+                    && !access.is_apart_from(&earlier.access, self.plan.spec.distinct_buffers)
             });
             may_overlap.extend(conflicting.map(|(earlier, _)| [*earlier, *call]));
         }
         let widest = streams.iter().map(|(_, stream)| stream.step.unsigned_abs()).max().filter(|&it| it > 0)?;
-        let wide = (8 * self.plan.cpu.native_lanes() / widest).min(MOST_LANES);
+        let wide = (8 * self.plan.cpu.native_lanes() / widest).min(MAX_LANES);
         let (accesses, widths) = (streams.into_iter().collect(), [wide, (wide / 4).max(2)]);
         (may_overlap.len() <= MOST_OVERLAP_TESTS).then_some(Widening {
             block,

@@ -7,7 +7,7 @@ use super::Emitter;
 use super::address::{Address, LanePointers};
 use super::hoist::Hoisted;
 use super::objects::Bounds;
-use crate::compiler::layout::{AccessKind, Check, FEWEST_PACKED_COMPONENTS, Pattern, Site, Space, exchange, symbol};
+use crate::abi::{AccessKind, Check, MIN_PACKED_COMPONENTS, Pattern, Site, Space, spill, symbol};
 use crate::compiler::llvm::{Block, Value};
 use crate::compiler::middle::Access;
 use crate::compiler::vectorize::shape::Shape;
@@ -142,7 +142,7 @@ impl Emitter<'_, '_> {
 
     /// Whether one lane moves the kernel's own vector as a whole, which lets LLVM compute on it as a whole too.
     fn is_packed(&self, access: &Access) -> bool {
-        self.lanes == 1 && access.components >= FEWEST_PACKED_COMPONENTS
+        self.lanes == 1 && access.components >= MIN_PACKED_COMPONENTS
     }
 
     /// What such a store writes.
@@ -260,12 +260,12 @@ impl Emitter<'_, '_> {
         match address.index {
             Some(index) if index.is_exact => first_index = builder.resize(self.scalar(index.value), 64, false),
             Some(index) => {
-                _ = builder.store(self.index_vector(index), builder.offset_by(self.exchange, exchange::INDICES))
+                _ = builder.store(self.index_vector(index), builder.offset_by(self.exchange, spill::INDICES))
             }
             None => {}
         }
         let object = if object_varies {
-            builder.store(self.vector(access.object), builder.offset_by(self.exchange, exchange::OBJECTS));
+            builder.store(self.vector(access.object), builder.offset_by(self.exchange, spill::OBJECTS));
             builder.i32(0)
         } else {
             self.scalar(access.object)

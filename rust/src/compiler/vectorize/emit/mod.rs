@@ -28,11 +28,11 @@ mod untraced;
 
 use super::shortcut::Shortcut;
 use super::{Flow, Order, Shapes};
+use crate::abi::{OBJECT_ALIGNMENT, Reduction, Site, Worker, frame_offsets, spill, symbol};
 use crate::compiler::cpu::Cpu;
-use crate::compiler::layout::{Accumulator, OBJECT_ALIGNMENT, Site, Worker, exchange, frame_offsets, symbol};
 use crate::compiler::llvm::{Block, Builder, Context, Module, TargetMachine, Type, Value};
 use crate::compiler::middle::ItemFunction;
-use crate::compiler::variant::Variant;
+use crate::compiler::spec::Spec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::offset_of;
 
@@ -45,9 +45,9 @@ pub struct Plan<'a> {
     /// Whether vectors go down a band of rows before they move along.
     pub in_bands: bool,
     pub item: &'a ItemFunction,
-    pub accumulators: &'a [Accumulator],
+    pub accumulators: &'a [Reduction],
     pub cpu: &'a Cpu,
-    pub variant: &'a Variant,
+    pub spec: &'a Spec,
     pub lanes: u64,
 }
 
@@ -56,7 +56,7 @@ pub struct Needs {
     pub sites: Vec<Site>,
     pub frame_bytes: u64,
     pub has_barriers: bool,
-    pub exchange_bytes: u64,
+    pub spill_bytes: u64,
 }
 
 struct Emitter<'a, 'c> {
@@ -141,7 +141,7 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Need
         mask: mask_type.int(-1),
         whole_vector: mask_type.int(-1),
         worker,
-        exchange: pointer_in_worker(offset_of!(Worker, exchange)),
+        exchange: pointer_in_worker(offset_of!(Worker, spill)),
         frame: pointer_in_worker(offset_of!(Worker, frames)),
         frame_offsets: frame_offsets(&plan.item.objects, plan.lanes),
         position: builder.i64(0),
@@ -183,7 +183,7 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Need
     Ok(Needs {
         frame_bytes: frame_bytes.next_multiple_of(OBJECT_ALIGNMENT),
         has_barriers: schedule.is_some(),
-        exchange_bytes: exchange::VALUES + 8 * plan.lanes * emitter.exchange_rows,
+        spill_bytes: spill::VALUES + 8 * plan.lanes * emitter.exchange_rows,
         sites: emitter.sites,
     })
 }

@@ -1,7 +1,7 @@
 //! Where the object of an access lies, and how large it is.
 
 use super::Emitter;
-use crate::compiler::layout::{AccessKind, Descriptor, Geometry, Space, Storage, UNTRACED_OBJECT};
+use crate::abi::{AccessKind, Descriptor, Geometry, Space, Storage, UNTRACED_OBJECT};
 use crate::compiler::llvm::Value;
 use crate::compiler::middle::Access;
 use crate::compiler::vectorize::bounds::upper_bound;
@@ -53,9 +53,9 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn is_proved(&self, access: &Access) -> bool {
-        let variant = self.plan.variant;
-        let extent = variant.local_size.map(|local| {
-            let (geometry, along) = (variant.geometry, variant.geometry.dimensions()[0]);
+        let spec = self.plan.spec;
+        let extent = spec.local_size.map(|local| {
+            let (geometry, along) = (spec.geometry, spec.geometry.dimensions()[0]);
             let mut extent = if geometry == Geometry::PackedGroups { geometry.group_extent(local) } else { local };
             extent[along] = extent[along].next_multiple_of(self.lanes as usize);
             extent.map(|size| size as u64)

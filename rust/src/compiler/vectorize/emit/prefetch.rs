@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use super::hoist::Hoisted;
-use crate::compiler::layout::{Geometry, Space};
+use crate::abi::{Geometry, Space};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::Access;
 use crate::compiler::vectorize::linear::{Extension, Linear};
@@ -17,8 +17,8 @@ const SMALLEST_TABLE_BYTES: i64 = 1 << 20;
 impl Emitter<'_, '_> {
     /// Fetches what later vectors will want of the memory in which this one has a run of lanes.
     pub(super) fn prefetch_for_later_vectors(&mut self, access: &Access, lowest: Value, stride: i64) {
-        let variant = self.plan.variant;
-        let is_tiled = match (variant.geometry, variant.local_size) {
+        let spec = self.plan.spec;
+        let is_tiled = match (spec.geometry, spec.local_size) {
             (geometry @ Geometry::Groups { .. }, Some(local)) => geometry.group_extent(local)[1] > 1,
             _ => self.plan.in_bands,
         };

@@ -3,7 +3,7 @@
 use super::Emitter;
 use super::address::{Address, LanePointers};
 use super::objects::Bounds;
-use crate::compiler::layout::Storage;
+use crate::abi::Storage;
 use crate::compiler::llvm::{Block, Opcode, Value};
 use crate::compiler::middle::Access;
 

@@ -1,7 +1,7 @@
 //! Reads of the launch's data, and calls to the helpers in `exec`.
 
 use super::Emitter;
-use crate::compiler::layout::{Descriptor, Worker, exchange, symbol};
+use crate::abi::{Descriptor, Worker, spill, symbol};
 use crate::compiler::llvm::{Builder, Type, Value};
 use crate::compiler::vectorize::shape::Shape;
 use std::mem::offset_of;
@@ -12,7 +12,7 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn field(&self, ty: Type, offset: u64) -> Value {
-        let fields = self.worker_field(self.context.pointer(), offset_of!(Worker, fields));
+        let fields = self.worker_field(self.context.pointer(), offset_of!(Worker, arguments));
         self.preamble.load(ty, self.preamble.offset_by(fields, offset))
     }
 
@@ -43,7 +43,7 @@ impl Emitter<'_, '_> {
     /// The place of a row of `element`s, one for each lane, among the exchanged values.
     pub(super) fn exchange_row(&mut self, row: u64, element: Type) -> Value {
         self.exchange_rows = self.exchange_rows.max(row + 1);
-        self.builder.offset_by(self.exchange, exchange::VALUES + row * self.lanes * self.module.size_of(element))
+        self.builder.offset_by(self.exchange, spill::VALUES + row * self.lanes * self.module.size_of(element))
     }
 
     pub(super) fn call_helper(&self, name: &str, operands: &[Value]) {
@@ -86,7 +86,7 @@ impl Emitter<'_, '_> {
         self.spill(&self.vectors(&operands[3..]));
         self.call_helper(symbol::NOTIFY, &[operands[1], operands[0], self.bits(lanes)]);
         self.fall_to(done);
-        builder.load(self.context.int(32).vector(self.lanes), builder.offset_by(self.exchange, exchange::OBJECTS))
+        builder.load(self.context.int(32).vector(self.lanes), builder.offset_by(self.exchange, spill::OBJECTS))
     }
 
     /// Tells the runtime which lanes of the vector have not come to a barrier.

@@ -102,6 +102,6 @@ impl<'a> Emitter<'a, '_> {
 
     /// The ids of a narrow launch never wrap.
     fn is_id(&self, value: Value) -> bool {
-        self.plan.variant.narrow && Op::of(value) == Some(Op::Id)
+        self.plan.spec.narrow && Op::of(value) == Some(Op::Id)
     }
 }

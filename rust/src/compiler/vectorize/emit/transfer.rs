@@ -2,12 +2,9 @@
 
 use super::Emitter;
 use super::address::LanePointers;
-use crate::compiler::layout::{AccessKind, Space, exchange};
+use crate::abi::{AccessKind, SCRATCH_OFFSET_BITS, Space, max_shuffled_stride, spill};
 use crate::compiler::llvm::{Opcode, Type, Value};
 use crate::compiler::middle::Access;
-
-/// Up to this many components from one lane to the next, a wide load and shuffles beat a load for each lane.
-const WIDEST_SHUFFLED_STRIDE: u64 = 4;
 
 impl Emitter<'_, '_> {
     pub(super) fn lane_pointer(&self, pointers: LanePointers, index: Value) -> Value {
@@ -62,7 +59,7 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn spill_indices(&self, pointers: LanePointers) -> Value {
-        let row = self.builder.offset_by(self.exchange, exchange::INDICES);
+        let row = self.builder.offset_by(self.exchange, spill::INDICES);
         self.builder.store(pointers.indices, row);
         row
     }
@@ -111,7 +108,7 @@ impl Emitter<'_, '_> {
         let sink = self.exchange_row(0, word);
         // Local and private objects lie behind the exchange area, in a scratch of at most 2 GiB.
         let is_near = self.has_bounds(access) && (self.is_local(access) || access.space == Space::Private);
-        let resize = |value| builder.resize(value, if is_near { 32 } else { 64 }, false);
+        let resize = |value| builder.resize(value, if is_near { SCRATCH_OFFSET_BITS } else { 64 }, false);
         let address = |pointer| builder.cast(Opcode::LLVMPtrToInt, pointer, word);
         let (start, indices) = (resize(builder.sub(address(pointers.base), address(sink))), resize(pointers.indices));
         let offsets = builder.add(builder.mul(indices, indices.ty().int(pointers.scale as i64)), self.splat(start));
@@ -148,8 +145,7 @@ impl Emitter<'_, '_> {
     pub(super) fn shuffled_length(&self, access: &Access, stride: i64) -> Option<u64> {
         let (step, gap) =
             (stride.unsigned_abs() / access.component_bytes(), stride.unsigned_abs() % access.component_bytes());
-        let is_dense =
-            step >= access.components && step <= WIDEST_SHUFFLED_STRIDE.max(access.components.next_power_of_two());
+        let is_dense = step >= access.components && step <= max_shuffled_stride(access.components);
         if stride == 0 { Some(access.components) } else { (gap == 0 && is_dense).then_some(step * self.lanes) }
     }
 

@@ -2,7 +2,7 @@
 
 use super::Emitter;
 use super::address::LanePointers;
-use crate::compiler::layout::{AccessKind, Descriptor, Space, Storage, UNTRACED_OBJECT};
+use crate::abi::{AccessKind, Descriptor, Space, Storage, UNTRACED_OBJECT};
 use crate::compiler::llvm::{Block, Opcode};
 use crate::compiler::middle::Access;
 use std::mem::offset_of;

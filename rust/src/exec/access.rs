@@ -1,11 +1,11 @@
-//! The slow path of every memory access, and the definition of a stray one.
+//! The slow path of every memory access, and the definition of one that is out of bounds.
 //!
 //! Each component of each active lane is checked by itself. One that is not wholly inside its object reads as 0 and
 //! is not written.
 
 use super::atomic;
 use super::running::{Running, each_lane};
-use crate::compiler::layout::*;
+use crate::abi::*;
 
 /// See [`symbol::ACCESS`].
 ///
@@ -39,14 +39,14 @@ pub unsafe extern "C" fn access(
 impl Running<'_> {
     fn object_and_offset(&self, site: &Site, lane: u64, object: u32, common: i64, first_index: i64) -> (usize, u64) {
         let counted = site.step.map(|step| first_index.wrapping_add(step.wrapping_mul(lane as i64)));
-        let narrow = || counted.map_or_else(|| self.read(exchange::INDICES, lane), |index| index as u32);
+        let narrow = || counted.map_or_else(|| self.read(spill::INDICES, lane), |index| index as u32);
         let index = match site.index {
             None => 0,
             Some(IndexType::Signed32) => (narrow() as i32).into(),
             Some(IndexType::Unsigned32) => narrow().into(),
-            Some(IndexType::Wide) => counted.unwrap_or_else(|| self.read(exchange::INDICES, lane)),
+            Some(IndexType::Wide) => counted.unwrap_or_else(|| self.read(spill::INDICES, lane)),
         };
-        let object = if site.object_varies { self.read(exchange::OBJECTS, lane) } else { object };
+        let object = if site.object_varies { self.read(spill::OBJECTS, lane) } else { object };
         (object as usize, common.wrapping_add(index.wrapping_mul(site.scale)) as u64)
     }
 
@@ -65,8 +65,8 @@ impl Running<'_> {
             && start < descriptor.size
             && bytes <= descriptor.size - start;
         if is_one_piece {
-            let target = self.exchanged(exchange::VALUES + first * site.component_bytes, bytes);
-            // SAFETY: the bytes are inside the object, as just checked, and no object lies in the exchange area.
+            let target = self.spilled(spill::VALUES + first * site.component_bytes, bytes);
+            // SAFETY: the bytes are inside the object, as just checked, and no object lies in the spill area.
             unsafe { target.copy_from_nonoverlapping((descriptor.address + start) as *const u8, bytes as usize) };
         }
         is_one_piece
@@ -75,13 +75,13 @@ impl Running<'_> {
     fn access_lanes<const BYTES: usize>(&self, site: &Site, lanes: u64, place_of: impl Fn(u64) -> (usize, u64)) {
         let width = self.launch.code.layout.lanes;
         let slot = |row: u64, lane: u64| {
-            self.exchanged(exchange::VALUES + (row * width + lane) * BYTES as u64, BYTES as u64).cast::<[u8; BYTES]>()
+            self.spilled(spill::VALUES + (row * width + lane) * BYTES as u64, BYTES as u64).cast::<[u8; BYTES]>()
         };
         for lane in each_lane(lanes) {
             let (object, first) = place_of(lane);
             for row in 0..site.components {
                 let (value, offset) = (slot(row, lane), first.wrapping_add(row * BYTES as u64));
-                // SAFETY: slots lie in the exchange area, and `locate` gives only places inside their objects.
+                // SAFETY: slots lie in the spill area, and `locate` gives only places inside their objects.
                 unsafe {
                     match (self.locate(site, lane, object, offset), site.kind) {
                         (None, _) => *value = [0; BYTES],
@@ -96,14 +96,14 @@ impl Running<'_> {
         }
         // Code that reads one value for all lanes takes it from the first slot, whichever lanes are active.
         if let Some(first @ 1..) = each_lane(lanes).next() {
-            // SAFETY: slots lie in the exchange area.
+            // SAFETY: slots lie in the spill area.
             (0..site.components).for_each(|row| unsafe { *slot(row, 0) = *slot(row, first) });
         }
     }
 
-    /// `None` for a stray access, which it reports.
+    /// `None` for an access that is out of bounds, which it reports.
     #[inline]
-    fn locate(&self, site: &Site, lane: u64, mut object: usize, mut offset: u64) -> Option<Place> {
+    fn locate(&self, site: &Site, lane: u64, mut object: usize, mut offset: u64) -> Option<Location> {
         if object == UNTRACED_OBJECT
             && let Some(holder) = self.object_at(offset)
         {
@@ -115,20 +115,20 @@ impl Running<'_> {
             Storage::Private { granule, .. } => {
                 let start =
                     descriptor.address + (self.worker.frame as u64 - self.worker.frames as u64) + lane * granule;
-                Place { start, offset, interleaving: Some((granule, layout.lanes)) }
+                Location { start, offset, interleaving: Some((granule, layout.lanes)) }
             }
-            _ => Place { start: descriptor.address, offset, interleaving: None },
+            _ => Location { start: descriptor.address, offset, interleaving: None },
         };
         let is_inside = offset < size && site.component_bytes <= size - offset;
         if is_inside && (!matches!(site.kind, AccessKind::Atomic(_)) || place.suits_atomic(site.component_bytes)) {
             return Some(place);
         }
-        self.fault(site.line, lane, false, || self.describe_stray(site, object, offset as i64));
+        self.fault(site.line, lane, false, || self.describe_fault(site, object, offset as i64));
         None
     }
 
     #[cold]
-    fn describe_stray(&self, site: &Site, index: usize, offset: i64) -> String {
+    fn describe_fault(&self, site: &Site, index: usize, offset: i64) -> String {
         let (object, descriptor) = (&self.launch.code.layout.objects[index], &self.descriptors[index]);
         let action = match site.kind {
             AccessKind::Load | AccessKind::VolatileLoad => "read of",
@@ -150,14 +150,14 @@ impl Running<'_> {
 }
 
 /// An offset in one lane's copy of an object.
-struct Place {
+struct Location {
     start: u64,
     offset: u64,
     /// The granule and the number of lanes, for a private object.
     interleaving: Option<(u64, u64)>,
 }
 
-impl Place {
+impl Location {
     fn byte(&self, index: usize) -> *mut u8 {
         let offset = self.offset + index as u64;
         let spread = |(granule, lanes): (u64, u64)| offset / granule * granule * lanes + offset % granule;
@@ -171,7 +171,7 @@ impl Place {
     /// Returns the old value.
     ///
     /// # Safety
-    /// The bytes must be inside the object, and [suit an atomic](Place::suits_atomic).
+    /// The bytes must be inside the object, and [suit an atomic](Location::suits_atomic).
     unsafe fn update<const BYTES: usize>(&self, kind: AtomicKind, operands: [[u8; BYTES]; 2]) -> [u8; BYTES] {
         let narrow = |value: u64| std::array::from_fn(|index| value.to_le_bytes()[index]);
         // SAFETY: by the contract. No other work-item reaches a private object.

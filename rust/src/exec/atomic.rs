@@ -1,7 +1,7 @@
 //! Atomic operations on device memory, for the runtime's own use. A cell has `BYTES`, at most 8, and its value is extended
 //! with zeros.
 
-use crate::compiler::layout::AtomicKind;
+use crate::abi::AtomicKind;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::SeqCst};
 
 /// What a cell holds after the operation. Only a compare-and-swap has a second operand.

@@ -3,19 +3,25 @@
 //! An entry's name is a hash of all that its code depends on. The bitcode stands for the source, its included files and
 //! the options; the library's build id stands for the compiler. The content is a checksum and the serialised code.
 
-use super::cpu::Cpu;
-use super::pipeline::Compiled;
-use super::variant::Variant;
+use crate::compiler::{Artifact, Choice, Cpu, Kernel, Spec};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 /// One write in this many checks the folder's size.
 const WRITES_PER_TRIM: u8 = 32;
+
+#[derive(Serialize, Deserialize)]
+pub struct Compiled {
+    pub artifact: Artifact,
+    /// Kept with the code, since the autotuner expects a candidate to take as long.
+    pub compile_time: Duration,
+}
 
 pub struct Entry {
     folder: PathBuf,
@@ -24,9 +30,9 @@ pub struct Entry {
 
 impl Entry {
     /// `None` if there can be no cache.
-    pub fn new(cache_dir: &Path, bitcode: &[u8], kernel: &str, variant: &Variant, cpu: &Cpu) -> Option<Entry> {
-        let description = format!("{:?}", (buildid::build_id()?, kernel, variant, cpu));
-        let key = Sha256::new().chain_update(description).chain_update(bitcode).finalize().into();
+    pub fn new(cache_dir: &Path, kernel: &Kernel, spec: &Spec, choice: &Choice, cpu: &Cpu) -> Option<Entry> {
+        let description = format!("{:?}", (buildid::build_id()?, &kernel.signature.name, spec, choice, cpu));
+        let key = Sha256::new().chain_update(description).chain_update(&kernel.bitcode).finalize().into();
         let folder = cache_dir.join("kernels");
         let opened = open_own_folder(&folder).inspect_err(|error| log::info!("no kernel cache in {folder:?}: {error}"));
         opened.ok().map(|()| Entry { folder, key })
@@ -54,7 +60,7 @@ impl Entry {
             let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
             file.write_all(&[&self.checksum(&payload), &payload[..]].concat())?;
             file.persist(self.path())?;
-            if self.key[0].is_multiple_of(WRITES_PER_TRIM) { trim(&self.folder, MOST_BYTES) } else { Ok(()) }
+            if self.key[0].is_multiple_of(WRITES_PER_TRIM) { trim(&self.folder, MAX_BYTES) } else { Ok(()) }
         };
         if let Err(error) = write() {
             log::info!("can't write to the kernel cache in {:?}: {error}", self.folder);
@@ -70,15 +76,15 @@ fn open_own_folder(folder: &Path) -> io::Result<()> {
     if is_own { Ok(()) } else { Err(io::Error::other("other users can write to it")) }
 }
 
-/// Removes the entries that were used longest ago, until `most_bytes` hold the rest.
-fn trim(folder: &Path, most_bytes: u64) -> io::Result<()> {
+/// Removes the entries that were used longest ago, until `max_bytes` hold the rest.
+fn trim(folder: &Path, max_bytes: u64) -> io::Result<()> {
     let entries = folder.read_dir()?.flatten().filter_map(|entry| Some((entry.metadata().ok()?, entry.path())));
     let mut entries: Vec<_> = entries.collect();
     entries.sort_by_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
     let mut kept = 0;
     for (metadata, path) in entries {
         kept += metadata.len();
-        if kept > most_bytes {
+        if kept > max_bytes {
             // Another process may be trimming too.
             let _ = fs::remove_file(path);
         }
@@ -89,9 +95,8 @@ fn trim(folder: &Path, most_bytes: u64) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::compiler::*;
+    use crate::jit::{Argument, Kernel, Launch, LaunchOptions, MemoryView, NdRange, Program};
     use std::os::unix::fs::PermissionsExt;
-    use std::time::Duration;
 
     /// Builds and runs a kernel that writes `number`.
     fn run(cache_dir: &Path, number: i32) -> i32 {
@@ -102,7 +107,7 @@ mod tests {
         let range = NdRange { dimensions: 1, offset: [0; 3], global: [1; 3], local: None };
         let options = LaunchOptions { cache_dir: Some(cache_dir), ..LaunchOptions::default() };
         // SAFETY: `out` outlives the launch.
-        unsafe { Launch::new(&program.kernels()[0], &range, &arguments, &options) }.unwrap().run(0..1);
+        unsafe { Launch::new(&Kernel::new(&program.kernels()[0]), &range, &arguments, &options) }.unwrap().run(0..1);
         out
     }
 

@@ -1,6 +1,5 @@
 //! Bytes between the areas of scratch memory, which show in tests whether compiled code has written outside them.
 
-use super::Launch;
 use super::scratch::Scratch;
 use std::ops::Range;
 
@@ -20,6 +19,12 @@ struct Canary {
     after: String,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("internal error: the canary after {after} was overwritten")]
+pub struct Overwritten<'a> {
+    after: &'a str,
+}
+
 impl Canaries {
     pub fn add(&mut self, place: Range<u64>, after: &str) {
         self.0.push(Canary { place, byte: PATTERN, after: after.into() });
@@ -34,16 +39,14 @@ impl Canaries {
         self.0.iter().for_each(|canary| canary.bytes(scratch).fill(canary.byte));
     }
 
-    /// Fails `launch` if a canary has changed since it was painted.
-    pub fn check(&self, scratch: &mut Scratch, launch: &Launch) {
+    /// Fails if a canary has changed since it was painted.
+    pub fn check(&self, scratch: &mut Scratch) -> Result<(), Overwritten<'_>> {
         let is_intact = |canary: &Canary, bytes: &[u8]| {
             // One `memcmp` with itself, which is fast in a debug build too.
             bytes.is_empty() || (bytes[0] == canary.byte && bytes[1..] == bytes[..bytes.len() - 1])
         };
-        if let Some(Canary { after, .. }) = self.0.iter().find(|canary| !is_intact(canary, canary.bytes(scratch))) {
-            let name = &launch.code.name;
-            launch.report(true, || format!("{name}: internal error: the canary after {after} was overwritten"));
-        }
+        let changed = self.0.iter().find(|canary| !is_intact(canary, canary.bytes(scratch)));
+        changed.map_or(Ok(()), |canary| Err(Overwritten { after: &canary.after }))
     }
 }
 
@@ -55,7 +58,7 @@ impl Canary {
 
 #[cfg(test)]
 mod tests {
-    use crate::compiler::{Argument, Launch, LaunchOptions, NdRange, Outcome, Program, Safety};
+    use crate::jit::{Argument, Kernel, Launch, LaunchOptions, NdRange, Outcome, Program, Safety};
 
     /// The outcome of an unchecked write to element `at` of `array`.
     fn write_to(array: &str, at: i32) -> Outcome {
@@ -75,7 +78,7 @@ mod tests {
         let at = at.to_ne_bytes();
         let arguments = [Argument::Local { size: 32 }, Argument::Value(&at)];
         // SAFETY: there is no buffer, and each stray write lands in the scratch.
-        let launch = unsafe { Launch::new(&program.kernels()[0], &range, &arguments, &options) }.unwrap();
+        let launch = unsafe { Launch::new(&Kernel::new(&program.kernels()[0]), &range, &arguments, &options) }.unwrap();
         launch.run(0..launch.units());
         launch.finish()
     }
@@ -84,7 +87,7 @@ mod tests {
     fn a_write_beside_an_area_fails_the_launch() {
         assert_eq!(write_to("given", 7), Outcome::default());
         for (array, at, after) in
-            [("given", 8, "given"), ("given", -1, "the exchange area"), ("shared", 8, "shared"), ("own", 8, "own")]
+            [("given", 8, "given"), ("given", -1, "the spill area"), ("shared", 8, "shared"), ("own", 8, "own")]
         {
             let Outcome { report, failed, .. } = write_to(array, at);
             assert_eq!(report.unwrap(), format!("k: internal error: the canary after {after} was overwritten"));

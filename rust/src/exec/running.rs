@@ -1,13 +1,12 @@
 //! A launch on one thread: its view of memory, its stack, and the call itself.
 
-use super::subtotals::Subtotals;
-use super::{Launch, Scratch};
-use crate::compiler::Safety;
-use crate::compiler::layout::{Descriptor, Geometry, Space, Worker};
-use crate::compiler::thread::with_default_floating_point_mode;
+use super::launch::Launch;
+use super::privatized::PrivatizedCopies;
+use super::scratch::Scratch;
+use crate::abi::{Descriptor, Geometry, Safety, Space, Worker};
+use crate::sys::float_mode;
 use smallvec::SmallVec;
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
 
 /// The stack that helpers, and their loggers, may need beyond the kernel's own.
 const HELPER_STACK_BYTES: usize = 64 << 10;
@@ -23,8 +22,9 @@ pub struct Running<'a> {
     pub first_arrival: (u32, u32),
 }
 
-/// `scratch` must be large enough for `launch`.
-pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, subtotals: &mut Subtotals) {
+pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, copies: &mut PrivatizedCopies) {
+    assert!(units.end <= launch.units(), "units of this launch");
+    assert!(scratch.size() >= launch.scratch_bytes(), "scratch memory for this launch");
     launch.canaries.paint(scratch);
     let start = scratch.start();
     let mut descriptors = SmallVec::<[Descriptor; 32]>::from_slice(&launch.descriptors);
@@ -33,15 +33,15 @@ pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, subtotals:
             descriptor.address += start as u64;
         }
     }
-    subtotals.stand_in(&mut descriptors);
+    copies.redirect(&launch.code.layout, &mut descriptors);
 
     let frames = start.wrapping_add(launch.frames_start as usize);
     let worker = Worker {
-        fields: launch.fields.as_ptr(),
+        arguments: launch.argument_block.as_ptr(),
         descriptors: descriptors.as_ptr(),
         frames,
         frame_bytes: launch.frame_stride,
-        exchange: start.wrapping_add(launch.gap as usize),
+        spill: start.wrapping_add(launch.gap as usize),
         stop: &launch.stop,
         from: [0; 3],
         to: [0; 3],
@@ -51,7 +51,7 @@ pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, subtotals:
     };
     let mut running = Running { worker, launch, descriptors: &descriptors, first_arrival: (0, 0) };
     let run_boxes = || {
-        for (from, to) in boxes(units, launch.extent).take_while(|_| !launch.stop.load(Relaxed)) {
+        for (from, to) in boxes(units, launch.extent).take_while(|_| !launch.is_stopped()) {
             (running.worker.from, running.worker.to) = (from, to);
             // SAFETY: the worker describes valid memory (see the header of `exec`), laid out as this code expects,
             // and the box is not empty.
@@ -59,8 +59,8 @@ pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, subtotals:
         }
     };
     let stack = launch.code.stack_bytes as usize + HELPER_STACK_BYTES;
-    with_default_floating_point_mode(|| stacker::maybe_grow(stack, stack, run_boxes));
-    launch.canaries.check(scratch, launch);
+    float_mode::with_default(|| stacker::maybe_grow(stack, stack, run_boxes));
+    launch.canaries.check(scratch).unwrap_or_else(|overwritten| launch.fail(overwritten));
 }
 
 /// Covers a range of units, counted with axis 0 fastest, by at most five boxes.
@@ -96,27 +96,27 @@ impl Running<'_> {
         let running = unsafe { &mut *worker.cast::<Running>() };
         let launch = running.launch;
         if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| body(running))).is_err() {
-            launch.report(true, || format!("{}: internal error in the runtime", launch.code.name));
+            launch.fail("internal error in the runtime");
         }
     }
 
-    /// The place of `bytes` in the exchange area.
-    pub fn exchanged(&self, offset: u64, bytes: u64) -> *mut u8 {
-        assert!(offset + bytes <= self.launch.code.layout.exchange_bytes);
-        self.worker.exchange.wrapping_add(offset as usize)
+    /// The place of `bytes` in the spill area.
+    pub fn spilled(&self, offset: u64, bytes: u64) -> *mut u8 {
+        assert!(offset + bytes <= self.launch.code.layout.spill_bytes);
+        self.worker.spill.wrapping_add(offset as usize)
     }
 
-    /// Element `index` of an array of integers that starts at `offset` in the exchange area.
+    /// Element `index` of an array of integers that starts at `offset` in the spill area.
     pub fn read<T: Copy + Into<i128>>(&self, offset: u64, index: u64) -> T {
         let size = size_of::<T>() as u64;
         // SAFETY: the place is in the scratch, which is initialised, and any bits are an integer.
-        unsafe { self.exchanged(offset + index * size, size).cast::<T>().read_unaligned() }
+        unsafe { self.spilled(offset + index * size, size).cast::<T>().read_unaligned() }
     }
 
     pub fn write<T: Copy + Into<i128>>(&self, offset: u64, index: u64, value: T) {
         let size = size_of::<T>() as u64;
         // SAFETY: the place is in the scratch, to which no reference exists during a call.
-        unsafe { self.exchanged(offset + index * size, size).cast::<T>().write_unaligned(value) }
+        unsafe { self.spilled(offset + index * size, size).cast::<T>().write_unaligned(value) }
     }
 
     /// The object that holds an address.
@@ -127,10 +127,10 @@ impl Running<'_> {
     /// Reports what a lane did. In strict mode, or if `always_fatal`, that ends the launch.
     pub fn fault(&self, line: u32, lane: u64, always_fatal: bool, what: impl FnOnce() -> String) {
         let code = &self.launch.code;
-        if code.variant.safety == Safety::Off && !always_fatal {
+        if code.safety == Safety::Off && !always_fatal {
             return;
         }
-        self.launch.report(always_fatal || code.variant.safety == Safety::Strict, || {
+        self.launch.report(always_fatal || code.safety == Safety::Strict, || {
             let [x, y, z] = self.global_id(lane);
             let place = if line == 0 { String::new() } else { format!(", line {line}") };
             format!("{}{place}: {}, by work-item ({x}, {y}, {z})", code.name, what())

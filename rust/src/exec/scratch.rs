@@ -3,26 +3,25 @@
 //! All of it counts in the [device's budget](crate::sys::memory). What threads keep is freed as soon as anything else
 //! finds no room.
 
-use super::Launch;
-use crate::compiler::LaunchError;
+use super::error::ResourceError;
 use crate::sys::fork::PerProcess;
 use crate::sys::memory::{self, Block, Purpose};
 use crate::sys::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 /// A thread keeps no larger block between launches.
-const MOST_KEPT_BYTES: usize = 16 << 20;
+const MAX_KEPT_BYTES: usize = 16 << 20;
 /// A smaller block is not worth waiting for, nor a shared counter's cost.
-const FEWEST_AWAITED_BYTES: usize = 64 << 10;
+const MIN_AWAITED_BYTES: usize = 64 << 10;
 const RETRY_INTERVAL: Duration = Duration::from_millis(1);
 
 /// A thread keeps one block for each.
 #[derive(Clone, Copy)]
 pub enum Area {
     Variables,
-    Subtotals,
+    PrivatizedCopies,
 }
 
 /// Only ever tried, so that nobody waits for it.
@@ -62,9 +61,9 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// What a thread can't run `launch` without. Where other launches hold the room for it, this waits for them.
-    pub(super) fn required(launch: &Launch) -> Result<Scratch, LaunchError> {
-        let bytes = launch.scratch_bytes();
+    /// What a thread can't run a launch without. Where other launches hold the room for it, this waits for them, or
+    /// until `is_stopped`.
+    pub fn required(bytes: usize, is_stopped: impl Fn() -> bool) -> Result<Scratch, ResourceError> {
         loop {
             // Read on both sides, so that a loan that begins or ends during the attempt is seen.
             let borrowed = BORROWED.load(SeqCst);
@@ -72,16 +71,19 @@ impl Scratch {
                 return Ok(scratch);
             }
             let (room, borrowed) = (memory::room_for_scratch(), borrowed.max(BORROWED.load(SeqCst)));
-            if borrowed == 0 || room + borrowed < bytes || launch.stop.load(Relaxed) {
-                let cause = match room < bytes {
-                    true => format!("only {} bytes of the device's memory are free", room + borrowed),
-                    false => "the system refuses them".into(),
-                };
-                let need = format!("its local and private memory takes {bytes} bytes on one thread");
-                return Err(LaunchError::OutOfResources(format!("{need}, and {cause}")));
+            if borrowed == 0 || room + borrowed < bytes || is_stopped() {
+                return Err(match room < bytes {
+                    true => ResourceError::DeviceFull { bytes, free: room + borrowed },
+                    false => ResourceError::Refused { bytes },
+                });
             }
             std::thread::sleep(RETRY_INTERVAL);
         }
+    }
+
+    /// The memory for one more thread, if the device has plenty.
+    pub fn for_helper(bytes: usize) -> Option<Scratch> {
+        Scratch::optional(Area::Variables, bytes)
     }
 
     /// Memory that only makes a launch faster, if there is plenty.
@@ -120,7 +122,7 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        if self.size() <= MOST_KEPT_BYTES {
+        if self.size() <= MAX_KEPT_BYTES {
             swap_spare(self.area, self.block.take());
         }
     }
@@ -131,7 +133,7 @@ struct Loan(usize);
 
 impl Loan {
     fn new(bytes: usize) -> Loan {
-        if bytes >= FEWEST_AWAITED_BYTES {
+        if bytes >= MIN_AWAITED_BYTES {
             BORROWED.fetch_add(bytes, SeqCst);
         }
         Loan(bytes)
@@ -140,7 +142,7 @@ impl Loan {
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        if self.0 >= FEWEST_AWAITED_BYTES {
+        if self.0 >= MIN_AWAITED_BYTES {
             BORROWED.fetch_sub(self.0, SeqCst);
         }
     }

@@ -1,81 +1,89 @@
-//! A thread's own copies of a launch's [accumulators](Accumulator), which it updates without atomic instructions.
+//! A thread's privatized copies of the buffers that a launch [reduces into](Reduction). It updates them without atomic
+//! instructions.
 //!
-//! A copy has its buffer's size, and starts as the operation's identity. It is combined into the buffer atomically,
+//! A copy has its buffer's size, and starts as the operation's identity. It is merged into the buffer atomically,
 //! before the thread's last unit counts as run.
 
+use super::atomic;
 use super::canaries::Canaries;
-use super::scratch::Area;
-use super::{Launch, Scratch, atomic};
-use crate::compiler::layout::{Accumulator, Descriptor};
+use super::launch::Launch;
+use super::scratch::{Area, Scratch};
+use crate::abi::{Descriptor, Layout, Reduction};
 use std::time::Duration;
 
 /// For all of a thread's copies together. It keeps their memory for the next launch.
-const MOST_BYTES: u64 = 8 << 20;
+const MAX_BYTES: u64 = 8 << 20;
 /// A copy of this many bytes for each nanosecond of work costs a small part of that work, even if it stays unused.
 const BYTES_PER_NANOSECOND: u64 = 4;
 const BATCH_WORDS: usize = 128;
 
-#[derive(Default)]
-pub struct Subtotals {
+pub struct PrivatizedCopies<'a> {
+    /// Whose buffers are copied.
+    launch: &'a Launch,
     /// Present if there are copies.
     memory: Option<Scratch>,
     /// Each with the index of its first word.
-    copies: Vec<(Accumulator, usize)>,
+    copies: Vec<(Reduction, usize)>,
     canaries: Canaries,
 }
 
-impl Subtotals {
-    /// Copies the accumulators for which that pays, in a thread that will work for `time`, if the device has the room.
-    pub fn new(launch: &Launch, time: Duration) -> Subtotals {
-        let most_bytes = MOST_BYTES.min((time.as_nanos() as u64).saturating_mul(BYTES_PER_NANOSECOND));
+impl<'a> PrivatizedCopies<'a> {
+    pub fn none(launch: &'a Launch) -> Self {
+        PrivatizedCopies { launch, memory: None, copies: Vec::new(), canaries: Canaries::default() }
+    }
+
+    /// Copies the buffers for which that pays, in a thread that will work for `time`, if the device has the room.
+    pub fn new(launch: &'a Launch, may_privatize: impl Fn(&Reduction) -> bool, time: Duration) -> Self {
+        let max_bytes = MAX_BYTES.min((time.as_nanos() as u64).saturating_mul(BYTES_PER_NANOSECOND));
         let (mut copies, mut canaries) = (Vec::new(), Canaries::default());
         let (mut copied, mut end) = (0, launch.gap);
-        for &accumulator in launch.accumulators() {
-            let Descriptor { address, size, writable_size, .. } = launch.descriptors[accumulator.object];
-            if address.is_multiple_of(accumulator.cell_bytes) && size == writable_size && copied + size <= most_bytes {
-                copies.push((accumulator, end as usize / 8));
+        for &reduction in launch.layout().reductions.iter().filter(|it| may_privatize(it)) {
+            let Descriptor { address, size, writable_size, .. } = launch.descriptors[reduction.object];
+            if address.is_multiple_of(reduction.cell_bytes) && size == writable_size && copied + size <= max_bytes {
+                copies.push((reduction, end as usize / 8));
                 copied += size;
                 end += size.next_multiple_of(8) + launch.gap;
                 if launch.gap > 0 {
-                    let name = &launch.code.layout.objects[accumulator.object].name;
+                    let name = &launch.code.layout.objects[reduction.object].name;
                     canaries.add(end - launch.gap..end, &format!("a thread's copy of {name}"));
                 }
             }
         }
-        let memory = (!copies.is_empty()).then(|| Scratch::optional(Area::Subtotals, end as usize)).flatten();
-        let Some(mut memory) = memory else { return Subtotals::default() };
-        for &(accumulator, first) in &copies {
-            let count = launch.descriptors[accumulator.object].size.div_ceil(8) as usize;
-            memory.words()[first..][..count].fill(identities(accumulator));
+        let memory = (!copies.is_empty()).then(|| Scratch::optional(Area::PrivatizedCopies, end as usize)).flatten();
+        let Some(mut memory) = memory else { return PrivatizedCopies::none(launch) };
+        for &(reduction, first) in &copies {
+            let count = launch.descriptors[reduction.object].size.div_ceil(8) as usize;
+            memory.words()[first..][..count].fill(identities(reduction));
         }
         if launch.gap > 0 {
-            canaries.add(0..launch.gap, "the subtotals' start");
+            canaries.add(0..launch.gap, "the start of a thread's copies");
             canaries.paint(&mut memory);
         }
-        Subtotals { memory: Some(memory), copies, canaries }
+        PrivatizedCopies { launch, memory: Some(memory), copies, canaries }
     }
 
     pub fn is_empty(&self) -> bool {
         self.copies.is_empty()
     }
 
-    /// Points the descriptors of the copied buffers at their copies.
-    pub fn stand_in(&mut self, descriptors: &mut [Descriptor]) {
+    /// Points code of `layout` at the copies, wherever it has the same reduction into the same buffer.
+    pub fn redirect(&mut self, layout: &Layout, descriptors: &mut [Descriptor]) {
         let Some(memory) = &self.memory else { return };
-        for &(accumulator, first) in &self.copies {
-            let descriptor = &mut descriptors[accumulator.object];
+        for &(reduction, first) in self.copies.iter().filter(|(it, _)| layout.reductions.contains(it)) {
+            let descriptor = &mut descriptors[reduction.object];
+            assert_eq!(*descriptor, self.launch.descriptors[reduction.object], "the buffer that was copied");
             descriptor.address = memory.start().wrapping_add(8 * first) as u64;
-            descriptor.is_subtotal = true;
+            descriptor.is_privatized = true;
         }
     }
 
-    /// `launch` must be the one that these were made for. Threads that start at different `fraction`s of a buffer
-    /// don't fight over its cache lines.
-    pub fn hand_in(self, launch: &Launch, fraction: f64) {
+    /// Threads that start at different `fraction`s of a buffer don't fight over its cache lines.
+    pub fn merge(self, fraction: f64) {
+        let launch = self.launch;
         let Some(mut memory) = self.memory else { return };
-        self.canaries.check(&mut memory, launch);
-        for &(accumulator, first) in &self.copies {
-            let buffer = launch.descriptors[accumulator.object];
+        self.canaries.check(&mut memory).unwrap_or_else(|overwritten| launch.fail(overwritten));
+        for &(reduction, first) in &self.copies {
+            let buffer = launch.descriptors[reduction.object];
             let words = &memory.words()[first..][..buffer.size.div_ceil(8) as usize];
             let batches = words.len().div_ceil(BATCH_WORDS);
             for batch in (0..batches).cycle().skip((fraction * batches as f64) as usize).take(batches) {
@@ -85,9 +93,9 @@ impl Subtotals {
                 // SAFETY: the buffer is valid and writable (see the header of `exec`), and aligned, as `new` checked.
                 // A cell that does not lie wholly inside it was never changed.
                 unsafe {
-                    match accumulator.cell_bytes {
-                        4 => combine::<4>(accumulator, words, totals as *mut u8),
-                        _ => combine::<8>(accumulator, words, totals as *mut u8),
+                    match reduction.cell_bytes {
+                        4 => combine::<4>(reduction, words, totals as *mut u8),
+                        _ => combine::<8>(reduction, words, totals as *mut u8),
                     }
                 }
             }
@@ -96,33 +104,33 @@ impl Subtotals {
 }
 
 /// A word full of cells that change nothing.
-fn identities(accumulator: Accumulator) -> u64 {
-    let cell = accumulator.kind.identity(8 * accumulator.cell_bytes as u32).expect("an identity") as u64;
-    if accumulator.cell_bytes == 4 { u64::from(cell as u32) * 0x1_0000_0001 } else { cell }
+fn identities(reduction: Reduction) -> u64 {
+    let cell = reduction.kind.identity(8 * reduction.cell_bytes as u32).expect("an identity") as u64;
+    if reduction.cell_bytes == 4 { u64::from(cell as u32) * 0x1_0000_0001 } else { cell }
 }
 
 /// # Safety
 /// For each cell of `words` that is not the identity, the same one at `totals` must be valid and aligned.
-unsafe fn combine<const BYTES: usize>(accumulator: Accumulator, words: &[u64], totals: *mut u8) {
-    let (kind, identities) = (accumulator.kind, identities(accumulator));
+unsafe fn combine<const BYTES: usize>(reduction: Reduction, words: &[u64], totals: *mut u8) {
+    let (kind, identities) = (reduction.kind, identities(reduction));
     if words.iter().fold(0, |changes, word| changes | (word ^ identities)) == 0 {
         return;
     }
     let lowest_cell = |word: u64| word & (u64::MAX >> (64 - 8 * BYTES));
-    let subtotal = |offset: usize| lowest_cell(words[offset / 8] >> (8 * (offset % 8)));
+    let partial = |offset: usize| lowest_cell(words[offset / 8] >> (8 * (offset % 8)));
     let mut offsets = [0; 2 * BATCH_WORDS];
     let all = (0..8 * words.len()).step_by(BYTES);
     offsets.iter_mut().zip(all.clone()).for_each(|(slot, offset)| *slot = offset as u16);
 
-    let touched = keep(&mut offsets[..all.len()], |offset| subtotal(offset) != lowest_cell(identities));
+    let touched = keep(&mut offsets[..all.len()], |offset| partial(offset) != lowest_cell(identities));
     let changing = keep(touched, |offset| {
         // SAFETY: by the contract.
         let total = unsafe { atomic::load::<BYTES>(totals.add(offset)) };
-        atomic::updated::<BYTES>(kind, total, [subtotal(offset), 0]) != total
+        atomic::updated::<BYTES>(kind, total, [partial(offset), 0]) != total
     });
     for offset in changing.iter().map(|&offset| usize::from(offset)) {
         // SAFETY: by the contract.
-        unsafe { atomic::apply::<BYTES>(kind, totals.add(offset), [subtotal(offset), 0]) };
+        unsafe { atomic::apply::<BYTES>(kind, totals.add(offset), [partial(offset), 0]) };
     }
 }
 
@@ -139,7 +147,7 @@ fn keep(offsets: &mut [u16], is_kept: impl Fn(usize) -> bool) -> &mut [u16] {
 
 #[cfg(test)]
 mod tests {
-    use crate::compiler::{Argument, Launch, MemoryView, NdRange, Program};
+    use crate::jit::{Argument, Kernel, Launch, MemoryView, NdRange, Program};
     use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
     /// What the first bin holds between two chunks of one thread, and after them.
@@ -152,9 +160,10 @@ mod tests {
         let view = MemoryView { address: bins.as_ptr() as usize, size: 4 * bins.len(), read_only: false };
         let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: None };
         // SAFETY: `bins` outlives the launch.
-        let launch =
-            unsafe { Launch::new(&program.kernels()[0], &range, &[Argument::Buffer(view)], &Default::default()) }
-                .unwrap();
+        let launch = unsafe {
+            Launch::new(&Kernel::new(&program.kernels()[0]), &range, &[Argument::Buffer(view)], &Default::default())
+        }
+        .unwrap();
         let (half, mut between) = (launch.units() / 2, 0);
         let mut chunks = [0..half, half..2 * half].into_iter().inspect(|_| between = bins[0].load(Relaxed));
         launch.run_chunks(&mut launch.scratch().unwrap(), &mut chunks);
@@ -164,7 +173,7 @@ mod tests {
     #[test]
     fn a_small_buffer_is_updated_once_by_a_thread_and_a_huge_one_as_it_goes() {
         assert_eq!(counts(16, ""), (0, 4096));
-        assert_eq!(counts(super::MOST_BYTES as usize / 4 + 1, ""), (2048, 4096));
+        assert_eq!(counts(super::MAX_BYTES as usize / 4 + 1, ""), (2048, 4096));
     }
 
     #[test]

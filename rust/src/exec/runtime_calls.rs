@@ -1,27 +1,27 @@
-//! The helpers for `printf`, for faults other than stray accesses, and for checking barriers.
+//! The helpers for `printf`, for faults other than accesses out of bounds, and for checking barriers.
 
+use super::printf::{self, PrintfValue};
 use super::running::{Running, each_lane};
-use crate::compiler::layout::{NO_ARRIVAL, Notice, PrintOperand, Space, Worker, exchange};
-use crate::compiler::printf::{self, PrintfValue};
+use crate::abi::{NO_ARRIVAL, PrintOperand, RuntimeCall, Space, Worker, spill};
 use std::cell::Cell;
 
 /// What one launch may print. Past it, `printf` fails.
-const MOST_PRINTED_BYTES: usize = 16 << 20;
+const MAX_PRINTED_BYTES: usize = 16 << 20;
 
-/// See [`crate::compiler::layout::symbol::NOTIFY`]. Each lane's answer goes where an access would have its object.
+/// See [`crate::abi::symbol::NOTIFY`]. Each lane's answer goes where an access would have its object.
 ///
 /// # Safety
 /// As for [`Running::serve`].
-pub unsafe extern "C" fn notify(worker: *mut Worker, notice: u32, line: u32, lanes: u64) {
+pub unsafe extern "C" fn notify(worker: *mut Worker, call: u32, line: u32, lanes: u64) {
     let body = |running: &mut Running| {
-        let notice = &running.launch.code.layout.notices[notice as usize];
-        each_lane(lanes).for_each(|lane| running.notify(notice, line, lane));
+        let call = &running.launch.code.layout.runtime_calls[call as usize];
+        each_lane(lanes).for_each(|lane| running.notify(call, line, lane));
     };
     // SAFETY: the contract is the same.
     unsafe { Running::serve(worker, body) }
 }
 
-/// See [`crate::compiler::layout::symbol::ARRIVE`]. In one pass, all of a group must end at the same place.
+/// See [`crate::abi::symbol::ARRIVE`]. In one pass, all of a group must end at the same place.
 ///
 /// # Safety
 /// As for [`Running::serve`].
@@ -46,19 +46,19 @@ pub unsafe extern "C" fn arrive(worker: *mut Worker, barrier: u32, line: u32, ab
 
 impl Running<'_> {
     fn operand(&self, row: u64, lane: u64) -> u64 {
-        self.read(exchange::VALUES, row * self.launch.code.layout.lanes + lane)
+        self.read(spill::VALUES, row * self.launch.code.layout.lanes + lane)
     }
 
-    fn notify(&self, notice: &Notice, line: u32, lane: u64) {
+    fn notify(&self, call: &RuntimeCall, line: u32, lane: u64) {
         let report = |is_fatal, what: &str| self.fault(line, lane, is_fatal, || what.to_owned());
-        match notice {
-            Notice::Print(operands) => {
-                self.write(exchange::OBJECTS, lane, if self.print(operands, line, lane) { 0 } else { -1i32 })
+        match call {
+            RuntimeCall::Print(operands) => {
+                self.write(spill::OBJECTS, lane, if self.print(operands, line, lane) { 0 } else { -1i32 })
             }
-            Notice::StrayPixel => self.fault(line, lane, false, || self.describe_stray_pixel(lane)),
-            Notice::DivisionByZero => report(false, "integer division by zero"),
-            Notice::Unreachable => report(false, "code marked unreachable is reached"),
-            Notice::Trap => report(true, "__builtin_trap is called"),
+            RuntimeCall::StrayPixel => self.fault(line, lane, false, || self.describe_stray_pixel(lane)),
+            RuntimeCall::DivisionByZero => report(false, "integer division by zero"),
+            RuntimeCall::Unreachable => report(false, "code marked unreachable is reached"),
+            RuntimeCall::Trap => report(true, "__builtin_trap is called"),
         }
     }
 
@@ -84,20 +84,20 @@ impl Running<'_> {
             }
         });
         let values: Vec<PrintfValue> = values.collect();
-        let strays = Cell::new(false);
+        let is_unterminated = Cell::new(false);
         let read_string = |address| {
             let string = self.string_at(address);
-            strays.set(strays.get() || string.is_none());
+            is_unterminated.set(is_unterminated.get() || string.is_none());
             string
         };
         let mut text = Vec::new();
         let format = read_string(self.operand(0, lane));
         let succeeded = format.is_some_and(|format| printf::format(&format, &values[1..], &read_string, &mut text));
-        if strays.get() {
+        if is_unterminated.get() {
             self.fault(line, lane, false, || "printf of a string that does not end within an object".to_owned());
         }
         let printed = &mut self.launch.outcome.lock().printed;
-        let fits = printed.len() + text.len() <= MOST_PRINTED_BYTES;
+        let fits = printed.len() + text.len() <= MAX_PRINTED_BYTES;
         printed.extend(if fits { &text[..] } else { &[] });
         succeeded && fits
     }

@@ -1,8 +1,8 @@
 //! Every function that compiled code can call: our helpers, and what the code generator uses for the instructions
 //! that a CPU lacks.
 
-use super::{access, notices};
-use crate::compiler::layout::symbol;
+use super::{access, runtime_calls};
+use crate::abi::symbol;
 use half::{bf16, f16};
 
 macro_rules! c_function {
@@ -40,8 +40,8 @@ fn round_to_odd(value: f64) -> f32 {
 pub fn imports() -> Vec<(&'static str, usize)> {
     let own = [
         (symbol::ACCESS, access::access as *const () as usize),
-        (symbol::NOTIFY, notices::notify as *const () as usize),
-        (symbol::ARRIVE, notices::arrive as *const () as usize),
+        (symbol::NOTIFY, runtime_calls::notify as *const () as usize),
+        (symbol::ARRIVE, runtime_calls::arrive as *const () as usize),
         ("memset", libc::memset as *const () as usize),
         ("memcpy", libc::memcpy as *const () as usize),
         ("nearbyintf", c_function!(|x: f32| -> f32 { libm::rintf(x) })),

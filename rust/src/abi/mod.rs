@@ -1,0 +1,23 @@
+//! What compiled code and the code that runs it agree on. Plain data, with no tie to LLVM.
+
+#![forbid(unsafe_code)]
+
+mod access;
+pub mod argument_block;
+mod inputs;
+mod layout;
+mod limits;
+mod objects;
+mod runtime_calls;
+mod signature;
+mod worker;
+
+pub use access::*;
+pub use argument_block::argument_offsets;
+pub use inputs::*;
+pub use layout::*;
+pub use limits::*;
+pub use objects::*;
+pub use runtime_calls::*;
+pub use signature::*;
+pub use worker::*;

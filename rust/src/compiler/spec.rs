@@ -1,0 +1,194 @@
+//! The two inputs that a kernel's code is specialized on: what a launch fixes, and what the autotuner picks.
+//!
+//! Code is correct for every launch that has its [`Spec`] and the values of its [`Choice::constants`]. The rest of a
+//! [`Choice`] changes only its speed.
+
+use super::usage::Usage;
+use crate::abi::{Argument, Geometry, MAX_LANES, MemoryView, NdRange, Safety};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+/// The largest id of a narrow launch. Lanes past the last work-item still fit an `int`.
+pub const NARROW_LIMIT: u64 = i32::MAX as u64 - MAX_LANES;
+/// Rows shorter than this waste too many lanes.
+const MIN_ROW_ITEMS: usize = 8;
+/// A launch on fewer work-items is of [`SizeClass::Few`].
+const MIN_MODEST_ITEMS: usize = 512;
+/// A launch on more work-items is of [`SizeClass::Many`].
+const MAX_MODEST_ITEMS: usize = 2048;
+/// The largest work-group that we make where the application leaves the local size to us.
+const MAX_CHOSEN_GROUP_ITEMS: usize = 256;
+
+/// What a launch fixes for the compiler. Launches with equal specs share machine code.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Spec {
+    /// The compiler may lay the lanes along any of `long_dimensions` instead.
+    pub geometry: Geometry,
+    pub long_dimensions: [bool; 3],
+    /// `None` if the code reads it from the argument block, or never needs it.
+    pub local_size: Option<[usize; 3]>,
+    /// Ids and sizes are at most [`NARROW_LIMIT`].
+    pub narrow: bool,
+    pub size_class: SizeClass,
+    /// No two buffers or images overlap.
+    pub distinct_buffers: bool,
+    /// One for each argument.
+    pub fixed: SmallVec<[Fixed; 16]>,
+    pub safety: Safety,
+    /// Loops poll the launch's stop flag.
+    pub interruptible: bool,
+}
+
+/// How many work-items there are to fill lanes with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SizeClass {
+    One,
+    /// Too few for more than one machine vector at a time.
+    Few,
+    /// Too few to repay the time that more than two take to compile, unless the kernel runs for long.
+    Modest,
+    Many,
+}
+
+/// What is known of an argument at compile time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fixed {
+    Nothing,
+    Sampler(u32),
+    /// Channel order and type.
+    ImageFormat([u32; 2]),
+}
+
+/// What the autotuner picks. The default is the code that a kernel starts with.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Choice {
+    /// Holds the code to the geometry that the first code of its spec got, so that the two can share a launch.
+    pub geometry: Option<Geometry>,
+    /// `None` leaves the number to the compiler.
+    pub lanes: Option<u32>,
+    pub speculation: Speculation,
+    pub constants: Vec<SpecializationConstant>,
+}
+
+/// Whether to spend compile time on a second, fast version of the kernel, which assumes the usual case (such as that
+/// all lanes take one branch), and falls back to the general version where that fails.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Speculation {
+    #[default]
+    Never,
+    WhereItPays,
+    Always,
+}
+
+/// A scalar of the argument block that is compiled in. Such code serves only the launches that have its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SpecializationConstant {
+    pub offset: u64,
+    pub bytes: u64,
+    /// Its bits, extended with zeros.
+    pub value: u64,
+}
+
+/// A change of [`Choice`] that the compiler suggests to the autotuner, since only a measurement can tell if it pays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Candidate {
+    Speculation,
+    Lanes(u32),
+}
+
+/// A scalar of the argument block, such as a divisor, for whose value it may pay to compile the kernel again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SpecializationCandidate {
+    pub offset: u64,
+    pub bytes: u64,
+    /// The scalar is only a loop's trip count. Knowing that helps only if the loop is short enough to unroll.
+    pub only_if_small: bool,
+}
+
+impl Spec {
+    /// `local` is what [`local_size`] gives.
+    pub fn new(
+        usage: Usage,
+        range: &NdRange,
+        local: [usize; 3],
+        arguments: &[Argument],
+        safety: Safety,
+        interruptible: bool,
+    ) -> Spec {
+        let geometry = match usage {
+            Usage::Cooperates if local[0] < MIN_ROW_ITEMS && local[1] * local[2] > 1 => Geometry::PackedGroups,
+            Usage::Cooperates => Geometry::Groups { lane_dimension: 0 },
+            Usage::KnowsGroups if local[0].is_multiple_of(MIN_ROW_ITEMS) => Geometry::Groups { lane_dimension: 0 },
+            _ => {
+                let longest = || (0..3).rev().max_by_key(|&d| range.global[d]).unwrap_or(0);
+                Geometry::Flat {
+                    lane_dimension: (0..3).find(|&d| range.global[d] >= MIN_ROW_ITEMS).unwrap_or_else(longest),
+                }
+            }
+        };
+        let fixed = |argument: &Argument| match *argument {
+            Argument::Sampler(bits) => Fixed::Sampler(bits),
+            Argument::Image(_, layout) => Fixed::ImageFormat([layout.channel_order, layout.channel_type]),
+            _ => Fixed::Nothing,
+        };
+        let items = range.items();
+        Spec {
+            geometry,
+            long_dimensions: match geometry {
+                Geometry::Flat { .. } => range.global.map(|size| size >= MAX_LANES as usize),
+                Geometry::Groups { .. } => local.map(|size| size.is_multiple_of(MIN_ROW_ITEMS)),
+                Geometry::PackedGroups => [false; 3],
+            },
+            local_size: (usage != Usage::IgnoresGroups).then_some(local),
+            narrow: (0..3).all(|d| range.offset[d].saturating_add(range.global[d]) as u64 <= NARROW_LIMIT),
+            size_class: match geometry {
+                _ if items == 1 => SizeClass::One,
+                Geometry::Flat { lane_dimension }
+                    if range.global[lane_dimension] < MAX_LANES as usize || items < MIN_MODEST_ITEMS =>
+                {
+                    SizeClass::Few
+                }
+                Geometry::Flat { .. } if items <= MAX_MODEST_ITEMS => SizeClass::Modest,
+                _ => SizeClass::Many,
+            },
+            distinct_buffers: are_distinct(arguments),
+            fixed: arguments.iter().map(fixed).collect(),
+            safety,
+            interruptible: interruptible || safety == Safety::Strict,
+        }
+    }
+
+    /// The spec that serves any local size, image format and sampler.
+    pub fn generalized(self) -> Spec {
+        Spec { local_size: None, fixed: smallvec::smallvec![Fixed::Nothing; self.fixed.len()], ..self }
+    }
+
+    /// With a [`Choice::geometry`], the spec that leaves the compiler no other geometry.
+    pub fn held_to(&self, geometry: Option<Geometry>) -> Spec {
+        geometry.map_or_else(|| self.clone(), |geometry| Spec { geometry, long_dimensions: [false; 3], ..self.clone() })
+    }
+
+    pub fn id_bits(&self) -> u32 {
+        if self.narrow { 32 } else { 64 }
+    }
+}
+
+fn are_distinct(arguments: &[Argument]) -> bool {
+    let view = |argument: &Argument| match *argument {
+        Argument::Buffer(view) | Argument::Image(view, _) => Some(view),
+        _ => None,
+    };
+    let overlap = |a: MemoryView, b: MemoryView| a.address < b.address + b.size && b.address < a.address + a.size;
+    let clashes =
+        |(index, one)| view(one).is_some_and(|a| arguments[..index].iter().filter_map(view).any(|b| overlap(a, b)));
+    !arguments.iter().enumerate().any(clashes)
+}
+
+/// The launch's local size. Where the choice is ours, a group is one row that fills vectors if it can.
+pub fn local_size(usage: Usage, range: &NdRange) -> [usize; 3] {
+    range.local.unwrap_or_else(|| {
+        let max = if usage == Usage::IgnoresGroups { 1 } else { MAX_CHOSEN_GROUP_ITEMS };
+        let divisors = (1..=max).filter(|size| range.global[0].is_multiple_of(*size));
+        [divisors.max_by_key(|size| (size % MIN_ROW_ITEMS == 0, *size)).unwrap_or(1), 1, 1]
+    })
+}

@@ -1,0 +1,233 @@
+//! Machine code with its arguments bound, and the plan of each thread's scratch memory.
+
+use super::canaries::{CANARY_BYTES, Canaries};
+use super::code::Code;
+use super::error::ResourceError;
+use crate::abi::{
+    Argument, Descriptor, FIRST_ARGUMENT_OBJECT, Geometry, LOCAL_SLACK_BYTES, Layout, MAX_SCRATCH_BYTES, MemoryView,
+    NdRange, OBJECT_ALIGNMENT, Safety, Space, Storage,
+};
+use crate::sys::sync::Mutex;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// What a finished launch has to say.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outcome {
+    /// The first fault, such as `blur, line 14: write to out[9], which has 9 elements, by work-item (9, 0, 0)`.
+    pub report: Option<String>,
+    /// The command must fail with `CL_OUT_OF_RESOURCES`. An interrupted launch fails without a report.
+    pub failed: bool,
+    /// The output of `printf`.
+    pub printed: Vec<u8>,
+}
+
+/// Any number of threads may run a launch's units at once.
+pub struct Launch {
+    pub(super) code: Arc<Code>,
+    pub(super) range: NdRange,
+    pub(super) local: [usize; 3],
+    /// The units along each axis.
+    pub(super) extent: [u64; 3],
+    pub(super) argument_block: Vec<u8>,
+    /// The addresses of local and private objects are offsets into a thread's scratch.
+    pub(super) descriptors: Vec<Descriptor>,
+    pub(super) frames_start: u64,
+    pub(super) frame_stride: u64,
+    frames_end: u64,
+    /// The room around each area of scratch memory; 0 without canaries.
+    pub(super) gap: u64,
+    pub(super) canaries: Canaries,
+    pub(super) stop: AtomicBool,
+    has_report: AtomicBool,
+    pub(super) outcome: Mutex<Outcome>,
+}
+
+impl Launch {
+    /// # Safety
+    /// `code` must be compiled for the spec of this launch, and for no constant that `argument_block` lacks. That block
+    /// must be [packed](crate::abi::argument_block::pack) from the other arguments. Each [`MemoryView`] must stay
+    /// readable and writable for as long as units are run.
+    pub unsafe fn new(
+        code: Arc<Code>,
+        range: &NdRange,
+        local: [usize; 3],
+        arguments: &[Argument],
+        argument_block: Vec<u8>,
+        has_canaries: bool,
+    ) -> Result<Launch, ResourceError> {
+        let gap = if has_canaries { CANARY_BYTES } else { 0 };
+        let (layout, geometry) = (&code.layout, code.layout.geometry);
+        let extent = match geometry {
+            Geometry::Flat { .. } => {
+                let [x, y, z] = geometry.dimensions().map(|dimension| range.global[dimension] as u64);
+                [x.div_ceil(layout.lanes), y, z]
+            }
+            _ => [0, 1, 2].map(|dimension| (range.global[dimension] / local[dimension]) as u64),
+        };
+        let [row, rows, planes] = geometry.group_extent(local).map(|size| size as u64);
+        let frames = if layout.has_barriers { row.div_ceil(layout.lanes) * rows * planes } else { 1 };
+        extent
+            .iter()
+            .try_fold(1u64, |units, &size| units.checked_mul(size))
+            .ok_or_else(|| ResourceError::TooManyWorkItems { kernel: code.name.clone() })?;
+
+        let mut launch = Launch {
+            argument_block,
+            descriptors: Vec::with_capacity(layout.objects.len()),
+            code: code.clone(),
+            range: *range,
+            local,
+            extent,
+            frames_start: 0,
+            frame_stride: layout.frame_bytes + gap,
+            frames_end: 0,
+            gap,
+            canaries: Canaries::default(),
+            stop: AtomicBool::new(false),
+            has_report: AtomicBool::new(false),
+            outcome: Mutex::default(),
+        };
+        launch.describe_objects(arguments);
+        launch.frames_end = launch.frames_start.saturating_add(frames.saturating_mul(launch.frame_stride));
+        if launch.frames_end > MAX_SCRATCH_BYTES {
+            return Err(ResourceError::TooMuchScratch { kernel: code.name.clone() });
+        }
+        if gap > 0 {
+            launch.place_canaries();
+        }
+        Ok(launch)
+    }
+
+    /// Fills the room that [`Launch::describe_objects`] has left between the areas.
+    fn place_canaries(&mut self) {
+        let (layout, canaries) = (&self.code.layout, &mut self.canaries);
+        let objects_in =
+            |space| layout.objects.iter().zip(&self.descriptors).filter(move |(object, _)| object.space == space);
+        canaries.add(0..self.gap, "the scratch's start");
+        let mut previous = (self.gap + layout.spill_bytes, "the spill area");
+        for (object, descriptor) in objects_in(Space::Local) {
+            canaries.add(previous.0..descriptor.address, previous.1);
+            previous = (descriptor.address + descriptor.size, &object.name);
+        }
+        canaries.add(previous.0..self.frames_start, previous.1);
+        for frame in (0..self.frames_end - self.frames_start).step_by(self.frame_stride as usize) {
+            for (object, descriptor) in objects_in(Space::Private) {
+                let end = frame + descriptor.address + descriptor.size * layout.lanes;
+                canaries.add_zeroed(end..end.next_multiple_of(OBJECT_ALIGNMENT), &object.name);
+            }
+            let end = self.frames_start + frame + layout.frame_bytes;
+            canaries.add(end..end + self.gap, "a frame of private memory");
+        }
+    }
+
+    /// A thread's scratch holds the spill area, then the local objects, then the frames.
+    fn describe_objects(&mut self, arguments: &[Argument]) {
+        let code = &*self.code;
+        let writable = |address, size| Descriptor { address, size, writable_size: size, is_privatized: false };
+        let constant = |address, size| Descriptor { writable_size: 0, ..writable(address, size) };
+        let buffer = |view: MemoryView| match view.read_only && code.safety == Safety::Strict {
+            true => constant(view.address as u64, view.size as u64),
+            false => writable(view.address as u64, view.size as u64),
+        };
+        let gap = self.gap;
+        let mut used = gap + code.layout.spill_bytes;
+        let mut local = |size: u64| {
+            let start = used.next_multiple_of(OBJECT_ALIGNMENT) + gap;
+            used = start + size.min(MAX_SCRATCH_BYTES);
+            writable(start, size)
+        };
+        let mut constants = code.constants.iter();
+
+        for (index, object) in code.layout.objects.iter().enumerate() {
+            self.descriptors.push(match object.storage {
+                Storage::None => Descriptor::default(),
+                Storage::Constant { bytes } => constant(*constants.next().expect("an address"), bytes),
+                Storage::Local { bytes } => local(bytes),
+                Storage::Private { bytes, .. } => writable(code.frame_offsets[index], bytes),
+                Storage::Argument => match arguments[index - FIRST_ARGUMENT_OBJECT] {
+                    Argument::Buffer(view) | Argument::Image(view, _) => buffer(view),
+                    Argument::Local { size } => local(size as u64),
+                    Argument::Sampler(_) => Descriptor::default(),
+                    Argument::Value(bytes) => {
+                        let start = code.argument_offsets[index - FIRST_ARGUMENT_OBJECT];
+                        constant(self.argument_block.as_ptr() as u64 + start, bytes.len() as u64)
+                    }
+                },
+            });
+        }
+        self.frames_start = (used + LOCAL_SLACK_BYTES).next_multiple_of(OBJECT_ALIGNMENT) + gap;
+        for (descriptor, object) in self.descriptors.iter_mut().zip(&code.layout.objects) {
+            if object.space == Space::Private {
+                descriptor.address += self.frames_start;
+            }
+        }
+    }
+
+    /// The number of independent pieces of work: work-groups, or vectors of work-items.
+    pub fn units(&self) -> u64 {
+        self.extent.iter().product()
+    }
+
+    /// The work-items that run at once in a thread's SIMD lanes.
+    pub fn lanes(&self) -> u64 {
+        self.code.layout.lanes
+    }
+
+    pub(super) fn items_per_unit(&self) -> u64 {
+        match self.code.layout.geometry {
+            Geometry::Flat { .. } => self.lanes(),
+            _ => self.local.iter().product::<usize>() as u64,
+        }
+    }
+
+    /// The unit that starts with the same work-item as `unit` of `wider`, which is this launch in code of the same
+    /// geometry and no fewer lanes. The end of the one's units gives the end of the other's.
+    pub fn unit_matching(&self, wider: &Launch, unit: u64) -> u64 {
+        match self.code.layout.geometry {
+            Geometry::Flat { .. } => {
+                unit / wider.extent[0] * self.extent[0] + unit % wider.extent[0] * (wider.lanes() / self.lanes())
+            }
+            _ => unit,
+        }
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.code.layout
+    }
+
+    /// What each thread needs.
+    pub fn scratch_bytes(&self) -> usize {
+        self.frames_end as usize
+    }
+
+    /// Makes running and later units return soon, and the launch fail.
+    pub fn interrupt(&self) {
+        self.stop.store(true, Relaxed);
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    /// Stops the launch, and reports `cause` unless it had stopped before.
+    pub fn fail(&self, cause: impl std::fmt::Display) {
+        self.report(true, || format!("{}: {cause}", self.code.name));
+    }
+
+    /// Takes the outcome, once every unit has run.
+    pub fn finish(&self) -> Outcome {
+        Outcome { failed: self.is_stopped(), ..std::mem::take(&mut *self.outcome.lock()) }
+    }
+
+    /// Keeps the first report, unless a later one is what stops the launch.
+    pub(super) fn report(&self, is_fatal: bool, text: impl FnOnce() -> String) {
+        let stops = is_fatal && !self.stop.swap(true, Relaxed);
+        if stops || !(self.has_report.load(Relaxed) || self.stop.load(Relaxed)) {
+            let mut outcome = self.outcome.lock();
+            if !self.has_report.swap(true, Relaxed) || stops {
+                outcome.report = Some(text());
+            }
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Runs one launch of one piece of machine code. This is the edge at which kernels touch device memory.
+//!
+//! Every descriptor that compiled code sees covers memory that is valid for the whole call: a launch's buffers by the
+//! contract of [`Launch::new`], constants through the loaded code, and the rest through the thread's [`Workspace`].
+
+mod access;
+mod atomic;
+mod canaries;
+mod code;
+mod error;
+mod imports;
+mod launch;
+mod printf;
+mod privatized;
+mod running;
+mod runtime_calls;
+mod scratch;
+mod thread_run;
+
+pub use code::Code;
+pub use error::ResourceError;
+pub use imports::imports;
+pub use launch::{Launch, Outcome};
+pub use scratch::{Scratch, free_spare_scratch};
+pub use thread_run::{Workspace, run_on_this_thread};

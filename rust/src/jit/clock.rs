@@ -1,0 +1,16 @@
+//! The clocks that the autotuner's measurements come from. Its tests put others in their place.
+
+use crate::sys::clock;
+use std::time::Duration;
+
+#[derive(Clone, Copy)]
+pub struct Clock {
+    /// Times compiles, and launches that have one code.
+    pub wall: fn() -> Duration,
+    /// Times the samples that two codes are compared by, which another process's load must not distort.
+    pub thread: fn() -> Duration,
+}
+
+impl Clock {
+    pub const REAL: Clock = Clock { wall: clock::monotonic, thread: clock::thread_time };
+}

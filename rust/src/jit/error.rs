@@ -1,0 +1,24 @@
+//! Why a launch can't start.
+
+use crate::compiler::{CompileError, ThreadError};
+use crate::exec::ResourceError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum LaunchError {
+    #[error("out of resources: {0}")]
+    OutOfResources(#[from] ResourceError),
+    #[error("internal compiler error: {0}")]
+    Internal(#[from] CodeError),
+}
+
+/// Why a kernel has no machine code.
+#[derive(Debug, thiserror::Error)]
+pub enum CodeError {
+    /// LLVM doesn't know the CPU, or the host can't run its code.
+    #[error("{0}")]
+    Cpu(String),
+    #[error(transparent)]
+    Compile(#[from] CompileError),
+    #[error(transparent)]
+    Thread(#[from] ThreadError),
+}

@@ -1,0 +1,138 @@
+//! A launch as the runtime sees it. It runs the autotuner's current code, and gives a candidate a share of the work.
+
+use super::autotuner::{Autotuner, Selection};
+use super::clock::Clock;
+use super::error::LaunchError;
+use super::kernel::Kernel;
+use super::options::LaunchOptions;
+use super::sampler::{Sampler, Timings};
+use super::variant::Variant;
+use crate::abi::{Argument, NdRange, Reduction, argument_block};
+use crate::compiler::{Spec, local_size};
+use crate::exec::{self, Outcome, Scratch};
+use std::ops::Range;
+use std::sync::Arc;
+
+/// A kernel with its arguments bound. Any number of threads may run its units at once.
+pub struct Launch {
+    pub(super) current: Bound,
+    pub(super) candidate: Option<Box<Bound>>,
+    /// Present while the autotuner has something to learn.
+    pub(super) tuner: Option<Arc<Autotuner>>,
+    clock: Clock,
+}
+
+/// The launch in one variant's code.
+pub(super) struct Bound {
+    pub variant: Arc<Variant>,
+    launch: exec::Launch,
+}
+
+impl Launch {
+    /// Binds `arguments`, compiling first if the kernel has no code for such a launch.
+    ///
+    /// # Safety
+    /// `range` must be valid, and each argument of its parameter's kind. Each [`MemoryView`](crate::abi::MemoryView)
+    /// must stay readable and writable until the last [`Launch::run`] returns.
+    pub unsafe fn new(
+        kernel: &Kernel,
+        range: &NdRange,
+        arguments: &[Argument],
+        options: &LaunchOptions,
+    ) -> Result<Launch, LaunchError> {
+        assert_eq!(arguments.len(), kernel.signature().parameters.len(), "one argument for each parameter");
+        let usage = kernel.source.usage;
+        let local = local_size(usage, range);
+        let block = argument_block::pack(&kernel.argument_offsets, range, local, arguments);
+        let spec = Spec::new(usage, range, local, arguments, options.safety, options.interruptible);
+        let Selection { current, candidate, tuner } = kernel.select(spec, &block, range.items(), options)?;
+
+        let has_canaries = options.canaries || cfg!(debug_assertions);
+        let bind = |variant: Arc<Variant>, block| {
+            // SAFETY: the variant was selected for this spec and block, and the caller vouches for the memory.
+            let launch =
+                unsafe { exec::Launch::new(variant.code.clone(), range, local, arguments, block, has_canaries) };
+            launch.map(|launch| Bound { variant, launch })
+        };
+        let candidate = candidate.map(|variant| bind(variant, block.clone()).map(Box::new)).transpose()?;
+        Ok(Launch { current: bind(current, block)?, candidate, tuner, clock: kernel.clock })
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &exec::Launch> {
+        std::iter::once(&self.current).chain(self.candidate.as_deref()).map(|bound| &bound.launch)
+    }
+
+    /// Units are counted as the code with the most lanes counts them, since each of those is whole units of the other.
+    fn widest(&self) -> &exec::Launch {
+        let wider = self.candidate.as_ref().filter(|candidate| candidate.variant.lanes > self.current.variant.lanes);
+        wider.map_or(&self.current.launch, |candidate| &candidate.launch)
+    }
+
+    /// The number of independent pieces of work: work-groups, or vectors of work-items.
+    pub fn units(&self) -> u64 {
+        self.widest().units()
+    }
+
+    /// The most work-items that run at once in a thread's SIMD lanes.
+    pub fn lanes(&self) -> u64 {
+        self.widest().lanes()
+    }
+
+    fn scratch_bytes(&self) -> usize {
+        self.parts().map(exec::Launch::scratch_bytes).fold(0, usize::max)
+    }
+
+    /// The memory for the one thread that the launch can't do without. This may wait for other launches to free it.
+    pub fn scratch(&self) -> Result<Scratch, LaunchError> {
+        Ok(Scratch::required(self.scratch_bytes(), || self.current.launch.is_stopped())?)
+    }
+
+    /// The memory for one more thread, if the device has plenty.
+    pub fn scratch_for_helper(&self) -> Option<Scratch> {
+        Scratch::for_helper(self.scratch_bytes())
+    }
+
+    /// Runs some of `0..units()` on this thread, whatever its stack size and floating-point mode.
+    pub fn run(&self, units: Range<u64>) {
+        match self.scratch() {
+            Ok(mut scratch) => self.run_chunks(&mut scratch, &mut std::iter::once(units)),
+            Err(error) => self.widest().fail(error),
+        }
+    }
+
+    /// The same for several ranges, the longest first, of which some may take effect only with the last.
+    pub fn run_chunks(&self, scratch: &mut Scratch, chunks: &mut dyn Iterator<Item = Range<u64>>) {
+        let (current, widest) = (&self.current.launch, self.widest());
+        let is_in_each_code = |it: &Reduction| self.parts().all(|part| part.layout().reductions.contains(it));
+        let timings = if let Some(candidate) = &self.candidate {
+            let mut sampler = Sampler::new(current, &candidate.launch, widest, self.clock);
+            exec::run_on_this_thread(widest, scratch, chunks, is_in_each_code, |space, units| {
+                sampler.run(space, units)
+            });
+            Some(sampler.timings)
+        } else {
+            let (started, mut has_run) = (self.tuner.as_ref().map(|_| (self.clock.wall)()), false);
+            exec::run_on_this_thread(current, scratch, chunks, is_in_each_code, |workspace, units| {
+                has_run = true;
+                workspace.run(current, units);
+            });
+            started.filter(|_| has_run).map(|started| Timings::of_current((self.clock.wall)() - started))
+        };
+        if let Some((tuner, timings)) = self.tuner.as_ref().zip(timings) {
+            tuner.record(&self.current.variant, self.candidate.as_ref().map(|bound| &bound.variant), timings);
+        }
+    }
+
+    /// Makes running and later calls of [`Launch::run`] return soon, and the launch fail.
+    pub fn interrupt(&self) {
+        self.parts().for_each(exec::Launch::interrupt);
+    }
+
+    /// Takes the outcome, once every unit has run.
+    pub fn finish(&self) -> Outcome {
+        let own = self.current.launch.finish();
+        // A kernel that prints has no candidates.
+        let other = self.candidate.as_ref().map(|candidate| candidate.launch.finish()).unwrap_or_default();
+        Outcome { failed: own.failed || other.failed, report: own.report.or(other.report), ..own }
+    }
+}

@@ -1,0 +1,219 @@
+//! What the autotuner decides, for variants that have no code and timings that are made up.
+
+use crate::abi::Geometry;
+use crate::compiler::{Candidate, Choice, SpecializationCandidate, Speculation};
+use crate::jit::autotuner::{Autotuner, Selection};
+use crate::jit::sampler::{Timing, Timings};
+use crate::jit::thresholds::*;
+use crate::jit::variant::Variant;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+const COMPILE_TIME: Duration = Duration::from_millis(10);
+const TIER_UP_TIME: Duration = COMPILE_TIME.saturating_mul(TIER_UP_FACTOR);
+const INSTANT: Duration = Duration::from_nanos(1);
+const GEOMETRY: Geometry = Geometry::Flat { lane_dimension: 1 };
+const DIVISOR: SpecializationCandidate = SpecializationCandidate { offset: 0, bytes: 1, only_if_small: false };
+const TRIP_COUNT: SpecializationCandidate = SpecializationCandidate { offset: 1, bytes: 1, only_if_small: true };
+
+/// A kernel whose arguments are one byte each: [`DIVISOR`] and [`TRIP_COUNT`].
+struct Simulation {
+    tuner: Arc<Autotuner<()>>,
+    arguments: [u8; 2],
+    items: usize,
+}
+
+fn variant(choice: &Choice, candidates: &[Candidate], scalars: &[SpecializationCandidate]) -> Arc<Variant<()>> {
+    Arc::new(Variant {
+        code: (),
+        choice: choice.clone(),
+        geometry: GEOMETRY,
+        lanes: choice.lanes.unwrap_or(8).into(),
+        candidates: candidates.into(),
+        specialization_candidates: scalars.into(),
+        compile_time: COMPILE_TIME,
+    })
+}
+
+impl Simulation {
+    fn new(candidates: &[Candidate], scalars: &[SpecializationCandidate]) -> Simulation {
+        let tuner = Autotuner::new("k", variant(&Choice::default(), candidates, scalars));
+        Simulation { tuner, arguments: [7, 9], items: MIN_EAGER_ITEMS - 1 }
+    }
+
+    fn select(&self) -> Selection<()> {
+        self.tuner.select(&self.arguments, self.items, |choice| Some(variant(choice, &[], &[])))
+    }
+
+    /// One launch, which measures `timings`. Returns what the next one gets.
+    fn launch(&self, timings: Timings) -> Selection<()> {
+        let Selection { current, candidate, .. } = self.select();
+        self.tuner.record(&current, candidate.as_ref(), timings);
+        self.select()
+    }
+
+    fn run_for(&self, time: Duration) -> Selection<()> {
+        self.launch(Timings::of_current(time))
+    }
+
+    #[track_caller]
+    fn assert_tiers_up_after(&self, time: Duration) -> Choice {
+        assert!(self.run_for(time - INSTANT).candidate.is_none(), "a candidate before {time:?}");
+        self.run_for(INSTANT).candidate.expect("a candidate").choice.clone()
+    }
+}
+
+/// Just enough samples for a comparison, in which the candidate takes `ratio` times as long for each unit.
+fn sampled(ratio: f64) -> Timings {
+    Timings {
+        current: Timing { time: 3 * MIN_SAMPLED_TIME, units: 300, samples: 3 * MIN_CANDIDATE_SAMPLES },
+        candidate: Timing { time: MIN_SAMPLED_TIME.mul_f64(ratio), units: 100, samples: MIN_CANDIDATE_SAMPLES },
+    }
+}
+
+fn values(choice: &Choice) -> Vec<u64> {
+    choice.constants.iter().map(|constant| constant.value).collect()
+}
+
+#[test]
+fn a_kernel_without_candidates_is_not_timed() {
+    assert!(Simulation::new(&[], &[]).select().tuner.is_none());
+}
+
+#[test]
+fn a_candidate_is_compiled_at_the_tier_up_threshold_in_the_current_geometry() {
+    let choice = Simulation::new(&[Candidate::Lanes(4)], &[]).assert_tiers_up_after(TIER_UP_TIME);
+    let speculation = Speculation::WhereItPays;
+    assert_eq!(choice, Choice { geometry: Some(GEOMETRY), lanes: Some(4), speculation, constants: Vec::new() });
+}
+
+#[test]
+fn a_large_launch_gets_only_its_first_candidate_early_and_only_a_promising_one() {
+    let large = |candidates, scalars| Simulation { items: MIN_EAGER_ITEMS, ..Simulation::new(candidates, scalars) };
+    for kernel in [large(&[Candidate::Speculation], &[]), large(&[Candidate::Speculation], &[DIVISOR])] {
+        kernel.assert_tiers_up_after(INSTANT);
+    }
+    large(&[Candidate::Lanes(4)], &[]).assert_tiers_up_after(TIER_UP_TIME);
+    Simulation::new(&[Candidate::Speculation], &[]).assert_tiers_up_after(TIER_UP_TIME);
+
+    let kernel = large(&[Candidate::Speculation], &[DIVISOR]);
+    kernel.run_for(INSTANT);
+    kernel.launch(sampled(2.0));
+    kernel.assert_tiers_up_after(TIER_UP_TIME);
+}
+
+#[test]
+fn a_faster_candidate_wins_but_other_lanes_need_a_margin() {
+    let margin = MAX_WINNING_RATIO_FOR_LANES;
+    for (candidate, ratio, wins) in [
+        (Candidate::Speculation, 0.99, true),
+        (Candidate::Speculation, 1.01, false),
+        (Candidate::Lanes(4), margin - 0.01, true),
+        (Candidate::Lanes(4), margin + 0.01, false),
+    ] {
+        let kernel = Simulation::new(&[candidate], &[]);
+        let choice = kernel.assert_tiers_up_after(TIER_UP_TIME);
+        let after = kernel.launch(sampled(ratio));
+        assert_eq!(after.current.choice, if wins { choice } else { Choice::default() }, "{candidate:?}, {ratio}");
+        assert!(after.candidate.is_none() && after.tuner.is_none());
+    }
+}
+
+#[test]
+fn codes_are_compared_only_with_enough_time_and_samples() {
+    let timing = |time, samples| Timing { time, units: 1, samples };
+    for (time, samples) in
+        [(MIN_SAMPLED_TIME - INSTANT, MIN_CANDIDATE_SAMPLES), (MIN_SAMPLED_TIME, MIN_CANDIDATE_SAMPLES - 1)]
+    {
+        let kernel = Simulation::new(&[Candidate::Speculation], &[]);
+        kernel.run_for(TIER_UP_TIME);
+        let almost = Timings { current: timing(time, 1), candidate: timing(Duration::ZERO, samples) };
+        assert!(kernel.launch(almost).candidate.is_some());
+        assert!(kernel.launch(Timings { candidate: timing(INSTANT, 1), ..Timings::default() }).candidate.is_none());
+    }
+}
+
+#[test]
+fn candidates_come_in_order_and_each_builds_on_the_winner() {
+    let kernel = Simulation::new(&[Candidate::Lanes(4), Candidate::Lanes(2), Candidate::Speculation], &[]);
+    for (lanes, ratio) in [(4, 0.5), (2, 2.0), (4, 2.0)] {
+        assert_eq!(kernel.assert_tiers_up_after(TIER_UP_TIME).lanes, Some(lanes));
+        kernel.launch(sampled(ratio));
+    }
+    assert!(kernel.select().tuner.is_none());
+}
+
+#[test]
+fn only_stable_arguments_and_short_trip_counts_become_constants() {
+    let short = MAX_SPECIALIZED_TRIP_COUNT as u8;
+    for (first, later, expected) in [
+        ([200, short], [200, short], vec![200, short.into()]),
+        ([200, short + 1], [200, short + 1], vec![200]),
+        ([7, 9], [8, 9], vec![9]),
+    ] {
+        let mut kernel = Simulation { arguments: first, ..Simulation::new(&[], &[DIVISOR, TRIP_COUNT]) };
+        kernel.select();
+        kernel.arguments = later;
+        assert_eq!(values(&kernel.assert_tiers_up_after(TIER_UP_TIME)), expected);
+    }
+}
+
+#[test]
+fn a_changed_argument_withdraws_specialized_code_and_backs_off() {
+    for has_won in [false, true] {
+        let mut kernel = Simulation::new(&[], &[DIVISOR]);
+        for round in 0..3 {
+            let choice = kernel.assert_tiers_up_after(TIER_UP_TIME * BACK_OFF_FACTOR.pow(round));
+            assert_eq!(values(&choice), [kernel.arguments[0].into()]);
+            if has_won {
+                assert_eq!(kernel.launch(sampled(0.5)).current.choice, choice);
+            }
+            kernel.arguments[0] += 1;
+            let after = kernel.select();
+            assert!(after.current.choice == Choice::default() && after.candidate.is_none());
+        }
+    }
+}
+
+#[test]
+fn tuning_ends_if_the_candidate_gets_no_samples() {
+    let kernel = Simulation::new(&[Candidate::Lanes(4), Candidate::Lanes(2)], &[]);
+    kernel.run_for(TIER_UP_TIME);
+    assert!(kernel.run_for(MAX_UNSAMPLED_TIME - INSTANT).candidate.is_some());
+    assert!(kernel.run_for(INSTANT).tuner.is_none());
+}
+
+#[test]
+fn the_timings_of_an_earlier_selection_are_dropped() {
+    let kernel = Simulation::new(&[Candidate::Lanes(4), Candidate::Lanes(2)], &[]);
+    let earlier = kernel.run_for(TIER_UP_TIME);
+    kernel.launch(sampled(2.0));
+    kernel.run_for(TIER_UP_TIME);
+    kernel.tuner.record(&earlier.current, earlier.candidate.as_ref(), sampled(0.1));
+    assert_eq!(kernel.select().candidate.map(|candidate| candidate.lanes), Some(2));
+}
+
+#[test]
+fn a_candidate_that_fails_to_compile_is_skipped() {
+    let kernel = Simulation::new(&[Candidate::Lanes(4), Candidate::Lanes(2)], &[]);
+    kernel.tuner.record(&kernel.select().current, None, Timings::of_current(TIER_UP_TIME));
+    assert!(kernel.tuner.select(&[], 1, |_| None).candidate.is_none());
+    assert_eq!(kernel.assert_tiers_up_after(TIER_UP_TIME).lanes, Some(2));
+}
+
+#[test]
+fn a_running_launch_can_record_its_timings_while_a_candidate_compiles() {
+    let kernel = Simulation::new(&[Candidate::Speculation], &[]);
+    let (tuner, current) = (kernel.tuner.clone(), kernel.select().current);
+    tuner.record(&current, None, Timings::of_current(TIER_UP_TIME));
+    let (recorded, has_recorded) = mpsc::channel();
+    let selection = kernel.tuner.select(&[], 1, |choice| {
+        std::thread::spawn(move || {
+            tuner.record(&current, None, Timings::default());
+            recorded.send(())
+        });
+        has_recorded.recv_timeout(Duration::from_secs(60)).expect("the launch waits for the compiler");
+        Some(variant(choice, &[], &[]))
+    });
+    assert!(selection.candidate.is_some());
+}
