@@ -1,6 +1,7 @@
 //! A CPU OpenCL runtime behind JOCL's low-level binding.
 //!
-//! Each folder uses only those after it: `jni`, `api`, `runtime`, `jit`, `exec`, `compiler`, `abi`, `sys`.
+//! Each of `jni`, `api`, `runtime` and `jit` uses only the next. `jit` uses `exec` and `compiler`, and `exec` uses
+//! `compiler`. All may use `abi` and `sys`. `tests/layers` holds them to that, and allows no circle of imports.
 
 pub mod abi;
 pub mod api;
@@ -8,7 +9,7 @@ pub mod compiler;
 mod exec;
 pub mod jit;
 mod jni;
-mod logger;
 mod runtime;
-pub mod settings;
 mod sys;
+
+pub use api::settings;

@@ -5,8 +5,8 @@
 //! gives its kind. A freed slot is reused first-in-first-out, and only after [`QUARANTINE`] more of its kind were
 //! freed, so a stale handle names nothing for a long time.
 
-use super::dispatch_table;
 use crate::sys::fork::PerProcess;
+use crate::sys::reservation::Reservation;
 use crate::sys::sync::Mutex;
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use std::collections::VecDeque;
@@ -19,28 +19,27 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 const QUARANTINE: usize = 1 << 18;
 const SLOT_BYTES: usize = 40;
-/// The reservation is made usable in steps of this size, which is whole pages.
+/// The reservation is made usable in steps of this size.
 const COMMIT_BYTES: usize = 2048 * SLOT_BYTES;
 /// The slots of each lane. Applications that never release their events or buffers need the most.
 const CAPACITIES: [usize; 9] = [1 << 24, 1 << 22, 1 << 20, 1 << 20, 1 << 19, 1 << 19, 1 << 19, 1 << 19, 1 << 11];
 const RESERVED_BYTES: usize = lane_offset(CAPACITIES.len());
 
-/// The reservation's address, or `None` if the system refused it. The platform's handle is the first, and holds off forks.
-static BASE: OnceLock<Option<usize>> = OnceLock::new();
+/// `None` if the system refused it. The platform's handle is the first, and holds off forks.
+static RESERVATION: OnceLock<Option<Reservation>> = OnceLock::new();
+static DISPATCH_TABLE: OnceLock<&cl_icd_dispatch> = OnceLock::new();
+
+/// Comes before the first slot is claimed, since only the table's entry points make handles.
+pub fn set_dispatch_table(table: &'static cl_icd_dispatch) {
+    DISPATCH_TABLE.get_or_init(|| table);
+}
 
 const fn lane_offset(lane: usize) -> usize {
     if lane == 0 { 0 } else { lane_offset(lane - 1) + CAPACITIES[lane - 1] * SLOT_BYTES }
 }
 
 fn base() -> Option<usize> {
-    *BASE.get()?
-}
-
-fn reserve() -> Option<usize> {
-    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE;
-    // SAFETY: a new anonymous mapping touches no existing memory.
-    let base = unsafe { libc::mmap(ptr::null_mut(), RESERVED_BYTES, libc::PROT_NONE, flags, -1, 0) };
-    (base != libc::MAP_FAILED).then_some(base as usize)
+    RESERVATION.get()?.as_ref().map(Reservation::start)
 }
 
 /// Whether `handle` points into the built-in driver's arena. It may still be stale, which each entry point checks.
@@ -86,21 +85,20 @@ impl<T: Default + Sync> Lane<T> {
 
     /// The address of a slot that nobody has. It holds the default value, or what its last owner left.
     pub fn claim(&self) -> Option<usize> {
-        let start = (*BASE.get_or_init(reserve))? + self.offset;
+        let reservation = RESERVATION.get_or_init(|| Reservation::new(RESERVED_BYTES)).as_ref()?;
+        let start = reservation.start() + self.offset;
         let mut freed = self.freed.lock();
         let used = self.used.load(Relaxed);
         if freed.len() > QUARANTINE || used == self.capacity {
             return freed.pop_front().map(|index| start + index as usize * SLOT_BYTES);
         }
-        let address = start + used * SLOT_BYTES;
-        // SAFETY: the slot and the step that it begins lie in this lane, and nothing refers to them yet.
-        unsafe {
-            let begins_step = (used * SLOT_BYTES).is_multiple_of(COMMIT_BYTES);
-            if begins_step && libc::mprotect(address as *mut _, COMMIT_BYTES, libc::PROT_READ | libc::PROT_WRITE) != 0 {
-                return None;
-            }
-            ptr::write(address as *mut Slot<T>, Slot { dispatch: dispatch_table(), value: T::default() });
+        let (offset, address) = (self.offset + used * SLOT_BYTES, start + used * SLOT_BYTES);
+        if (used * SLOT_BYTES).is_multiple_of(COMMIT_BYTES) && !reservation.commit(offset..offset + COMMIT_BYTES) {
+            return None;
         }
+        let dispatch = DISPATCH_TABLE.get().expect("an entry point is running");
+        // SAFETY: the slot lies in this lane, is committed, and nothing refers to it yet.
+        unsafe { ptr::write(address as *mut Slot<T>, Slot { dispatch, value: T::default() }) };
         self.used.store(used + 1, Release);
         Some(address)
     }

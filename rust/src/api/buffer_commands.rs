@@ -2,7 +2,7 @@
 
 use super::error::{Result, ensure, error};
 use super::memory_commands::Located;
-use super::pointer::{Bytes, HostMemory, In};
+use super::pointer::{Bytes, HostMemory, Triple};
 use super::submission::Submission;
 use crate::runtime::{Memory, Place, Queue, Region, Storage, Work};
 use opencl_sys::*;
@@ -23,7 +23,8 @@ fn linear_sides(
     host: HostMemory,
 ) -> Result<(Located, Place)> {
     let located = locate(queue, buffer, Region::linear(offset, size))?;
-    let host = host.place(located.region.packed())?;
+    // SAFETY: the caller provides the region that it names, until the command is finished.
+    let host = unsafe { host.place(located.region.packed()) }?;
     Ok((located, host))
 }
 
@@ -83,7 +84,8 @@ pub fn fill(
         CL_INVALID_VALUE,
         "the pattern doesn't divide the offset and size",
     )?;
-    let pattern = pattern.get(pattern_size).ok_or(error(CL_INVALID_VALUE, "the pattern is null"))?;
+    // SAFETY: `pattern_size` is the pattern's length.
+    let pattern = unsafe { pattern.get(pattern_size) }.ok_or(error(CL_INVALID_VALUE, "the pattern is null"))?;
     // Unlike the other commands, a fill may be empty.
     let work = if size == 0 && offset <= buffer.size {
         locate(&queue, buffer.clone(), Region::linear(0, buffer.size)).map(|_| Work::Hold(vec![buffer]))?
@@ -106,7 +108,7 @@ pub fn map(
     located.map(&queue, buffer, flags, CL_COMMAND_MAP_BUFFER, submission.blocking(blocking))
 }
 
-fn rectangle(origin: In<usize>, extent: In<usize>, row_pitch: usize, slice_pitch: usize) -> Result<Region> {
+fn rectangle(origin: Triple, extent: Triple, row_pitch: usize, slice_pitch: usize) -> Result<Region> {
     let region = Region::with_default_pitches(origin.triple()?, extent.triple()?, row_pitch, slice_pitch);
     let region = region.filter(|region| slice_pitch.is_multiple_of(region.pitches().0));
     region.ok_or(error(CL_INVALID_VALUE, "the region is empty, or its pitches don't fit it"))
@@ -116,9 +118,9 @@ pub fn read_rect(
     queue: Arc<Queue>,
     buffer: Arc<Memory>,
     blocking: bool,
-    origin: In<usize>,
-    host_origin: In<usize>,
-    extent: In<usize>,
+    origin: Triple,
+    host_origin: Triple,
+    extent: Triple,
     row_pitch: usize,
     slice_pitch: usize,
     host_row_pitch: usize,
@@ -127,7 +129,9 @@ pub fn read_rect(
     submission: Submission,
 ) -> Result {
     let buffer = locate(&queue, buffer, Some(rectangle(origin, extent, row_pitch, slice_pitch)?))?;
-    let host = host.place(rectangle(host_origin, extent, host_row_pitch, host_slice_pitch)?)?;
+    let on_host = rectangle(host_origin, extent, host_row_pitch, host_slice_pitch)?;
+    // SAFETY: the caller provides the region that it names, until the command is finished.
+    let host = unsafe { host.place(on_host) }?;
     submission.blocking(blocking).submit(&queue, CL_COMMAND_READ_BUFFER_RECT, buffer.read_into(host)?)
 }
 
@@ -135,9 +139,9 @@ pub fn write_rect(
     queue: Arc<Queue>,
     buffer: Arc<Memory>,
     blocking: bool,
-    origin: In<usize>,
-    host_origin: In<usize>,
-    extent: In<usize>,
+    origin: Triple,
+    host_origin: Triple,
+    extent: Triple,
     row_pitch: usize,
     slice_pitch: usize,
     host_row_pitch: usize,
@@ -146,7 +150,9 @@ pub fn write_rect(
     submission: Submission,
 ) -> Result {
     let buffer = locate(&queue, buffer, Some(rectangle(origin, extent, row_pitch, slice_pitch)?))?;
-    let host = host.place(rectangle(host_origin, extent, host_row_pitch, host_slice_pitch)?)?;
+    let on_host = rectangle(host_origin, extent, host_row_pitch, host_slice_pitch)?;
+    // SAFETY: the caller provides the region that it names, until the command is finished.
+    let host = unsafe { host.place(on_host) }?;
     submission.blocking(blocking).submit(&queue, CL_COMMAND_WRITE_BUFFER_RECT, buffer.write_from(host)?)
 }
 
@@ -154,9 +160,9 @@ pub fn copy_rect(
     queue: Arc<Queue>,
     source: Arc<Memory>,
     target: Arc<Memory>,
-    source_origin: In<usize>,
-    target_origin: In<usize>,
-    extent: In<usize>,
+    source_origin: Triple,
+    target_origin: Triple,
+    extent: Triple,
     source_row_pitch: usize,
     source_slice_pitch: usize,
     target_row_pitch: usize,

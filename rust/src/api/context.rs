@@ -4,9 +4,9 @@ use super::device;
 use super::error::{Result, ensure, error};
 use super::handle::{Handle, Object};
 use super::info::{Info, UNKNOWN_QUERY};
-use super::platform::Platform;
+use super::platform;
 use super::pointer::{In, UserData};
-use crate::runtime::{Context, Destructors, Device, ErrorHandler};
+use crate::runtime::{Context, Destructors, Device, ErrorHandler, Platform};
 use opencl_sys::*;
 use std::ffi::{CString, c_char, c_void};
 use std::ptr;
@@ -24,7 +24,9 @@ pub fn create(
 ) -> Result<Arc<Context>> {
     let (properties, handler) = (read_properties(properties)?, error_handler(notify, data)?);
     ensure(count > 0, CL_INVALID_VALUE, "a context needs a device")?;
-    Ok(Context::new(distinct(devices.objects(count)?), properties, handler))
+    // SAFETY: `count` is the list's length.
+    let devices = unsafe { devices.list(count) };
+    Ok(Context::new(distinct(devices.objects()?), properties, handler))
 }
 
 pub fn create_from_type(
@@ -34,7 +36,7 @@ pub fn create_from_type(
     data: UserData,
 ) -> Result<Arc<Context>> {
     let (properties, handler) = (read_properties(properties)?, error_handler(notify, data)?);
-    Platform::get()?;
+    platform::get()?;
     Ok(Context::new(vec![device::find(wanted)?.clone()], properties, handler))
 }
 
@@ -46,13 +48,15 @@ pub fn distinct(devices: Vec<Arc<Device>>) -> Vec<Arc<Device>> {
 /// The list with its terminator, or nothing for null.
 fn read_properties(properties: In<isize>) -> Result<Vec<isize>> {
     let mut list = Vec::new();
-    while let Some(name) = properties.at(list.len()) {
+    // SAFETY: the list goes on until its terminator, where the loop ends.
+    while let Some(name) = unsafe { properties.at(list.len()) } {
         if name == 0 {
             list.push(0);
             break;
         }
         ensure(!list.iter().step_by(2).any(|&seen| seen == name), CL_INVALID_PROPERTY, "a property is given twice")?;
-        let value = properties.at(list.len() + 1).unwrap_or(0);
+        // SAFETY: a value follows each name.
+        let value = unsafe { properties.at(list.len() + 1) }.unwrap_or(0);
         match name {
             CL_CONTEXT_PLATFORM => drop(Handle::<Platform>::new(value as cl_platform_id).get()?),
             CL_CONTEXT_INTEROP_USER_SYNC => ensure(matches!(value, 0 | 1), CL_INVALID_PROPERTY, "not a cl_bool")?,

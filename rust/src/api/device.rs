@@ -3,10 +3,10 @@
 use super::error::{Result, ensure, error};
 use super::handle::Handle;
 use super::info::Listing;
-use super::platform::Platform;
+use super::platform;
 use super::pointer::In;
-use crate::runtime::Device;
-use crate::settings::{self, DeviceType};
+use crate::runtime::settings::{self, DeviceType};
+use crate::runtime::{Device, Platform};
 use opencl_sys::*;
 use std::sync::{Arc, Once};
 
@@ -40,7 +40,7 @@ pub fn find(wanted: cl_device_type) -> Result<&'static Arc<Device>> {
 }
 
 pub fn list(platform: Handle<Platform>, wanted: cl_device_type, devices: Listing<cl_device_id>) -> Result {
-    Platform::check(platform)?;
+    platform::check(platform)?;
     devices.ensure_wanted()?;
     devices.count.set(0);
     devices.offer(&[Handle::lend(find(wanted)?)?.raw()])
@@ -57,16 +57,19 @@ pub fn release(device: Handle<Device>) -> Result {
 
 pub fn partition(device: Arc<Device>, properties: In<isize>, sub_devices: Listing<cl_device_id>) -> Result {
     let units = device.compute_units;
-    let (sizes, list) = match properties.get().filter(|_| units > 1) {
+    // SAFETY: the list has at least its terminator.
+    let (sizes, list) = match unsafe { properties.at(0) }.filter(|_| units > 1) {
         Some(CL_DEVICE_PARTITION_EQUALLY) => {
-            let size = properties.at(1).unwrap_or(0);
+            // SAFETY: a size follows this name.
+            let size = unsafe { properties.at(1) }.unwrap_or(0);
             ensure(size > 0, CL_INVALID_VALUE, "a sub-device needs a compute unit")?;
             ensure(size as usize <= units, CL_INVALID_DEVICE_PARTITION_COUNT, "the device has too few compute units")?;
             ensure((size as usize) < units, CL_DEVICE_PARTITION_FAILED, "a sub-device must be smaller")?;
             (vec![size; units / size as usize], vec![CL_DEVICE_PARTITION_EQUALLY, size, 0])
         }
         Some(CL_DEVICE_PARTITION_BY_COUNTS) => {
-            let listed = properties.items(cl_uint::MAX).skip(1);
+            // SAFETY: counts follow this name until their terminator, where reading ends.
+            let listed = (1..).map_while(|index| unsafe { properties.at(index) });
             let sizes: Vec<isize> = listed.take_while(|&size| size != CL_DEVICE_PARTITION_BY_COUNTS_LIST_END).collect();
             // A negative size counts as a huge one.
             let total = sizes.iter().fold(0, |total: usize, &size| total.saturating_add(size as usize));

@@ -4,8 +4,9 @@ use super::device::device_type;
 use super::error::Result;
 use super::handle::Handle;
 use super::info::{Info, UNKNOWN_QUERY};
-use super::platform::{self, Platform};
-use crate::runtime::{Device, Image, Storage, host};
+use super::platform;
+use crate::runtime::{Device, Image, Storage};
+use crate::sys::host;
 use opencl_sys::*;
 
 pub const QUEUE_PROPERTIES: cl_command_queue_properties =
@@ -19,7 +20,7 @@ pub fn info(device: Handle<Device>, name: cl_device_info) -> Result<Info> {
     let is_divisible = device.compute_units > 1;
     Ok(match name {
         CL_DEVICE_TYPE => device_type().into(),
-        CL_DEVICE_PLATFORM => Info::handle(Platform::get()?)?,
+        CL_DEVICE_PLATFORM => Info::handle(platform::get()?)?,
         // Applications save the name, so it says nothing of the machine.
         CL_DEVICE_NAME | CL_DEVICE_VENDOR => Info::text(platform::NAME),
         CL_DEVICE_VENDOR_ID => 0u32.into(),

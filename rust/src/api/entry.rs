@@ -18,9 +18,10 @@
 #![allow(non_snake_case)]
 
 use super::error::{Result, error};
+use super::from_c::FromC;
 use super::handle::{Handle, Object};
 use super::info::{Info, Listing};
-use super::pointer::{In, Out};
+use super::pointer::{In, Out, OutArray};
 use super::submission::Submission;
 use opencl_sys::*;
 use std::any::type_name;
@@ -28,46 +29,6 @@ use std::ffi::c_void;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::{mem, ptr};
-
-pub trait FromC<Raw>: Sized {
-    /// # Safety
-    /// `raw` is an argument of the running OpenCL call, and is what the specification asks for.
-    unsafe fn from_c(raw: Raw) -> Result<Self>;
-}
-
-/// Passes from C unchanged.
-pub trait Plain {}
-impl Plain for i32 {}
-impl Plain for u32 {}
-impl Plain for u64 {}
-impl Plain for usize {}
-impl<A, B> Plain for Option<unsafe extern "C" fn(A, B)> {}
-impl<A, B, C> Plain for Option<unsafe extern "C" fn(A, B, C)> {}
-impl<A, B, C, D> Plain for Option<unsafe extern "C" fn(A, B, C, D)> {}
-
-impl<T: Plain> FromC<T> for T {
-    unsafe fn from_c(raw: T) -> Result<T> {
-        Ok(raw)
-    }
-}
-
-impl FromC<cl_bool> for bool {
-    unsafe fn from_c(raw: cl_bool) -> Result<bool> {
-        Ok(raw != CL_FALSE)
-    }
-}
-
-impl<T: Object> FromC<*mut c_void> for Handle<T> {
-    unsafe fn from_c(raw: *mut c_void) -> Result<Self> {
-        Ok(Handle::new(raw))
-    }
-}
-
-impl<T: Object> FromC<*mut c_void> for Arc<T> {
-    unsafe fn from_c(raw: *mut c_void) -> Result<Self> {
-        Handle::new(raw).get()
-    }
-}
 
 /// Calls `body` with the function whose type is `F`, and gives the error code of a failure or panic.
 #[inline(always)]
@@ -170,13 +131,16 @@ macro_rules! arities {
         adapter!(Query::query [$($P $R)*] <> Fn($($P),*) -> Result<Info>,
             |room: usize, value: *mut c_void, size: *mut usize| -> cl_int {
             code(guard(|function: F| {
-                function($($P::from_c($P)?),*)?.write(room, Out::from_c(value.cast())?, Out::from_c(size)?)
+                function($($P::from_c($P)?),*)?.write(OutArray::from_c(value.cast())?.with_room(room), Out::from_c(size)?)
             }))
         });
         adapter!(Lists::lists [$($P $R)*] <T> Fn($($P,)* Listing<T>) -> Result,
             |room: cl_uint, items: *mut T, count: *mut cl_uint| -> cl_int {
             code(guard(|function: F| {
-                function($($P::from_c($P)?,)* Listing { room, items: Out::from_c(items)?, count: Out::from_c(count)? })
+                function($($P::from_c($P)?,)* Listing {
+                    items: OutArray::from_c(items)?.with_room(room as usize),
+                    count: Out::from_c(count)?,
+                })
             }))
         });
         adapter!(Creates::creates [$($P $R)*] <T: Created> Fn($($P),*) -> Result<T>,
@@ -192,13 +156,13 @@ macro_rules! arities {
         adapter!(Enqueues::enqueues [$($P $R)*] <> Fn($($P,)* Submission) -> Result,
             |count: cl_uint, list: *const cl_event, event: *mut cl_event| -> cl_int {
             code(guard(|function: F| {
-                function($($P::from_c($P)?,)* Submission::new(count, In::from_c(list)?, Out::from_c(event)?))
+                function($($P::from_c($P)?,)* Submission::new(In::from_c(list)?.list(count), Out::from_c(event)?))
             }))
         });
         adapter!(Maps::maps [$($P $R)*] <> Fn($($P,)* Submission) -> Result<usize>,
             |count: cl_uint, list: *const cl_event, event: *mut cl_event, error_code: *mut cl_int| -> *mut c_void {
             pointer(guard(|function: F| {
-                let submission = Submission::new(count, In::from_c(list)?, Out::from_c(event)?);
+                let submission = Submission::new(In::from_c(list)?.list(count), Out::from_c(event)?);
                 Ok(function($($P::from_c($P)?,)* submission)? as *mut c_void)
             }), error_code)
         });

@@ -3,9 +3,9 @@
 use super::error::{Result, ensure, error};
 use super::handle::Handle;
 use super::info::{Info, UNKNOWN_QUERY};
-use super::pointer::{In, UserData};
+use super::pointer::{In, List, UserData};
 use super::submission::ensure_same_context;
-use crate::runtime::{Context, Event, Stage};
+use crate::runtime::{Command, Context, Event, Stage};
 use opencl_sys::*;
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -29,16 +29,18 @@ pub fn release(event: Handle<Event>) -> Result {
 }
 
 /// One or more events of one context.
-pub fn read_list(count: cl_uint, events: In<cl_event>) -> Result<Vec<Arc<Event>>> {
-    ensure(count > 0, CL_INVALID_VALUE, "the list of events is empty")?;
-    let events = events.objects::<Event>(count)?;
+pub fn read_list(events: List<cl_event>) -> Result<Vec<Arc<Event>>> {
+    ensure(events.count() > 0, CL_INVALID_VALUE, "the list of events is empty")?;
+    let events = events.objects::<Event>()?;
     events.iter().try_for_each(|event| ensure_same_context(events[0].context(), event.context()))?;
     Ok(events)
 }
 
 pub fn wait(count: cl_uint, events: In<cl_event>) -> Result {
+    // SAFETY: `count` is the list's length.
+    let events = unsafe { events.list(count) };
     let mut outcome = Ok(());
-    for event in read_list(count, events)? {
+    for event in read_list(events)? {
         // Waits for all, even after a failure.
         outcome = outcome.and(event.wait());
     }

@@ -9,8 +9,7 @@
 
 use super::arena::Lane;
 use super::error::{Error, Result, ensure, error};
-use super::platform::Platform;
-use crate::runtime::{Context, Device, Event, Identity, Kernel, Memory, Program, Queue, Sampler};
+use crate::runtime::{Context, Device, Event, Identity, Kernel, Memory, Platform, Program, Queue, Sampler};
 use crate::sys::fork;
 use crate::sys::sync::Mutex;
 use opencl_sys::*;

@@ -2,31 +2,16 @@
 
 use super::error::{Error, Result, ensure, error};
 use super::handle::Handle;
+use super::image_type::shape;
 use super::info::{Info, Listing, UNKNOWN_QUERY};
 use super::memory::{check_flags, copy_from_host, inherit_flags, storage_for};
-use super::pointer::{HostMemory, In};
+use super::pointer::{HostMemory, One};
 use crate::abi::ImageShape;
-use crate::runtime::{Context, Image, ImageFormat, Memory, Region, host};
+use crate::runtime::{Context, Image, ImageFormat, Memory, Region};
+use crate::sys::host;
 use opencl_sys::*;
 use std::ptr;
 use std::sync::Arc;
-
-const SHAPES: [(cl_mem_object_type, ImageShape); 6] = [
-    (CL_MEM_OBJECT_IMAGE1D, ImageShape::D1),
-    (CL_MEM_OBJECT_IMAGE1D_BUFFER, ImageShape::D1Buffer),
-    (CL_MEM_OBJECT_IMAGE1D_ARRAY, ImageShape::D1Array),
-    (CL_MEM_OBJECT_IMAGE2D, ImageShape::D2),
-    (CL_MEM_OBJECT_IMAGE2D_ARRAY, ImageShape::D2Array),
-    (CL_MEM_OBJECT_IMAGE3D, ImageShape::D3),
-];
-
-pub fn object_type(image: &Image) -> cl_mem_object_type {
-    SHAPES.iter().find(|&&(_, shape)| shape == image.shape).expect("every shape is listed").0
-}
-
-fn shape(object_type: cl_mem_object_type) -> Option<ImageShape> {
-    SHAPES.iter().find(|&&(other, _)| other == object_type).map(|&(_, shape)| shape)
-}
 
 pub fn as_image(memory: &Memory) -> Result<Image> {
     memory.image.ok_or(error(CL_INVALID_MEM_OBJECT, "a buffer is not an image"))
@@ -36,7 +21,7 @@ fn to_c(format: ImageFormat) -> cl_image_format {
     cl_image_format { image_channel_order: format.order, image_channel_data_type: format.channel_type }
 }
 
-fn read_format(format: In<cl_image_format>) -> Result<ImageFormat> {
+fn read_format(format: One<cl_image_format>) -> Result<ImageFormat> {
     let pair = format.get().map(|format| (format.image_channel_order, format.image_channel_data_type));
     let legal = pair.filter(|&(order, channel_type)| ImageFormat::is_legal(order, channel_type));
     let pair = legal.ok_or(error(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "OpenCL has no such image format"))?;
@@ -58,8 +43,8 @@ pub fn list_formats(
 pub fn create(
     context: Arc<Context>,
     flags: cl_mem_flags,
-    format: In<cl_image_format>,
-    description: In<cl_image_desc>,
+    format: One<cl_image_format>,
+    description: One<cl_image_desc>,
     host: HostMemory,
 ) -> Result<Arc<Memory>> {
     check_flags(flags)?;
@@ -71,7 +56,7 @@ pub fn create(
 pub fn create_2d(
     context: Arc<Context>,
     flags: cl_mem_flags,
-    format: In<cl_image_format>,
+    format: One<cl_image_format>,
     width: usize,
     height: usize,
     row_pitch: usize,
@@ -83,7 +68,7 @@ pub fn create_2d(
 pub fn create_3d(
     context: Arc<Context>,
     flags: cl_mem_flags,
-    format: In<cl_image_format>,
+    format: One<cl_image_format>,
     width: usize,
     height: usize,
     depth: usize,
@@ -97,7 +82,7 @@ pub fn create_3d(
 fn create_1_1(
     context: Arc<Context>,
     flags: cl_mem_flags,
-    format: In<cl_image_format>,
+    format: One<cl_image_format>,
     image_type: cl_mem_object_type,
     [image_width, image_height, image_depth]: [usize; 3],
     (image_row_pitch, image_slice_pitch): (usize, usize),
@@ -164,9 +149,11 @@ fn create_described(
         ensure(host.is_null(), CL_INVALID_HOST_PTR, "an image over a buffer takes no host pointer")?;
         return buffer.part(flags, 0, size, Some(image)).ok_or(error(CL_INVALID_IMAGE_SIZE, "the buffer is too small"));
     }
-    let memory = Memory::new(context, flags, storage_for(flags, size, host)?, Some(image));
+    // SAFETY: `size` is what the call's extent and pitches give.
+    let memory = Memory::new(context, flags, unsafe { storage_for(flags, size, host) }?, Some(image));
     if flags & CL_MEM_COPY_HOST_PTR != 0 {
-        copy_from_host(host.place(on_host)?, &memory, stored);
+        // SAFETY: with this flag, the caller provides the image's pixels during the call.
+        copy_from_host(unsafe { host.place(on_host) }?, &memory, stored);
     }
     Ok(memory)
 }

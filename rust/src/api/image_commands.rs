@@ -4,13 +4,13 @@ use super::buffer_commands;
 use super::error::{Result, ensure, error};
 use super::image::as_image;
 use super::memory_commands::Located;
-use super::pointer::{Bytes, HostMemory, In, Out};
+use super::pointer::{Bytes, HostMemory, Out, Triple};
 use super::submission::Submission;
 use crate::runtime::{Memory, Place, Queue, Region};
 use opencl_sys::*;
 use std::sync::Arc;
 
-fn locate(queue: &Queue, image: Arc<Memory>, origin: In<usize>, extent: In<usize>) -> Result<Located> {
+fn locate(queue: &Queue, image: Arc<Memory>, origin: Triple, extent: Triple) -> Result<Located> {
     let region = as_image(&image)?.region(origin.triple()?, extent.triple()?);
     Located::new(queue, image, region)
 }
@@ -19,23 +19,25 @@ fn locate(queue: &Queue, image: Arc<Memory>, origin: In<usize>, extent: In<usize
 fn sides(
     queue: &Queue,
     image: Arc<Memory>,
-    origin: In<usize>,
-    extent: In<usize>,
+    origin: Triple,
+    extent: Triple,
     (row_pitch, slice_pitch): (usize, usize),
     host: HostMemory,
 ) -> Result<(Located, Place)> {
     let slice_pitch = if as_image(&image)?.has_slices() { slice_pitch } else { 0 };
     let image = locate(queue, image, origin, extent)?;
     let on_host = Region::with_default_pitches([0; 3], image.region.extent(), row_pitch, slice_pitch);
-    Ok((image, host.place(on_host.ok_or(error(CL_INVALID_VALUE, "the pitches don't fit the region"))?)?))
+    let on_host = on_host.ok_or(error(CL_INVALID_VALUE, "the pitches don't fit the region"))?;
+    // SAFETY: the caller provides the region that it names, until the command is finished.
+    Ok((image, unsafe { host.place(on_host) }?))
 }
 
 pub fn read(
     queue: Arc<Queue>,
     image: Arc<Memory>,
     blocking: bool,
-    origin: In<usize>,
-    extent: In<usize>,
+    origin: Triple,
+    extent: Triple,
     row_pitch: usize,
     slice_pitch: usize,
     host: HostMemory,
@@ -49,8 +51,8 @@ pub fn write(
     queue: Arc<Queue>,
     image: Arc<Memory>,
     blocking: bool,
-    origin: In<usize>,
-    extent: In<usize>,
+    origin: Triple,
+    extent: Triple,
     row_pitch: usize,
     slice_pitch: usize,
     host: HostMemory,
@@ -64,9 +66,9 @@ pub fn copy(
     queue: Arc<Queue>,
     source: Arc<Memory>,
     target: Arc<Memory>,
-    source_origin: In<usize>,
-    target_origin: In<usize>,
-    extent: In<usize>,
+    source_origin: Triple,
+    target_origin: Triple,
+    extent: Triple,
     submission: Submission,
 ) -> Result {
     let is_alike = as_image(&source)?.format == as_image(&target)?.format;
@@ -80,8 +82,8 @@ pub fn copy_to_buffer(
     queue: Arc<Queue>,
     image: Arc<Memory>,
     buffer: Arc<Memory>,
-    origin: In<usize>,
-    extent: In<usize>,
+    origin: Triple,
+    extent: Triple,
     offset: usize,
     submission: Submission,
 ) -> Result {
@@ -94,8 +96,8 @@ pub fn copy_from_buffer(
     buffer: Arc<Memory>,
     image: Arc<Memory>,
     offset: usize,
-    origin: In<usize>,
-    extent: In<usize>,
+    origin: Triple,
+    extent: Triple,
     submission: Submission,
 ) -> Result {
     let (image, buffer) = image_and_buffer(&queue, image, origin, extent, buffer, offset)?;
@@ -105,8 +107,8 @@ pub fn copy_from_buffer(
 fn image_and_buffer(
     queue: &Queue,
     image: Arc<Memory>,
-    origin: In<usize>,
-    extent: In<usize>,
+    origin: Triple,
+    extent: Triple,
     buffer: Arc<Memory>,
     offset: usize,
 ) -> Result<(Located, Located)> {
@@ -121,13 +123,14 @@ pub fn fill(
     queue: Arc<Queue>,
     image: Arc<Memory>,
     colour: Bytes,
-    origin: In<usize>,
-    extent: In<usize>,
+    origin: Triple,
+    extent: Triple,
     submission: Submission,
 ) -> Result {
     let format = as_image(&image)?.format;
     let image = locate(&queue, image, origin, extent)?;
-    let colour = colour.typed().get().ok_or(error(CL_INVALID_VALUE, "the colour is null"))?;
+    // SAFETY: a colour has four components of 32 bits.
+    let colour = unsafe { colour.read() }.ok_or(error(CL_INVALID_VALUE, "the colour is null"))?;
     submission.submit(&queue, CL_COMMAND_FILL_IMAGE, image.fill(&format.encode(colour)))
 }
 
@@ -136,8 +139,8 @@ pub fn map(
     image: Arc<Memory>,
     blocking: bool,
     flags: cl_map_flags,
-    origin: In<usize>,
-    extent: In<usize>,
+    origin: Triple,
+    extent: Triple,
     row_pitch: Out<usize>,
     slice_pitch: Out<usize>,
     submission: Submission,

@@ -2,7 +2,7 @@
 
 use super::error::{Error, Result, ensure};
 use super::handle::{Handle, Object};
-use super::pointer::Out;
+use super::pointer::{Out, OutList};
 use opencl_sys::{CL_INVALID_VALUE, cl_image_format};
 use std::sync::Arc;
 
@@ -13,9 +13,11 @@ pub enum Info {
     Word32(u32),
     Word64(u64),
     Bytes(Vec<u8>),
-    /// Each goes where the caller's array of pointers says.
-    Indirect(Vec<Vec<u8>>),
+    Indirect(Indirect),
 }
+
+/// Arrays that each go where the caller's array of pointers says.
+pub struct Indirect(Vec<Vec<u8>>);
 
 impl Info {
     pub fn text(text: impl AsRef<[u8]>) -> Info {
@@ -31,6 +33,12 @@ impl Info {
         Info::words(list.iter().map(|&property| property as usize))
     }
 
+    /// # Safety
+    /// This must answer a query whose caller gives an array of pointers, each null or with room for its array.
+    pub unsafe fn indirect(arrays: Vec<Vec<u8>>) -> Info {
+        Info::Indirect(Indirect(arrays))
+    }
+
     /// A handle, or null for `None`.
     pub fn handle<'a, T: Object>(object: impl Into<Option<&'a Arc<T>>>) -> Result<Info> {
         Ok(object.into().map_or(Ok(0), address)?.into())
@@ -41,9 +49,9 @@ impl Info {
     }
 
     #[inline(always)]
-    pub fn write(self, room: usize, value: Out<u8>, size: Out<usize>) -> Result {
+    pub fn write(self, value: OutList<u8>, size: Out<usize>) -> Result {
         let announce = |needed: usize| {
-            ensure(value.is_null() || room >= needed, CL_INVALID_VALUE, "the answer doesn't fit")
+            ensure(value.is_null() || value.room() >= needed, CL_INVALID_VALUE, "the answer doesn't fit")
                 .map(|()| size.set(needed))
         };
         let write = |bytes: &[u8]| announce(bytes.len()).map(|()| value.set_all(bytes));
@@ -51,9 +59,10 @@ impl Info {
             Info::Word32(word) => write(&word.to_ne_bytes()),
             Info::Word64(word) => write(&word.to_ne_bytes()),
             Info::Bytes(bytes) => write(&bytes),
-            Info::Indirect(arrays) => {
+            Info::Indirect(Indirect(arrays)) => {
                 announce(arrays.len() * size_of::<*mut u8>())?;
-                arrays.iter().enumerate().for_each(|(index, bytes)| value.follow(index).set_all(bytes));
+                // SAFETY: by the contract of `Info::indirect`.
+                unsafe { value.scatter(&arrays) };
                 Ok(())
             }
         }
@@ -83,34 +92,33 @@ impl From<cl_image_format> for Info {
 }
 
 /// The caller's array for the calls that list objects or formats.
-pub struct Listing<T> {
-    pub room: u32,
-    pub items: Out<T>,
-    pub count: Out<u32>,
+pub struct Listing<'a, T> {
+    pub items: OutList<'a, T>,
+    pub count: Out<'a, u32>,
 }
 
-impl<T: Copy> Listing<T> {
+impl<T: Copy> Listing<'_, T> {
     /// Gives the total, and as many of `items` as fit.
     pub fn offer(&self, items: &[T]) -> Result {
-        ensure(self.items.is_null() || self.room > 0, CL_INVALID_VALUE, "the list has no room")?;
-        self.items.set_all(&items[..items.len().min(self.room as usize)]);
+        ensure(self.items.is_null() || self.items.room() > 0, CL_INVALID_VALUE, "the list has no room")?;
+        self.items.set_all(&items[..items.len().min(self.items.room())]);
         self.count.set(items.len() as u32);
         Ok(())
     }
 
     /// Fails unless the caller asks for the items or their number.
     pub fn ensure_wanted(&self) -> Result {
-        let wanted = if self.items.is_null() { !self.count.is_null() } else { self.room > 0 };
+        let wanted = if self.items.is_null() { !self.count.is_null() } else { self.items.room() > 0 };
         ensure(wanted, CL_INVALID_VALUE, "there is no room for the list or its length")
     }
 }
 
-impl Listing<*mut std::ffi::c_void> {
+impl Listing<'_, *mut std::ffi::c_void> {
     /// Gives the total. If the caller wants the objects too, all must fit, and each gets a reference.
     pub fn hand_over<T: Object>(&self, objects: Vec<Arc<T>>) -> Result {
         let count = objects.len();
         if !self.items.is_null() {
-            ensure(self.room as usize >= count, CL_INVALID_VALUE, "the list is too short")?;
+            ensure(self.items.room() >= count, CL_INVALID_VALUE, "the list is too short")?;
             objects.iter().try_for_each(|object| Handle::reserve(&**object).map(drop))?;
             let handles = objects.into_iter().map(|object| Ok(Handle::create(object)?.raw()));
             self.items.set_all(&handles.collect::<Result<Vec<_>>>()?);

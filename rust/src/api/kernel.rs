@@ -3,15 +3,16 @@
 use super::error::{Result, ensure, error};
 use super::handle::{Handle, Object};
 use super::info::{Info, Listing, UNKNOWN_QUERY};
-use super::pointer::Bytes;
+use super::pointer::{Bytes, Text};
 use super::program::kernel_names;
 use crate::abi::{ImageAccess, Parameter, ParameterKind};
-use crate::runtime::{ArgumentValue, Device, Kernel, Memory, Program, Sampler, host};
+use crate::runtime::{ArgumentValue, Device, Kernel, Memory, Program, Sampler};
+use crate::sys::host;
 use opencl_sys::*;
 use std::sync::Arc;
 
-pub fn create(program: Arc<Program>, name: Bytes) -> Result<Arc<Kernel>> {
-    named(&program, name.text().ok_or(error(CL_INVALID_VALUE, "the name is null"))?)
+pub fn create(program: Arc<Program>, name: Text) -> Result<Arc<Kernel>> {
+    named(&program, name.get().ok_or(error(CL_INVALID_VALUE, "the name is null"))?)
 }
 
 pub fn create_all(program: Arc<Program>, kernels: Listing<cl_kernel>) -> Result {
@@ -22,7 +23,8 @@ pub fn create_all(program: Arc<Program>, kernels: Listing<cl_kernel>) -> Result 
 }
 
 fn named(program: &Arc<Program>, name: &[u8]) -> Result<Arc<Kernel>> {
-    program.create_kernel(name).map_err(|code| error(code, "the program is not built, or its builds lack this kernel"))
+    Kernel::new(program.clone(), name)
+        .map_err(|code| error(code, "the program is not built, or its builds lack this kernel"))
 }
 
 fn parameter(kernel: &Kernel, index: cl_uint) -> Result<&Parameter> {
@@ -35,19 +37,22 @@ fn parameter(kernel: &Kernel, index: cl_uint) -> Result<&Parameter> {
 
 pub fn set_argument(kernel: Arc<Kernel>, index: cl_uint, size: usize, value: Bytes) -> Result {
     let of_size = |expected: usize| ensure(size == expected, CL_INVALID_ARG_SIZE, "the size is not the parameter's");
-    let handle = || of_size(size_of::<cl_mem>()).map(|()| value.typed::<cl_mem>().get());
+    // SAFETY: the value has `size` bytes, which are those of a handle.
+    let handle = || of_size(size_of::<cl_mem>()).map(|()| unsafe { value.read::<cl_mem>() });
     let memory = |raw| {
         let memory = Handle::<Memory>::new(raw).get()?;
         if Arc::ptr_eq(&memory.context, &kernel.program.context) { Ok(memory) } else { Err(Memory::INVALID) }
     };
     let argument = match parameter(&kernel, index)?.kind {
         ParameterKind::Value { size: expected } => {
-            let bytes = value.get(size.min(expected)).ok_or(error(CL_INVALID_ARG_VALUE, "the value is null"))?;
+            // SAFETY: the value has `size` bytes.
+            let bytes = unsafe { value.get(size.min(expected)) };
+            let bytes = bytes.ok_or(error(CL_INVALID_ARG_VALUE, "the value is null"))?;
             of_size(expected)?;
             ArgumentValue::Bytes(bytes.into())
         }
         ParameterKind::Local => {
-            ensure(value.typed::<u8>().is_null(), CL_INVALID_ARG_VALUE, "a local argument takes no value")?;
+            ensure(value.is_null(), CL_INVALID_ARG_VALUE, "a local argument takes no value")?;
             ensure(size > 0, CL_INVALID_ARG_SIZE, "a local argument needs a size")?;
             ArgumentValue::Local { size }
         }

@@ -19,7 +19,9 @@ pub fn nd_range(
 ) -> Result {
     ensure((1..=3).contains(&dimensions), CL_INVALID_WORK_DIMENSION, "there are 1 to 3 dimensions")?;
     let read = |sizes: In<usize>, unused: usize| {
-        let size = |axis: usize| if axis < dimensions as usize { sizes.at(axis) } else { Some(unused) };
+        // SAFETY: each of the three arrays has an element for each dimension.
+        let sizes = unsafe { sizes.list(dimensions) };
+        let size = |axis: usize| if axis < sizes.count() { sizes.get(axis) } else { Some(unused) };
         Some([size(0)?, size(1)?, size(2)?])
     };
     let range = NdRange {

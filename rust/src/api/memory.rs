@@ -3,9 +3,11 @@
 use super::context::{ObjectCallback, add_destructor};
 use super::error::{Result, ensure, error};
 use super::handle::Handle;
+use super::image_type::object_type;
 use super::info::{Info, UNKNOWN_QUERY};
 use super::pointer::{Bytes, HostMemory, UserData};
-use crate::runtime::{Context, Device, Memory, Place, Region, Storage, Transfer, host};
+use crate::runtime::{Context, Device, Memory, Place, Region, Storage, Transfer};
+use crate::sys::host;
 use opencl_sys::*;
 use std::sync::Arc;
 
@@ -42,11 +44,15 @@ pub fn inherit_flags(flags: cl_mem_flags, parent: &Memory) -> Result<cl_mem_flag
 }
 
 /// The bytes for a new object, not yet filled for `CL_MEM_COPY_HOST_PTR`.
-pub fn storage_for(flags: cl_mem_flags, size: usize, host: HostMemory) -> Result<Storage> {
+///
+/// # Safety
+/// `flags`, `size` and `host` must describe the object that the running call creates.
+pub unsafe fn storage_for(flags: cl_mem_flags, size: usize, host: HostMemory) -> Result<Storage> {
     let needs_host = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) != 0;
     ensure(needs_host != host.is_null(), CL_INVALID_HOST_PTR, "the flags and the host pointer disagree")?;
     if flags & CL_MEM_USE_HOST_PTR != 0 {
-        return Ok(host.storage(size));
+        // SAFETY: with this flag, the caller provides the bytes until the memory object is destroyed.
+        return Ok(unsafe { host.storage(size) });
     }
     Storage::allocate(size).ok_or(error(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the device's memory is used up"))
 }
@@ -60,9 +66,11 @@ pub fn create_buffer(context: Arc<Context>, flags: cl_mem_flags, size: usize, ho
     check_flags(flags)?;
     let whole = Region::linear(0, size).filter(|_| size <= host::max_allocation_bytes());
     let whole = whole.ok_or(error(CL_INVALID_BUFFER_SIZE, "the size is 0 or above CL_DEVICE_MAX_MEM_ALLOC_SIZE"))?;
-    let buffer = Memory::new(context, flags, storage_for(flags, size, host)?, None);
+    // SAFETY: these are the call's own arguments.
+    let buffer = Memory::new(context, flags, unsafe { storage_for(flags, size, host) }?, None);
     if flags & CL_MEM_COPY_HOST_PTR != 0 {
-        copy_from_host(host.place(whole)?, &buffer, whole);
+        // SAFETY: with this flag, the caller provides the buffer's bytes during the call.
+        copy_from_host(unsafe { host.place(whole) }?, &buffer, whole);
     }
     Ok(buffer)
 }
@@ -80,7 +88,9 @@ pub fn create_sub_buffer(
     )?;
     let flags = inherit_flags(flags, &parent)?;
     ensure(kind == CL_BUFFER_CREATE_TYPE_REGION, CL_INVALID_VALUE, "unknown kind of sub-buffer")?;
-    let cl_buffer_region { origin, size } = info.typed().get().ok_or(error(CL_INVALID_VALUE, "the region is null"))?;
+    // SAFETY: this kind of sub-buffer is described by a region.
+    let cl_buffer_region { origin, size } =
+        unsafe { info.read() }.ok_or(error(CL_INVALID_VALUE, "the region is null"))?;
     ensure(size > 0, CL_INVALID_BUFFER_SIZE, "the size is 0")?;
     let part = parent.part(flags, origin, size, None).ok_or(error(CL_INVALID_VALUE, "the region leaves the buffer"))?;
     let is_aligned = origin.is_multiple_of(Storage::ALIGNMENT);
@@ -94,7 +104,7 @@ pub fn info(memory: Handle<Memory>, name: cl_mem_info) -> Result<Info> {
     memory.inspect(|memory, references| {
         let parent = memory.parent.as_ref();
         Ok(match name {
-            CL_MEM_TYPE => memory.image.as_ref().map_or(CL_MEM_OBJECT_BUFFER, super::image::object_type).into(),
+            CL_MEM_TYPE => memory.image.as_ref().map_or(CL_MEM_OBJECT_BUFFER, object_type).into(),
             CL_MEM_FLAGS => memory.flags.into(),
             CL_MEM_SIZE => memory.size.into(),
             CL_MEM_HOST_PTR => if memory.flags & CL_MEM_USE_HOST_PTR != 0 { memory.address } else { 0 }.into(),

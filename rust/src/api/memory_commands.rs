@@ -85,7 +85,8 @@ pub fn migrate(
     submission: Submission,
 ) -> Result {
     ensure(count > 0, CL_INVALID_VALUE, "the list of memory objects is empty")?;
-    let objects = objects.objects::<Memory>(count)?;
+    // SAFETY: `count` is the list's length.
+    let objects = unsafe { objects.list(count) }.objects::<Memory>()?;
     objects.iter().try_for_each(|memory| ensure_same_context(&queue.context, &memory.context))?;
     let known = CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     ensure(flags & !known == 0, CL_INVALID_VALUE, "unknown migration flag")?;

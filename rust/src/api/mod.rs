@@ -13,9 +13,11 @@ mod device_info;
 mod entry;
 mod error;
 mod event;
+mod from_c;
 mod handle;
 mod image;
 mod image_commands;
+mod image_type;
 mod info;
 mod kernel;
 mod launch;
@@ -30,7 +32,9 @@ mod sampler;
 mod submission;
 mod table;
 
-pub use crate::runtime::{Moment, Storage, expect_cancellation, observing, set_printf_sink};
+pub use crate::runtime::{
+    BuildRefusal, Moment, OfflineProgram, Storage, expect_cancellation, observing, set_printf_sink, settings,
+};
 pub use arena::owns;
 pub use error::take_failure_report;
 pub use memory::storage_of;

@@ -3,9 +3,8 @@
 use super::error::{Result, error};
 use super::handle::Handle;
 use super::info::{Info, Listing, UNKNOWN_QUERY};
-use crate::runtime::Identity;
+use crate::runtime::{EXTENSIONS, Identity, Platform, settings};
 use crate::sys::sync::LazyLock;
-use crate::{compiler, settings};
 use opencl_sys::*;
 use std::sync::Arc;
 
@@ -13,38 +12,32 @@ pub const NAME: &str = "jocl-rs";
 pub const PROFILE: &str = "FULL_PROFILE";
 pub const VERSION: &str = concat!("OpenCL 1.2 jocl-rs ", env!("CARGO_PKG_VERSION"));
 
-pub struct Platform {
-    pub identity: Identity,
+/// There is no platform while a setting is mistyped.
+pub fn get() -> Result<&'static Arc<Platform>> {
+    static PLATFORM: LazyLock<Option<Arc<Platform>>> = LazyLock::new(|| {
+        let started = settings::start().inspect_err(|mistake| log::error!("{mistake}"));
+        started.ok().map(|_| Arc::new(Platform { identity: Identity::default() }))
+    });
+    PLATFORM.as_ref().ok_or(error(CL_PLATFORM_NOT_FOUND_KHR, "a setting is mistyped"))
 }
 
-impl Platform {
-    /// There is no platform while a setting is mistyped.
-    pub fn get() -> Result<&'static Arc<Platform>> {
-        static PLATFORM: LazyLock<Option<Arc<Platform>>> = LazyLock::new(|| {
-            let started = settings::start().inspect_err(|mistake| log::error!("{mistake}"));
-            started.ok().map(|_| Arc::new(Platform { identity: Identity::default() }))
-        });
-        PLATFORM.as_ref().ok_or(error(CL_PLATFORM_NOT_FOUND_KHR, "a setting is mistyped"))
-    }
-
-    /// Null stands for our only platform.
-    pub fn check(platform: Handle<Platform>) -> Result {
-        if platform.is_null() { Platform::get().map(drop) } else { platform.get().map(drop) }
-    }
+/// Null stands for our only platform.
+pub fn check(platform: Handle<Platform>) -> Result {
+    if platform.is_null() { get().map(drop) } else { platform.get().map(drop) }
 }
 
 pub fn extensions() -> String {
-    format!("cl_khr_icd {}", compiler::EXTENSIONS.join(" "))
+    format!("cl_khr_icd {}", EXTENSIONS.join(" "))
 }
 
 pub fn list(platforms: Listing<cl_platform_id>) -> Result {
     platforms.ensure_wanted()?;
     platforms.count.set(0);
-    platforms.offer(&[Handle::lend(Platform::get()?)?.raw()])
+    platforms.offer(&[Handle::lend(get()?)?.raw()])
 }
 
 pub fn info(platform: Handle<Platform>, name: cl_platform_info) -> Result<Info> {
-    Platform::check(platform)?;
+    check(platform)?;
     Ok(match name {
         CL_PLATFORM_PROFILE => Info::text(PROFILE),
         CL_PLATFORM_VERSION => Info::text(VERSION),

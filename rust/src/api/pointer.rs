@@ -1,117 +1,216 @@
 //! The pointers that a C caller passes.
 //!
-//! Only `entry` makes these, from a call's arguments, so each is null or has what OpenCL's specification promises
-//! for that argument. Their methods rely on that: an entry point must ask for no more elements than the
-//! specification lets it. Any alignment will do, since Java's buffers have none.
+//! Only `entry` makes these, from a call's arguments, so each is null or has what OpenCL's specification promises for
+//! that argument. Their lifetime keeps an entry point from holding one past the call. Where the type can't know how much
+//! lies behind the pointer, the entry point says so in an `unsafe` call, from the argument that gives the length. Any
+//! alignment will do, since Java's buffers have none.
 
-use super::entry::FromC;
 use super::error::{Result, ensure, error};
+use super::from_c::FromC;
 use super::handle::{Handle, Object};
 use crate::runtime::{Place, Region, Storage};
 use opencl_sys::{CL_INVALID_VALUE, cl_uint};
 use std::ffi::{CStr, c_char, c_void};
+use std::marker::PhantomData;
 use std::sync::Arc;
 use std::{ptr, slice};
 
-/// Values to read during the call.
+/// The running call.
+type Call<'a> = PhantomData<&'a ()>;
+
+/// One value to read.
 #[derive(Clone, Copy)]
-pub struct In<T>(*const T);
+pub struct One<'a, T>(*const T, Call<'a>);
 
-impl<T: Copy> In<T> {
-    pub const NULL: Self = In(ptr::null());
+/// An origin or a region.
+pub type Triple<'a> = One<'a, [usize; 3]>;
 
+impl<T: Copy> One<'_, T> {
+    pub fn get(self) -> Option<T> {
+        // SAFETY: the caller of the entry point provides the value.
+        (!self.0.is_null()).then(|| unsafe { self.0.read_unaligned() })
+    }
+}
+
+impl Triple<'_> {
+    pub fn triple(self) -> Result<[usize; 3]> {
+        self.get().ok_or(error(CL_INVALID_VALUE, "an origin or region is null"))
+    }
+}
+
+/// An array to read, whose length another argument or a terminator gives.
+#[derive(Clone, Copy)]
+pub struct In<'a, T>(*const T, Call<'a>);
+
+impl<'a, T: Copy> In<'a, T> {
+    /// # Safety
+    /// The specification must promise this element.
+    pub unsafe fn at(self, index: usize) -> Option<T> {
+        // SAFETY: by the contract.
+        (!self.0.is_null()).then(|| unsafe { self.0.add(index).read_unaligned() })
+    }
+
+    /// # Safety
+    /// `count` must be the argument that gives this array's length.
+    pub unsafe fn list(self, count: cl_uint) -> List<'a, T> {
+        List { array: self, count: count as usize }
+    }
+}
+
+/// An array to read, with its length.
+#[derive(Clone, Copy)]
+pub struct List<'a, T> {
+    array: In<'a, T>,
+    count: usize,
+}
+
+impl<T: Copy> List<'_, T> {
+    pub const EMPTY: Self = List { array: In(ptr::null(), PhantomData), count: 0 };
+
+    pub fn count(self) -> usize {
+        self.count
+    }
+
+    pub fn is_null(self) -> bool {
+        self.array.0.is_null()
+    }
+
+    /// Whether the pointer is null exactly when the length is 0.
+    pub fn is_consistent(self) -> bool {
+        self.is_null() == (self.count == 0)
+    }
+
+    /// `None` past the end, or if the pointer is null.
+    pub fn get(self, index: usize) -> Option<T> {
+        // SAFETY: the element is in the list.
+        (index < self.count).then(|| unsafe { self.array.at(index) })?
+    }
+
+    pub fn items(self) -> impl Iterator<Item = T> {
+        (0..).map_while(move |index| self.get(index))
+    }
+}
+
+impl List<'_, *mut c_void> {
+    pub fn objects<T: Object>(self) -> Result<Vec<Arc<T>>> {
+        ensure(self.is_consistent(), CL_INVALID_VALUE, "a list and its length disagree")?;
+        self.items().map(|raw| Handle::new(raw).get()).collect()
+    }
+}
+
+impl<'a, T> List<'a, *const T> {
+    /// What element `index` points to.
+    pub fn follow(self, index: usize) -> Bytes<'a> {
+        Bytes(self.get(index).unwrap_or(ptr::null()).cast(), PhantomData)
+    }
+}
+
+/// Untyped data to read.
+#[derive(Clone, Copy)]
+pub struct Bytes<'a>(*const u8, Call<'a>);
+
+impl<'a> Bytes<'a> {
     pub fn is_null(self) -> bool {
         self.0.is_null()
     }
 
-    pub fn get(self) -> Option<T> {
-        self.at(0)
+    /// # Safety
+    /// The specification must promise `size` bytes.
+    pub unsafe fn get(self, size: usize) -> Option<&'a [u8]> {
+        // SAFETY: by the contract.
+        (!self.is_null() && size <= isize::MAX as usize).then(|| unsafe { slice::from_raw_parts(self.0, size) })
     }
 
-    pub fn at(self, index: usize) -> Option<T> {
-        // SAFETY: the caller of the entry point provides the element.
-        (!self.is_null()).then(|| unsafe { self.0.add(index).read_unaligned() })
+    /// # Safety
+    /// The specification must promise a `T`.
+    pub unsafe fn read<T: Copy>(self) -> Option<T> {
+        One(self.0.cast(), PhantomData).get()
     }
 
-    /// Nothing if the pointer is null.
-    pub fn items(self, count: cl_uint) -> impl Iterator<Item = T> {
-        (0..count as usize).map_while(move |index| self.at(index))
-    }
-
-    /// Whether the pointer is null exactly when `count` is 0.
-    pub fn agrees_with(self, count: cl_uint) -> bool {
-        self.is_null() == (count == 0)
-    }
-}
-
-impl In<usize> {
-    /// An origin or a region.
-    pub fn triple(self) -> Result<[usize; 3]> {
-        In(self.0.cast()).get().ok_or(error(CL_INVALID_VALUE, "an origin or region is null"))
+    /// # Safety
+    /// The specification must promise a C string.
+    pub unsafe fn text(self) -> Option<&'a [u8]> {
+        Text(self.0.cast(), PhantomData).get()
     }
 }
 
-impl In<*mut c_void> {
-    pub fn objects<T: Object>(self, count: cl_uint) -> Result<Vec<Arc<T>>> {
-        ensure(self.agrees_with(count), CL_INVALID_VALUE, "a list and its length disagree")?;
-        self.items(count).map(|raw| Handle::new(raw).get()).collect()
-    }
-}
+/// A C string.
+pub struct Text<'a>(*const c_char, Call<'a>);
 
-impl<T> In<*const T> {
-    /// The array that element `index` points to.
-    pub fn follow(self, index: usize) -> Bytes {
-        Bytes(self.at(index).unwrap_or(ptr::null()).cast())
-    }
-}
-
-/// Untyped data or text to read during the call.
-pub struct Bytes(*const u8);
-
-impl Bytes {
-    pub fn get(&self, size: usize) -> Option<&[u8]> {
-        // SAFETY: the caller of the entry point provides `size` bytes.
-        (!self.0.is_null() && size <= isize::MAX as usize).then(|| unsafe { slice::from_raw_parts(self.0, size) })
-    }
-
-    /// Up to the first NUL.
-    pub fn text(&self) -> Option<&[u8]> {
+impl<'a> Text<'a> {
+    pub fn get(self) -> Option<&'a [u8]> {
         // SAFETY: the caller of the entry point provides a C string.
-        (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0.cast()) }.to_bytes())
-    }
-
-    pub fn typed<T>(&self) -> In<T> {
-        In(self.0.cast())
+        (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0) }.to_bytes())
     }
 }
 
-/// Room for results, which the caller may leave null.
+/// Room for one result, which the caller may leave null.
 #[derive(Clone, Copy)]
-pub struct Out<T>(*mut T);
+pub struct Out<'a, T>(*mut T, Call<'a>);
 
-impl<T: Copy> Out<T> {
-    pub const NULL: Self = Out(ptr::null_mut());
+impl<T: Copy> Out<'_, T> {
+    pub const NULL: Self = Out(ptr::null_mut(), PhantomData);
 
     pub fn is_null(self) -> bool {
         self.0.is_null()
     }
 
     pub fn set(self, value: T) {
-        self.set_all(&[value]);
-    }
-
-    pub fn set_all(self, values: &[T]) {
         if !self.is_null() {
             // SAFETY: the caller of the entry point provides the room.
-            unsafe { ptr::copy_nonoverlapping(values.as_ptr().cast::<u8>(), self.0.cast(), size_of_val(values)) }
+            unsafe { self.0.write_unaligned(value) }
         }
     }
 }
 
-impl Out<u8> {
-    /// The room that element `index` points to, if this is an array of pointers.
-    pub fn follow(self, index: usize) -> Out<u8> {
-        Out(In(self.0.cast_const().cast::<*mut u8>()).at(index).unwrap_or(ptr::null_mut()))
+/// An array for results, whose length another argument gives.
+pub struct OutArray<'a, T>(*mut T, Call<'a>);
+
+impl<'a, T> OutArray<'a, T> {
+    /// # Safety
+    /// `room` must be the argument that gives this array's length.
+    pub unsafe fn with_room(self, room: usize) -> OutList<'a, T> {
+        OutList { array: self, room }
+    }
+}
+
+/// An array for results, with its length. The caller may leave it null.
+pub struct OutList<'a, T> {
+    array: OutArray<'a, T>,
+    room: usize,
+}
+
+impl<T: Copy> OutList<'_, T> {
+    pub fn is_null(&self) -> bool {
+        self.array.0.is_null()
+    }
+
+    pub fn room(&self) -> usize {
+        self.room
+    }
+
+    /// Panics unless they fit.
+    #[inline]
+    pub fn set_all(&self, values: &[T]) {
+        if !self.is_null() {
+            assert!(values.len() <= self.room, "room for the results");
+            // SAFETY: the caller of the entry point provides the room.
+            unsafe { ptr::copy_nonoverlapping(values.as_ptr().cast::<u8>(), self.array.0.cast(), size_of_val(values)) }
+        }
+    }
+}
+
+impl OutList<'_, u8> {
+    /// Takes the bytes for an array of pointers, and writes each of `arrays` where its pointer says.
+    ///
+    /// # Safety
+    /// The specification must promise such pointers, each null or with room for its array.
+    pub unsafe fn scatter(&self, arrays: &[Vec<u8>]) {
+        let pointers =
+            List { array: In(self.array.0.cast::<*mut u8>(), PhantomData), count: self.room / size_of::<usize>() };
+        for (pointer, bytes) in pointers.items().zip(arrays) {
+            OutList { array: OutArray(pointer, PhantomData), room: bytes.len() }.set_all(bytes);
+        }
     }
 }
 
@@ -128,14 +227,18 @@ impl HostMemory {
         self.0 == 0
     }
 
-    pub fn place(self, region: Region) -> Result<Place> {
-        // SAFETY: the caller of the entry point provides the region until the command is finished.
+    /// # Safety
+    /// The specification must promise `region` for as long as the place is used.
+    pub unsafe fn place(self, region: Region) -> Result<Place> {
+        // SAFETY: by the contract.
         let place = (!self.is_null()).then(|| unsafe { Place::on_host(self.0, region) }).flatten();
         place.ok_or(error(CL_INVALID_VALUE, "the host pointer is null, or its region leaves the address space"))
     }
 
-    pub fn storage(self, size: usize) -> Storage {
-        // SAFETY: under CL_MEM_USE_HOST_PTR the caller provides the bytes until the memory object is destroyed.
+    /// # Safety
+    /// The specification must promise `size` bytes for as long as the storage lives.
+    pub unsafe fn storage(self, size: usize) -> Storage {
+        // SAFETY: by the contract.
         unsafe { Storage::on_host(self.0, size) }
     }
 }
@@ -155,22 +258,25 @@ impl UserData {
 }
 
 macro_rules! from_c {
-    ($([$($generic:ident)?] $raw:ty => $wrapper:ident;)*) => {$(
-        impl<$($generic)?> FromC<$raw> for $wrapper<$($generic)?> {
-            unsafe fn from_c(raw: $raw) -> Result<Self> {
-                Ok($wrapper(raw as _))
+    ($([$($generic:ident)?] $raw:ty => $wrapper:ty, |$pointer:ident| $value:expr;)*) => {$(
+        impl<$($generic)?> FromC<$raw> for $wrapper {
+            unsafe fn from_c($pointer: $raw) -> Result<Self> {
+                Ok($value)
             }
         }
     )*};
 }
 
 from_c! {
-    [T] *const T => In;
-    [T] *mut T => In;
-    [T] *mut T => Out;
-    [] *const c_char => Bytes;
-    [] *const c_void => Bytes;
-    [] *const c_void => HostMemory;
-    [] *mut c_void => HostMemory;
-    [] *mut c_void => UserData;
+    [T] *const T => One<'_, T>, |raw| One(raw, PhantomData);
+    [] *const usize => Triple<'_>, |raw| One(raw.cast(), PhantomData);
+    [T] *const T => In<'_, T>, |raw| In(raw, PhantomData);
+    [T] *mut T => In<'_, T>, |raw| In(raw, PhantomData);
+    [T] *mut T => Out<'_, T>, |raw| Out(raw, PhantomData);
+    [T] *mut T => OutArray<'_, T>, |raw| OutArray(raw, PhantomData);
+    [] *const c_char => Text<'_>, |raw| Text(raw, PhantomData);
+    [] *const c_void => Bytes<'_>, |raw| Bytes(raw.cast(), PhantomData);
+    [] *const c_void => HostMemory, |raw| HostMemory(raw as usize);
+    [] *mut c_void => HostMemory, |raw| HostMemory(raw as usize);
+    [] *mut c_void => UserData, |raw| UserData(raw as usize);
 }

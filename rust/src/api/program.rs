@@ -3,9 +3,8 @@
 use super::error::{Error, Result, ensure, error};
 use super::handle::Handle;
 use super::info::{Info, UNKNOWN_QUERY};
-use super::pointer::{Bytes, In, Out};
-use crate::compiler::{self, ProgramKind};
-use crate::runtime::{Build, Context, Device, Program};
+use super::pointer::{In, List, OutArray, Text};
+use crate::runtime::{Binary, Build, Context, Device, Program, ProgramKind};
 use opencl_sys::*;
 use std::ffi::c_char;
 use std::sync::Arc;
@@ -14,8 +13,8 @@ const FOREIGN_DEVICE: Error =
     Error { code: CL_INVALID_DEVICE, cause: "the device is not the program's or the context's" };
 
 /// Where each listed device is among `all`. An empty list means all.
-pub fn select_devices(count: cl_uint, list: In<cl_device_id>, all: &[Arc<Device>]) -> Result<Vec<usize>> {
-    let listed = list.objects::<Device>(count)?;
+pub fn select_devices(list: List<cl_device_id>, all: &[Arc<Device>]) -> Result<Vec<usize>> {
+    let listed = list.objects::<Device>()?;
     if listed.is_empty() {
         return Ok((0..all.len()).collect());
     }
@@ -23,8 +22,8 @@ pub fn select_devices(count: cl_uint, list: In<cl_device_id>, all: &[Arc<Device>
 }
 
 /// The devices of a new program.
-pub fn devices_in(context: &Context, count: cl_uint, list: In<cl_device_id>) -> Result<Vec<Arc<Device>>> {
-    Ok(select_devices(count, list, &context.devices)?.into_iter().map(|index| context.devices[index].clone()).collect())
+pub fn devices_in(context: &Context, list: List<cl_device_id>) -> Result<Vec<Arc<Device>>> {
+    Ok(select_devices(list, &context.devices)?.into_iter().map(|index| context.devices[index].clone()).collect())
 }
 
 pub fn create_with_source(
@@ -34,11 +33,14 @@ pub fn create_with_source(
     lengths: In<usize>,
 ) -> Result<Arc<Program>> {
     ensure(count > 0, CL_INVALID_VALUE, "there is no source")?;
+    // SAFETY: `count` is the length of both.
+    let (strings, lengths) = unsafe { (strings.list(count), lengths.list(count)) };
     let mut source = Vec::new();
     for index in 0..count as usize {
         let string = strings.follow(index);
-        let text =
-            lengths.at(index).filter(|&length| length > 0).map_or_else(|| string.text(), |length| string.get(length));
+        let length = lengths.get(index).filter(|&length| length > 0);
+        // SAFETY: a string has its length, or else a terminator.
+        let text = unsafe { length.map_or_else(|| string.text(), |length| string.get(length)) };
         let text = text.ok_or(error(CL_INVALID_VALUE, "a source string is null"))?;
         // Applications often count a string's terminator in its length.
         let text = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
@@ -55,19 +57,23 @@ pub fn create_with_binary(
     devices: In<cl_device_id>,
     lengths: In<usize>,
     binaries: In<*const u8>,
-    statuses: Out<cl_int>,
+    statuses: OutArray<cl_int>,
 ) -> Result<Arc<Program>> {
+    // SAFETY: `count` is the length of all four.
+    let (devices, lengths, binaries, statuses) =
+        unsafe { (devices.list(count), lengths.list(count), binaries.list(count), statuses.with_room(count as usize)) };
     ensure(count > 0 && !lengths.is_null() && !binaries.is_null(), CL_INVALID_VALUE, "there are no binaries")?;
-    let devices = devices_in(&context, count, devices)?;
+    let devices = devices_in(&context, devices)?;
     let load = |(index, length): (usize, usize)| {
-        let binary = binaries.follow(index);
-        let binary = binary.get(length).filter(|_| length > 0).ok_or(error(CL_INVALID_VALUE, "a binary is empty"))?;
-        compiler::Program::from_binary(binary).map(Arc::new).map_err(|cause| {
+        // SAFETY: each binary has its length.
+        let binary = unsafe { binaries.follow(index).get(length) };
+        let binary = binary.filter(|_| length > 0).ok_or(error(CL_INVALID_VALUE, "a binary is empty"))?;
+        Binary::from_binary(binary).map(Arc::new).map_err(|cause| {
             log::info!("refusing a program binary: {cause}");
             error(CL_INVALID_BINARY, "the binary is damaged, or from another driver or version")
         })
     };
-    let loaded: Vec<Result<_>> = lengths.items(count).enumerate().map(load).collect();
+    let loaded: Vec<Result<_>> = lengths.items().enumerate().map(load).collect();
     let codes: Vec<_> =
         loaded.iter().map(|binary| binary.as_ref().map_or_else(|error| error.code, |_| CL_SUCCESS)).collect();
     statuses.set_all(&codes);
@@ -78,9 +84,10 @@ pub fn create_with_built_in_kernels(
     context: Arc<Context>,
     count: cl_uint,
     devices: In<cl_device_id>,
-    _names: Bytes,
+    _names: Text,
 ) -> Result<Arc<Program>> {
-    devices_in(&context, count, devices)?;
+    // SAFETY: `count` is the list's length.
+    devices_in(&context, unsafe { devices.list(count) })?;
     Err(error(CL_INVALID_VALUE, "the device has no built-in kernels"))
 }
 
@@ -102,7 +109,8 @@ pub fn info(program: Handle<Program>, name: cl_program_info) -> Result<Info> {
         CL_PROGRAM_DEVICES => Info::handles(&program.devices)?,
         CL_PROGRAM_SOURCE => Info::text(program.source.as_deref().unwrap_or_default()),
         CL_PROGRAM_BINARY_SIZES => Info::words(binaries().map(|binary| binary.len())),
-        CL_PROGRAM_BINARIES => Info::Indirect(binaries().collect()),
+        // SAFETY: the caller sizes each array by CL_PROGRAM_BINARY_SIZES.
+        CL_PROGRAM_BINARIES => unsafe { Info::indirect(binaries().collect()) },
         CL_PROGRAM_NUM_KERNELS => kernel_names(&program)?.len().into(),
         CL_PROGRAM_KERNEL_NAMES => Info::text(kernel_names(&program)?.join(";")),
         _ => return Err(UNKNOWN_QUERY),

@@ -6,10 +6,9 @@
 use super::context::{ObjectCallback, ensure_callback_for_data};
 use super::error::{Result, ensure, error};
 use super::handle::Handle;
-use super::pointer::{Bytes, In, UserData};
+use super::pointer::{In, Text, UserData};
 use super::program::{devices_in, select_devices};
-use crate::compiler::{self, Header, ProgramKind};
-use crate::runtime::{Build, BuildRefusal, Context, Device, Program};
+use crate::runtime::{Build, BuildRefusal, BuildStep, Context, Device, Header, Program, ProgramKind};
 use opencl_sys::*;
 use std::ffi::c_char;
 use std::sync::Arc;
@@ -21,18 +20,19 @@ pub fn build(
     program: Arc<Program>,
     count: cl_uint,
     devices: In<cl_device_id>,
-    options: Bytes,
+    options: Text,
     callback: ObjectCallback,
     data: UserData,
 ) -> Result {
     ensure_callback_for_data(callback.is_some(), data)?;
-    let devices = select_devices(count, devices, &program.devices)?;
-    let options = options.text().unwrap_or_default();
+    // SAFETY: `count` is the list's length.
+    let devices = select_devices(unsafe { devices.list(count) }, &program.devices)?;
+    let options = options.get().unwrap_or_default();
     let outcome = match (&program.source, &program.binaries) {
-        (Some(source), _) => program.build(&devices, options, &[], || compiler::Program::build(source, options)),
-        (_, Some(binaries)) => for_each_device(devices, |device| {
-            program.build(&[device], options, &[], || binaries[device].rebuild(options))
-        }),
+        (Some(source), _) => program.build(&devices, options, BuildStep::Build(source)),
+        (_, Some(binaries)) => {
+            for_each_device(devices, |device| program.build(&[device], options, BuildStep::Rebuild(&binaries[device])))
+        }
         (None, None) => return Err(error(CL_INVALID_OPERATION, "a linked program can't be built again")),
     };
     conclude(&program, outcome, Codes(CL_INVALID_BUILD_OPTIONS, CL_BUILD_PROGRAM_FAILURE), callback, data)
@@ -42,7 +42,7 @@ pub fn compile(
     program: Arc<Program>,
     count: cl_uint,
     devices: In<cl_device_id>,
-    options: Bytes,
+    options: Text,
     header_count: cl_uint,
     headers: In<cl_program>,
     names: In<*const c_char>,
@@ -50,19 +50,22 @@ pub fn compile(
     data: UserData,
 ) -> Result {
     ensure_callback_for_data(callback.is_some(), data)?;
-    let devices = select_devices(count, devices, &program.devices)?;
-    let options = options.text().unwrap_or_default();
-    ensure(names.agrees_with(header_count), CL_INVALID_VALUE, "the headers' names and their number disagree")?;
-    let header_programs = headers.objects::<Program>(header_count)?;
-    let names: Vec<Bytes> = (0..header_programs.len()).map(|index| names.follow(index)).collect();
-    let headers = header_programs.iter().zip(&names).map(|(header, name)| {
+    // SAFETY: `count` is the list's length.
+    let devices = select_devices(unsafe { devices.list(count) }, &program.devices)?;
+    let options = options.get().unwrap_or_default();
+    // SAFETY: `header_count` is the length of both.
+    let (headers, names) = unsafe { (headers.list(header_count), names.list(header_count)) };
+    ensure(names.is_consistent(), CL_INVALID_VALUE, "the headers' names and their number disagree")?;
+    let header_programs = headers.objects::<Program>()?;
+    let headers = header_programs.iter().enumerate().map(|(index, header)| {
         Ok(Header {
-            name: name.text().ok_or(error(CL_INVALID_VALUE, "a header's name is null"))?,
+            // SAFETY: each name is a C string.
+            name: unsafe { names.follow(index).text() }.ok_or(error(CL_INVALID_VALUE, "a header's name is null"))?,
             source: source_of(header)?,
         })
     });
     let (headers, source) = (headers.collect::<Result<Vec<_>>>()?, source_of(&program)?);
-    let outcome = program.build(&devices, options, &[], || compiler::Program::compile(source, options, &headers));
+    let outcome = program.build(&devices, options, BuildStep::Compile(source, &headers));
     conclude(&program, outcome, Codes(CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE), callback, data)
 }
 
@@ -70,17 +73,19 @@ pub fn link(
     context: Arc<Context>,
     count: cl_uint,
     devices: In<cl_device_id>,
-    options: Bytes,
+    options: Text,
     input_count: cl_uint,
     inputs: In<cl_program>,
     callback: ObjectCallback,
     data: UserData,
 ) -> Result<(Arc<Program>, Result)> {
     ensure_callback_for_data(callback.is_some(), data)?;
-    let devices = devices_in(&context, count, devices)?;
-    let options = options.text().unwrap_or_default();
+    // SAFETY: `count` is the list's length.
+    let devices = devices_in(&context, unsafe { devices.list(count) })?;
+    let options = options.get().unwrap_or_default();
     ensure(input_count > 0, CL_INVALID_VALUE, "there is nothing to link")?;
-    let inputs = inputs.objects::<Program>(input_count)?;
+    // SAFETY: `input_count` is the list's length.
+    let inputs = unsafe { inputs.list(input_count) }.objects::<Program>()?;
     let objects = devices.iter().map(|device| objects_for(device, &inputs)).collect::<Result<Vec<_>>>()?;
     ensure(
         objects.iter().any(|objects| !objects.is_empty()),
@@ -90,8 +95,7 @@ pub fn link(
 
     let program = Program::new(context, devices, None, None);
     let outcome = for_each_device((0..objects.len()).filter(|&device| !objects[device].is_empty()), |device| {
-        let binaries: Vec<_> = objects[device].iter().filter_map(|object| object.binary.as_deref()).collect();
-        program.build(&[device], options, &objects[device], || compiler::Program::link(&binaries, options))
+        program.build(&[device], options, BuildStep::Link(&objects[device]))
     });
     let outcome =
         conclude(&program, outcome, Codes(CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE), callback, data);
@@ -120,16 +124,16 @@ fn objects_for(device: &Arc<Device>, inputs: &[Arc<Program>]) -> Result<Vec<Buil
     Ok(objects)
 }
 
-type Outcome = std::result::Result<(), BuildRefusal>;
+type BuildResult = std::result::Result<(), BuildRefusal>;
 
 /// Goes on after a failure, so that each device has its log.
-fn for_each_device(devices: impl IntoIterator<Item = usize>, build: impl Fn(usize) -> Outcome) -> Outcome {
-    devices.into_iter().map(build).reduce(Outcome::and).unwrap_or(Ok(()))
+fn for_each_device(devices: impl IntoIterator<Item = usize>, build: impl Fn(usize) -> BuildResult) -> BuildResult {
+    devices.into_iter().map(build).reduce(BuildResult::and).unwrap_or(Ok(()))
 }
 
 fn conclude(
     program: &Arc<Program>,
-    outcome: Outcome,
+    outcome: BuildResult,
     codes: Codes,
     callback: ObjectCallback,
     data: UserData,

@@ -5,7 +5,7 @@ use super::error::{Result, ensure};
 use super::event;
 use super::handle::Handle;
 use super::info::{Info, UNKNOWN_QUERY};
-use super::pointer::{In, Out};
+use super::pointer::{In, List, Out};
 use super::submission::Submission;
 use crate::runtime::{Context, Device, Queue, Work};
 use opencl_sys::*;
@@ -77,14 +77,16 @@ pub fn barrier(queue: Arc<Queue>, submission: Submission) -> Result {
 
 pub fn marker_1_1(queue: Arc<Queue>, event: Out<cl_event>) -> Result {
     ensure(!event.is_null(), CL_INVALID_VALUE, "a marker needs an event")?;
-    marker(queue, Submission::new(0, In::NULL, event))
+    marker(queue, Submission::new(List::EMPTY, event))
 }
 
 pub fn barrier_1_1(queue: Arc<Queue>) -> Result {
-    barrier(queue, Submission::new(0, In::NULL, Out::NULL))
+    barrier(queue, Submission::new(List::EMPTY, Out::NULL))
 }
 
 pub fn wait_for_events_1_1(queue: Arc<Queue>, count: cl_uint, events: In<cl_event>) -> Result {
-    event::read_list(count, events)?;
-    barrier(queue, Submission::new(count, events, Out::NULL))
+    // SAFETY: `count` is the list's length.
+    let events = unsafe { events.list(count) };
+    event::read_list(events)?;
+    barrier(queue, Submission::new(events, Out::NULL))
 }

@@ -2,36 +2,35 @@
 
 use super::error::{Result, ensure, error};
 use super::handle::Handle;
-use super::pointer::{In, Out};
-use crate::runtime::{Context, Event, Ordering, Queue, Work};
+use super::pointer::{List, Out};
+use crate::runtime::{Context, Event, Fencing, Queue, Work};
 use opencl_sys::*;
 use std::sync::Arc;
 
-pub struct Submission {
-    wait_count: cl_uint,
-    wait_list: In<cl_event>,
-    event: Out<cl_event>,
+pub struct Submission<'a> {
+    wait_list: List<'a, cl_event>,
+    event: Out<'a, cl_event>,
     blocking: bool,
-    ordering: Ordering,
+    fencing: Fencing,
 }
 
-impl Submission {
-    pub fn new(wait_count: cl_uint, wait_list: In<cl_event>, event: Out<cl_event>) -> Submission {
-        Submission { wait_count, wait_list, event, blocking: false, ordering: Ordering::default() }
+impl<'a> Submission<'a> {
+    pub fn new(wait_list: List<'a, cl_event>, event: Out<'a, cl_event>) -> Self {
+        Submission { wait_list, event, blocking: false, fencing: Fencing::default() }
     }
 
-    pub fn blocking(self, blocking: bool) -> Submission {
+    pub fn blocking(self, blocking: bool) -> Self {
         Submission { blocking, ..self }
     }
 
     /// For markers and barriers, which wait for all earlier commands unless they have a wait list.
-    pub fn synchronizing(self, is_barrier: bool) -> Submission {
-        Submission { ordering: Ordering { after_earlier: self.wait_count == 0, before_later: is_barrier }, ..self }
+    pub fn synchronizing(self, is_barrier: bool) -> Self {
+        Submission { fencing: Fencing { after_earlier: self.wait_list.count() == 0, before_later: is_barrier }, ..self }
     }
 
     fn wait_list(&self, queue: &Queue) -> Result<Vec<Arc<Event>>> {
         let invalid = |_| error(CL_INVALID_EVENT_WAIT_LIST, "the wait list has a bad length or a dead event");
-        let events = self.wait_list.objects::<Event>(self.wait_count).map_err(invalid)?;
+        let events = self.wait_list.objects::<Event>().map_err(invalid)?;
         events.iter().try_for_each(|event| ensure_same_context(&queue.context, event.context()))?;
         Ok(events)
     }
@@ -45,7 +44,7 @@ impl Submission {
         if !self.event.is_null() {
             Handle::reserve(&*command)?;
         }
-        queue.enqueue(&command, &wait_list, self.ordering);
+        queue.enqueue(&command, &wait_list, self.fencing);
         if self.blocking {
             command.wait()?;
         }

@@ -5,10 +5,10 @@
 use super::entry::{Creates, Enqueues, Lists, Maps, Query, Status, refusal};
 use super::handle::Handle;
 use super::{
-    buffer_commands, context, device, device_info, event, image, image_commands, kernel, launch, memory,
+    arena, buffer_commands, context, device, device_info, event, image, image_commands, kernel, launch, memory,
     memory_commands, platform, program, program_build, queue, sampler,
 };
-use crate::runtime::{Context, Event, Kernel, Memory, Program, Queue, Sampler};
+use crate::runtime::{Context, Event, Kernel, Memory, Platform, Program, Queue, Sampler};
 use crate::sys::sync::LazyLock;
 use opencl_sys::cl_icd::cl_icd_dispatch;
 use opencl_sys::*;
@@ -19,8 +19,12 @@ use std::ptr;
 /// `clSetContextDestructorCallback`, whose callbacks run after the last call of the context's error handler.
 #[inline]
 pub fn dispatch_table() -> &'static cl_icd_dispatch {
-    static TABLE: LazyLock<cl_icd_dispatch> = LazyLock::new(table);
-    &TABLE
+    static TABLE: LazyLock<&cl_icd_dispatch> = LazyLock::new(|| {
+        let table = Box::leak(Box::new(table()));
+        arena::set_dispatch_table(table);
+        table
+    });
+    *TABLE
 }
 
 fn table() -> cl_icd_dispatch {
@@ -204,7 +208,7 @@ unsafe extern "C" fn extension_function(name: *const c_char) -> *mut c_void {
 }
 
 unsafe extern "C" fn platform_extension_function(platform: cl_platform_id, name: *const c_char) -> *mut c_void {
-    let is_ours = Handle::<platform::Platform>::new(platform).get().is_ok();
+    let is_ours = Handle::<Platform>::new(platform).get().is_ok();
     // SAFETY: the caller's own argument.
     if is_ours { unsafe { extension_function(name) } } else { ptr::null_mut() }
 }

@@ -3,12 +3,28 @@
 //! A binary holds sources rather than code. So any later compiler can build it, and one made by hand can do nothing
 //! that a source could not.
 
-use super::ProgramKind;
 use super::front::Sources;
 
 const MAGIC: &[u8; 8] = b"jocl-rs\0";
 const VERSION: u64 = 1;
 const KINDS: [ProgramKind; 3] = [ProgramKind::Object, ProgramKind::Library, ProgramKind::Executable];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProgramKind {
+    Object,
+    Library,
+    Executable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BinaryError {
+    #[error("the program binary was not made by jocl-rs")]
+    Foreign,
+    #[error("the program binary has format version {0}, and this jocl-rs reads {VERSION}")]
+    OtherVersion(u64),
+    #[error("the program binary is damaged or incomplete")]
+    Damaged,
+}
 
 pub fn encode(kind: ProgramKind, units: &[&Sources]) -> Vec<u8> {
     let mut writer = Writer(MAGIC.to_vec());
@@ -28,19 +44,17 @@ pub fn encode(kind: ProgramKind, units: &[&Sources]) -> Vec<u8> {
     [&writer.0[..], &checksum.to_le_bytes()].concat()
 }
 
-/// The error says why `binary` is not one of ours.
-pub fn decode(binary: &[u8]) -> Result<(ProgramKind, Vec<Sources>), String> {
-    const DAMAGED: &str = "the program binary is damaged or incomplete";
-    let mut reader = Reader(binary.strip_prefix(MAGIC).ok_or("the program binary was not made by jocl-rs")?);
-    let version = reader.number().ok_or(DAMAGED)?;
+pub fn decode(binary: &[u8]) -> Result<(ProgramKind, Vec<Sources>), BinaryError> {
+    let mut reader = Reader(binary.strip_prefix(MAGIC).ok_or(BinaryError::Foreign)?);
+    let version = reader.number().ok_or(BinaryError::Damaged)?;
     if version != VERSION {
-        return Err(format!("the program binary has format version {version}, and this jocl-rs reads {VERSION}"));
+        return Err(BinaryError::OtherVersion(version));
     }
-    let (body, checksum) = reader.0.split_last_chunk().ok_or(DAMAGED)?;
+    let (body, checksum) = reader.0.split_last_chunk().ok_or(BinaryError::Damaged)?;
     if crc32fast::hash(&binary[..binary.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
-        return Err(DAMAGED.into());
+        return Err(BinaryError::Damaged);
     }
-    Reader(body).program().ok_or(DAMAGED.into())
+    Reader(body).program().ok_or(BinaryError::Damaged)
 }
 
 struct Writer(Vec<u8>);

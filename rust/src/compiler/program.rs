@@ -1,17 +1,11 @@
 //! Compiling, linking and storing programs.
 
-use super::binary;
+use super::binary::{self, BinaryError, ProgramKind};
 use super::front::{CompileOptions, LinkOptions, Unit, link_executable};
 use super::kernel::Kernel;
+use super::source::Header;
 use super::thread::on_compiler_thread;
 use std::sync::Arc;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ProgramKind {
-    Object,
-    Library,
-    Executable,
-}
 
 /// The front end's result. Immutable.
 pub struct Program {
@@ -20,20 +14,16 @@ pub struct Program {
     kernels: Vec<Arc<Kernel>>,
 }
 
-/// A header that `#include "name"` finds before any file.
-pub struct Header<'a> {
-    pub name: &'a [u8],
-    pub source: &'a [u8],
-}
-
 pub struct Built {
     pub program: Program,
     pub log: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BuildError {
+    #[error("{log}")]
     InvalidOptions { log: String },
+    #[error("{log}")]
     Failed { log: String },
 }
 
@@ -72,8 +62,8 @@ impl Program {
         building(|| Program::executable(self.units.clone(), String::new()))
     }
 
-    /// The error says why `binary` is not one of ours. The program has no kernels until it is rebuilt.
-    pub fn from_binary(binary: &[u8]) -> Result<Program, String> {
+    /// The program has no kernels until it is rebuilt.
+    pub fn from_binary(binary: &[u8]) -> Result<Program, BinaryError> {
         let (kind, units) = binary::decode(binary)?;
         Ok(Program::unlinked(kind, units.into_iter().map(Unit::from_sources).map(Arc::new).collect()))
     }
@@ -111,16 +101,3 @@ fn invalid_options(log: String) -> BuildError {
 fn building(work: impl FnOnce() -> Result<Built, String> + Send) -> Result<Built, BuildError> {
     on_compiler_thread(work).unwrap_or_else(|error| Err(error.to_string())).map_err(|log| BuildError::Failed { log })
 }
-
-/// The OpenCL C extensions that the device lists and the front end enables.
-pub const EXTENSIONS: &[&str] = &[
-    "cl_khr_byte_addressable_store",
-    "cl_khr_global_int32_base_atomics",
-    "cl_khr_global_int32_extended_atomics",
-    "cl_khr_local_int32_base_atomics",
-    "cl_khr_local_int32_extended_atomics",
-    "cl_khr_int64_base_atomics",
-    "cl_khr_int64_extended_atomics",
-    "cl_khr_fp64",
-    "cl_khr_3d_image_writes",
-];

@@ -15,7 +15,7 @@ mod thresholds;
 mod variant;
 
 pub use crate::abi::{Argument, ImageLayout, MemoryView, NdRange, Safety};
-pub use crate::compiler::{BuildError, Built, Program, check_cpu};
+pub use crate::compiler::{BuildError, Built, EXTENSIONS, Header, Program, ProgramKind, check_cpu};
 pub use crate::exec::{Outcome, ResourceError, Scratch, free_spare_scratch};
 pub use error::{CodeError, LaunchError};
 pub use kernel::Kernel;

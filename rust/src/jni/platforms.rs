@@ -6,7 +6,7 @@
 use super::buffers::Query;
 use super::driver::{Driver, Platform, answer, run};
 use super::error::Result;
-use crate::settings::{self, Platforms};
+use crate::api::settings::{self, Platforms};
 use libloading::Library;
 use opencl_sys::cl_icd::{cl_icd_dispatch, clGetPlatformIDs_t};
 use opencl_sys::*;

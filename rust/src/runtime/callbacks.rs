@@ -5,6 +5,7 @@
 
 use crate::sys::fork::PerProcess;
 use crate::sys::sync::Mutex;
+use crate::sys::thread::spawn_detached;
 use std::cell::Cell;
 use std::sync::mpsc;
 use std::time::Duration;
@@ -27,7 +28,7 @@ thread_local! {
 
 static MAILBOX: PerProcess<mpsc::Sender<Callback>> = PerProcess::new(|| {
     let (sender, receiver) = mpsc::channel::<Callback>();
-    super::spawn("jocl-rs-notify", move || {
+    spawn_detached("jocl-rs-notify", move || {
         ROLE.set(Role::CallbackThread);
         receiver.into_iter().for_each(|callback| callback());
     });

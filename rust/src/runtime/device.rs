@@ -1,7 +1,7 @@
 //! The built-in device and its sub-devices. A sub-device is a cap on the threads that one command uses.
 
 use super::Identity;
-use crate::settings;
+use super::settings;
 use crate::sys::sync::LazyLock;
 use std::sync::Arc;
 

@@ -1,12 +1,13 @@
 //! An enqueued kernel: the arguments and settings of the moment of its enqueue, and the call into its code.
 
+use super::built_kernel::{ArgumentValue, BuiltKernel};
 use super::cancellation::Cancellation;
+use super::failure::CommandError;
 use super::job::Chunks;
-use super::kernel::{ArgumentValue, Code};
 use super::observer::{Moment, Observer};
-use super::{Event, Memory, Queue, watchdog};
+use super::settings;
+use super::{Memory, watchdog};
 use crate::jit::{Argument, Launch, LaunchError, LaunchOptions, MemoryView, NdRange, Safety, Scratch};
-use crate::settings;
 use crate::sys::fork::PerProcess;
 use crate::sys::output;
 use crate::sys::sync::Mutex;
@@ -33,7 +34,7 @@ fn print_to_stdout(text: &[u8]) {
 }
 
 pub struct Dispatch {
-    code: Arc<Code>,
+    code: Arc<BuiltKernel>,
     range: NdRange,
     arguments: Vec<ArgumentValue<Arc<Memory>>>,
     safety: Safety,
@@ -43,7 +44,7 @@ pub struct Dispatch {
 }
 
 impl Dispatch {
-    pub(super) fn new(code: Arc<Code>, range: NdRange, arguments: Vec<ArgumentValue<Arc<Memory>>>) -> Dispatch {
+    pub(super) fn new(code: Arc<BuiltKernel>, range: NdRange, arguments: Vec<ArgumentValue<Arc<Memory>>>) -> Dispatch {
         Dispatch {
             code,
             range,
@@ -60,19 +61,26 @@ impl Dispatch {
         self.code.local_bytes(&self.arguments)
     }
 
-    /// The error is the report of why the command failed.
-    pub(super) fn run(&self, queue: &Queue, command: &Arc<Event>) -> Result<(), String> {
-        let name = &self.code.kernel.signature().name;
-        let describe = |error: LaunchError| format!("{name}: {error}");
-        if queue.cancellation.covers(command.sequence()) {
-            return Err(format!("{name}: cancelled"));
+    /// Runs the kernel on up to `threads` threads, as the command at `position` of a queue that has `cancellation`.
+    /// `timing` is handed the part that a profile counts. Returns the report of a fault that the kernel survived.
+    pub(super) fn run(
+        &self,
+        cancellation: &Cancellation,
+        position: u64,
+        threads: usize,
+        timing: impl FnOnce(&mut dyn FnMut()),
+    ) -> Result<Option<String>, CommandError> {
+        let name = || self.code.kernel.signature().name.clone();
+        let not_launched = |cause| CommandError::NotLaunched { kernel: name(), cause };
+        if cancellation.covers(position) {
+            return Err(CommandError::Cancelled { kernel: name() });
         }
-        let launch = Arc::new(self.prepare().map_err(describe)?);
+        let launch = Arc::new(self.prepare().map_err(not_launched)?);
         if self.is_cancellable {
-            queue.cancellation.follow(&launch, command.sequence());
+            cancellation.follow(&launch, position);
         }
-        let scratch = launch.scratch().map_err(describe)?;
-        let run = || self.execute(&launch, scratch, queue, command);
+        let scratch = launch.scratch().map_err(not_launched)?;
+        let run = || self.execute(&launch, scratch, threads, timing);
         let exceeded = match self.timeout {
             Some(limit) => watchdog::supervise(&launch, limit, run).then_some(limit),
             None => {
@@ -85,33 +93,37 @@ impl Dispatch {
             let sink = *PRINTF_SINK.read();
             sink(&outcome.printed);
         }
-        if outcome.failed {
-            let timed_out =
-                exceeded.map(|limit| format!("{name}: stopped after {} ms (timeout_ms)", limit.as_millis()));
-            let causes: Vec<String> = timed_out.into_iter().chain(outcome.report).collect();
-            return Err(if causes.is_empty() { format!("{name}: failed") } else { causes.join("; ") });
+        match (outcome.failed, exceeded, outcome.report) {
+            (false, _, report) => Ok(report.filter(|_| !self.code.has_reported.swap(true, Relaxed))),
+            (true, Some(limit), fault) => Err(CommandError::TimedOut { kernel: name(), limit, fault }),
+            (true, None, Some(fault)) => Err(CommandError::Faulted(fault)),
+            (true, None, None) => Err(CommandError::Interrupted { kernel: name() }),
         }
-        if let Some(report) = outcome.report.filter(|_| !self.code.has_reported.swap(true, Relaxed)) {
-            queue.report(&report);
-        }
-        Ok(())
     }
 
-    fn execute(&self, launch: &Arc<Launch>, mut scratch: Scratch, queue: &Queue, command: &Arc<Event>) {
-        let own = |chunks: Chunks| launch.run_chunks(&mut scratch, chunks);
-        let shared = launch.clone();
-        let help = move |chunks: Chunks| {
-            if let Some(mut scratch) = shared.scratch_for_helper() {
-                shared.run_chunks(&mut scratch, chunks);
-            }
-        };
+    fn execute(
+        &self,
+        launch: &Arc<Launch>,
+        mut scratch: Scratch,
+        threads: usize,
+        timing: impl FnOnce(&mut dyn FnMut()),
+    ) {
         self.observer.iter().for_each(|observer| observer.tell(Moment::Started));
-        command.timing(|| self.code.pace.run(launch.units(), queue.device.compute_units, own, help));
+        timing(&mut || {
+            let own = |chunks: Chunks| launch.run_chunks(&mut scratch, chunks);
+            let shared = launch.clone();
+            let help = move |chunks: Chunks| {
+                if let Some(mut scratch) = shared.scratch_for_helper() {
+                    shared.run_chunks(&mut scratch, chunks);
+                }
+            };
+            self.code.unit_cost.run(launch.units(), threads, own, help);
+        });
         self.observer.iter().for_each(|observer| observer.tell(Moment::Ended));
     }
 
     fn prepare(&self) -> Result<Launch, LaunchError> {
-        let arguments: SmallVec<[Argument; 8]> = self.arguments.iter().map(for_compiler).collect();
+        let arguments: SmallVec<[Argument; 8]> = self.arguments.iter().map(for_launch).collect();
         let options = LaunchOptions {
             safety: self.safety,
             interruptible: self.timeout.is_some() || self.is_cancellable,
@@ -120,12 +132,13 @@ impl Dispatch {
             cache_dir: settings::fixed().cache_dir.as_deref(),
             ..LaunchOptions::default()
         };
-        // SAFETY: `self` holds the memory objects alive, and `run` returns only when every unit has run.
+        // SAFETY: `api` has checked the range and the arguments. `self` holds the memory objects alive, and `run` returns
+        // only when every unit has run.
         unsafe { Launch::new(&self.code.kernel, &self.range, &arguments, &options) }
     }
 }
 
-fn for_compiler(argument: &ArgumentValue<Arc<Memory>>) -> Argument<'_> {
+fn for_launch(argument: &ArgumentValue<Arc<Memory>>) -> Argument<'_> {
     match argument {
         ArgumentValue::Bytes(bytes) => Argument::Value(bytes),
         ArgumentValue::NullBuffer => Argument::Buffer(MemoryView { address: 0, size: 0, read_only: false }),

@@ -5,8 +5,14 @@
 //! event's is taken, never the reverse.
 
 use super::cancellation::Cancellation;
-use super::{Context, Identity, Queue, Work, callbacks, pool};
+use super::failure::{CommandError, Failure};
+use super::pool::Task;
+use super::queue::{Command, CommandQueue};
+use super::wait::wait_until;
+use super::workers::POOL;
+use super::{Context, Identity, Work, callbacks};
 use crate::sys::sync::{Condvar, LazyLock, Mutex, MutexGuard};
+use crate::sys::thread::panic_message;
 use opencl_sys::*;
 use smallvec::SmallVec;
 use std::mem;
@@ -16,12 +22,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI32, AtomicU64, AtomicUsize};
 use std::time::Instant;
 
-#[derive(Clone)]
-pub struct Failure {
-    pub code: cl_int,
-    /// What went wrong in the kernel that caused this.
-    pub report: Option<Arc<str>>,
-}
+pub type Queue = CommandQueue<Event>;
 
 /// The moments that profiling records.
 #[derive(Clone, Copy)]
@@ -120,10 +121,6 @@ impl Event {
         self.status.load(Acquire)
     }
 
-    pub fn is_finished(&self) -> bool {
-        self.status() <= CL_COMPLETE
-    }
-
     /// `None` unless the command was profiled and is complete.
     pub fn time(&self, stage: Stage) -> Option<u64> {
         self.state.lock().times.filter(|_| self.status() == CL_COMPLETE).map(|times| times[stage as usize])
@@ -145,7 +142,7 @@ impl Event {
         let was_open = self.blockers.swap(0, AcqRel) == 1;
         if was_open {
             self.finish((status != CL_COMPLETE).then_some(Failure { code: status, report: None }), |_| false);
-            pool::hurry();
+            POOL.hurry();
         }
         was_open
     }
@@ -170,36 +167,8 @@ impl Event {
         Err(Failure { code: CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, report })
     }
 
-    /// Runs the queue's commands up to this one where it can, and leaves the rest to the workers.
-    pub(super) fn work_until_finished(&self) {
-        let is_needed = |command: &Event| !self.is_finished() && command.sequence() <= self.sequence();
-        while !self.is_finished() {
-            if let Some(command) = self.queue().and_then(|queue| queue.take_for_caller(is_needed)) {
-                callbacks::deferring(|| command.run_with_successors(is_needed));
-            } else {
-                pool::hurry();
-                pool::wait_until(&self.state, &self.finished, || self.is_finished());
-            }
-        }
-    }
-
-    pub(super) fn sequence(&self) -> u64 {
+    fn sequence(&self) -> u64 {
         self.sequence.load(Relaxed)
-    }
-
-    pub(super) fn set_sequence(&self, sequence: u64) {
-        self.sequence.store(sequence, Relaxed);
-    }
-
-    /// Makes this command, which is being enqueued, wait for `earlier`.
-    pub(super) fn wait_for(self: &Arc<Self>, earlier: &Event, shares_failure: bool) {
-        let mut state = earlier.state.lock();
-        if !earlier.is_finished() {
-            self.blockers.fetch_add(1, Relaxed);
-            state.dependents.push(Dependent { command: self.clone(), shares_failure });
-        } else if let Some(failure) = state.failure.as_ref().filter(|_| shares_failure) {
-            self.doom(failure);
-        }
     }
 
     fn doom(&self, cause: &Failure) {
@@ -207,17 +176,8 @@ impl Event {
         self.state.lock().failure.get_or_insert(failure);
     }
 
-    /// Removes one blocker. Says whether that made the command ready.
-    pub(super) fn unblock(self: &Arc<Self>) -> bool {
-        let is_ready = self.blockers.fetch_sub(1, AcqRel) == 1;
-        if is_ready {
-            self.advance(self.state.lock(), CL_SUBMITTED, Stage::Submitted);
-        }
-        is_ready
-    }
-
     /// Runs this ready command, and then those of its queue that become ready, while `wants` them.
-    pub(super) fn run_with_successors(self: Arc<Self>, wants: impl Fn(&Event) -> bool) {
+    fn run_with_successors(self: Arc<Self>, wants: impl Fn(&Event) -> bool) {
         let mut next = Some(self);
         while let Some(command) = next {
             let failure = command.execute().err();
@@ -234,16 +194,27 @@ impl Event {
             return Err(failure);
         }
         drop(state);
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| work.run(queue, self)))
-            .unwrap_or_else(|payload| Err(format!("internal error: {}", super::panic_message(&*payload))));
-        outcome.map_err(|report| match queue.cancellation.covers(self.sequence()) {
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.perform(&work, queue)))
+            .unwrap_or_else(|payload| Err(CommandError::Panicked(panic_message(&*payload).into())));
+        outcome.map_err(|error| match queue.cancellation.covers(self.sequence()) {
             true => Cancellation::FAILURE,
-            false => queue.fail(&report),
+            false => queue.fail(&error.to_string()),
         })
     }
 
+    fn perform(self: &Arc<Self>, work: &Work, queue: &Queue) -> Result<(), CommandError> {
+        let threads = queue.device.compute_units;
+        if let Work::Kernel(dispatch) = work {
+            let report = dispatch.run(&queue.cancellation, self.sequence(), threads, |run| self.timing(run))?;
+            report.inspect(|report| queue.report(report));
+        } else {
+            self.timing(|| work.transfer(threads));
+        }
+        Ok(())
+    }
+
     /// Runs the part of this command that its status `CL_RUNNING` and its profile stand for.
-    pub(super) fn timing(self: &Arc<Self>, execution: impl FnOnce()) {
+    fn timing(self: &Arc<Self>, execution: impl FnOnce()) {
         let state = self.state.lock();
         let is_profiled = state.times.is_some();
         self.advance(state, CL_RUNNING, Stage::Started);
@@ -315,6 +286,52 @@ impl Event {
             let event = self.clone();
             callbacks::call(move || callback(&event, if status < CL_COMPLETE { status } else { trigger }));
         }
+    }
+}
+
+impl Command for Event {
+    fn set_sequence(&self, sequence: u64) {
+        self.sequence.store(sequence, Relaxed);
+    }
+
+    fn wait_for(self: &Arc<Self>, earlier: &Event, shares_failure: bool) {
+        let mut state = earlier.state.lock();
+        if !earlier.is_finished() {
+            self.blockers.fetch_add(1, Relaxed);
+            state.dependents.push(Dependent { command: self.clone(), shares_failure });
+        } else if let Some(failure) = state.failure.as_ref().filter(|_| shares_failure) {
+            self.doom(failure);
+        }
+    }
+
+    fn unblock(self: &Arc<Self>) -> bool {
+        let is_ready = self.blockers.fetch_sub(1, AcqRel) == 1;
+        if is_ready {
+            self.advance(self.state.lock(), CL_SUBMITTED, Stage::Submitted);
+        }
+        is_ready
+    }
+
+    fn is_finished(&self) -> bool {
+        self.status() <= CL_COMPLETE
+    }
+
+    fn work_until_finished(&self) {
+        let is_needed = |command: &Event| !self.is_finished() && command.sequence() <= self.sequence();
+        while !self.is_finished() {
+            if let Some(command) = self.queue().and_then(|queue| queue.take_for_caller(is_needed)) {
+                callbacks::deferring(|| command.run_with_successors(is_needed));
+            } else {
+                POOL.hurry();
+                wait_until(&self.state, &self.finished, || self.is_finished());
+            }
+        }
+    }
+}
+
+impl Task for Event {
+    fn run(self: Arc<Self>, may_go_on: &dyn Fn() -> bool) {
+        self.run_with_successors(|_| may_go_on());
     }
 }
 

@@ -5,6 +5,7 @@
 
 use super::{ImageFormat, Region};
 use crate::abi::{ImageLayout, ImageShape};
+use crate::sys::host;
 
 #[derive(Clone, Copy)]
 pub struct Image {
@@ -23,7 +24,7 @@ impl Image {
 
     /// The most pixels in an image over a buffer.
     pub fn max_buffer_extent() -> usize {
-        (super::host::max_allocation_bytes() / ImageFormat::MAX_PIXEL_BYTES).min(1 << 27)
+        (host::max_allocation_bytes() / ImageFormat::MAX_PIXEL_BYTES).min(1 << 27)
     }
 
     pub fn is_array(&self) -> bool {

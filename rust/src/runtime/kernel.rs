@@ -2,46 +2,14 @@
 //!
 //! Setting an argument doesn't keep a memory object alive, as OpenCL demands; enqueueing does.
 
-use super::job::Pace;
-use super::{Context, Device, Dispatch, Identity, Memory, Program};
+use super::built_kernel::{ArgumentValue, BuiltKernel};
+use super::dispatch::Dispatch;
+use super::{Context, Device, Identity, Program};
 use crate::abi::{KernelSignature, NdRange};
 use crate::sys::sync::Mutex;
-use crate::{compiler, jit};
-use opencl_sys::{CL_ADDRESS_NONE, CL_FILTER_LINEAR, cl_addressing_mode, cl_filter_mode};
+use opencl_sys::{CL_ADDRESS_NONE, CL_FILTER_LINEAR, cl_addressing_mode, cl_filter_mode, cl_int};
 use smallvec::SmallVec;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Weak};
-
-/// A kernel of one build, with what its launches have shown. All kernel objects made from it share this.
-pub(super) struct Code {
-    pub kernel: jit::Kernel,
-    pub pace: Pace,
-    /// The guard reports only a kernel's first stray access.
-    pub has_reported: AtomicBool,
-}
-
-impl Code {
-    pub fn new(kernel: &Arc<compiler::Kernel>) -> Arc<Code> {
-        let kernel = jit::Kernel::new(kernel);
-        Arc::new(Code { kernel, pace: Pace::default(), has_reported: AtomicBool::new(false) })
-    }
-
-    pub fn local_bytes<'a, M: 'a>(&self, arguments: impl IntoIterator<Item = &'a ArgumentValue<M>>) -> u64 {
-        arguments.into_iter().fold(self.kernel.signature().local_bytes, |total, argument| match argument {
-            ArgumentValue::Local { size } => total.saturating_add(*size as u64),
-            _ => total,
-        })
-    }
-}
-
-/// `M` is a weak or a strong reference to a memory object.
-pub enum ArgumentValue<M = Weak<Memory>> {
-    Bytes(SmallVec<[u8; 16]>),
-    Memory(M),
-    NullBuffer,
-    Local { size: usize },
-    Sampler(u32),
-}
+use std::sync::Arc;
 
 /// Why a kernel can't be enqueued.
 pub enum UnboundArgument {
@@ -53,16 +21,18 @@ pub struct Kernel {
     pub identity: Identity,
     pub program: Arc<Program>,
     /// For each of the program's devices. At least one has code, and all have the same parameters.
-    code: Vec<Option<Arc<Code>>>,
+    code: Vec<Option<Arc<BuiltKernel>>>,
     arguments: Mutex<Vec<Option<ArgumentValue>>>,
 }
 
 impl Kernel {
-    pub(super) fn new(program: Arc<Program>, code: Vec<Option<Arc<Code>>>) -> Arc<Kernel> {
+    /// The error is OpenCL's code for why there is no such kernel.
+    pub fn new(program: Arc<Program>, name: &[u8]) -> Result<Arc<Kernel>, cl_int> {
+        let code = program.attach_kernel(name)?;
         let mut kernel = Kernel { identity: Identity::default(), program, code, arguments: Mutex::default() };
         let count = kernel.signature().parameters.len();
         kernel.arguments.get_mut().resize_with(count, || None);
-        Arc::new(kernel)
+        Ok(Arc::new(kernel))
     }
 
     pub fn signature(&self) -> &KernelSignature {
@@ -100,11 +70,11 @@ impl Kernel {
         Ok(Dispatch::new(self.code_for(device).expect("the kernel is built for the device").clone(), range, captured))
     }
 
-    fn any_code(&self) -> &Code {
+    fn any_code(&self) -> &BuiltKernel {
         self.code.iter().flatten().next().expect("a kernel is built for some device")
     }
 
-    fn code_for(&self, device: &Arc<Device>) -> Option<&Arc<Code>> {
+    fn code_for(&self, device: &Arc<Device>) -> Option<&Arc<BuiltKernel>> {
         self.code[device.lineage().find_map(|device| device.position_in(&self.program.devices))?].as_ref()
     }
 }

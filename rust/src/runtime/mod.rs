@@ -3,46 +3,57 @@
 //! Arguments arrive validated. Objects are shared through `Arc`, and each holds what it needs alive. No lock is
 //! held while a callback runs, nor while an object that may have callbacks is dropped.
 
+mod built_kernel;
 mod callbacks;
 mod cancellation;
 mod context;
 mod device;
 mod dispatch;
 mod event;
+mod failure;
 mod identity;
 mod image;
 mod image_format;
 mod job;
 mod kernel;
+mod logger;
 mod memory;
 mod observer;
+mod offline;
+mod platform;
 mod pool;
 mod program;
 mod queue;
+mod region;
+pub mod settings;
+mod sharing;
 mod storage;
 mod transfer;
+mod wait;
 mod watchdog;
+mod work;
+mod workers;
 
-pub use crate::sys::{host, panic_message};
+pub use crate::jit::{EXTENSIONS, Header, Program as Binary, ProgramKind};
+pub use built_kernel::ArgumentValue;
 pub use callbacks::Destructors;
 pub use cancellation::expect_cancellation;
 pub use context::{Context, ErrorHandler};
 pub use device::Device;
-pub use dispatch::{Dispatch, set_printf_sink};
-pub use event::{Event, Failure, Stage};
+pub use dispatch::set_printf_sink;
+pub use event::{Event, Queue, Stage};
+pub use failure::Failure;
 pub use identity::Identity;
 pub use image::Image;
 pub use image_format::ImageFormat;
-pub use kernel::{ArgumentValue, Kernel, Sampler, UnboundArgument};
+pub use kernel::{Kernel, Sampler, UnboundArgument};
 pub use memory::Memory;
 pub use observer::{Moment, observing};
-pub use program::{Build, BuildRefusal, Program};
-pub use queue::{Ordering, Queue, Work};
+pub use offline::OfflineProgram;
+pub use platform::Platform;
+pub use program::{Build, BuildRefusal, BuildStep, Program};
+pub use queue::{Command, Fencing};
+pub use region::Region;
 pub use storage::Storage;
-pub use transfer::{Place, Region, Transfer};
-
-/// Starts a thread that is never joined. Says whether it could.
-fn spawn(name: &str, body: impl FnOnce() + Send + 'static) -> bool {
-    let started = std::thread::Builder::new().name(name.into()).spawn(body);
-    started.inspect_err(|error| log::error!("can't start the thread {name}: {error}")).is_ok()
-}
+pub use transfer::{Place, Transfer};
+pub use work::Work;

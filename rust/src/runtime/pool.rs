@@ -1,201 +1,200 @@
-//! The worker threads, which run ready commands and help with [`Job`]s. They start when first needed.
+//! The protocol by which worker threads find ready commands and help with [`Job`]s. `tests/pool` model-checks it.
 //!
-//! A worker is busy, alert (looking for work, spinning, or just woken), napping or asleep. Most enqueues are
-//! followed at once by a blocking call that runs the command itself, so a listed queue is no reason to hurry: an
-//! alert or napping worker gets to it within one [`NAP`]. A worker that finds a queue served by its caller naps
-//! again, so a stream of small launches wakes nobody, and a pool with no traffic uses no CPU.
+//! A worker is in one of four states: busy, searching (looking for work, spinning, or just woken), in a timed park, or
+//! parked. Workers start when first needed.
 //!
-//! Invariant: while a queue is listed, some worker is alert or napping, or all are busy.
+//! Most enqueues are followed at once by a blocking call that runs the command itself, so a listed queue is no reason
+//! to hurry: a worker that is searching or in a timed park gets to it within [`TIMED_PARK`]. A worker that finds a queue
+//! served by its caller takes another timed park. So a stream of small launches wakes nobody, and a pool with no traffic
+//! uses no CPU.
+//!
+//! Invariant: while a queue is listed, some worker is searching or in a timed park, or all are busy.
 
-use super::job::Job;
-use super::{Event, Queue, callbacks};
-use crate::settings;
-use crate::sys::fork::PerProcess;
-use crate::sys::sync::{Condvar, Mutex};
+use super::job::{Chunks, Job};
+use super::wait::MAX_SPIN;
+use crate::sys::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
+use crate::sys::sync::{Condvar, Mutex, RwLock, spin_until};
 use std::collections::VecDeque;
 use std::mem;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, PoisonError, RwLock, Weak};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, PoisonError, Weak};
+use std::time::Duration;
 
-const SPIN: Duration = Duration::from_micros(100);
-const NAP: Duration = Duration::from_micros(200);
+const TIMED_PARK: Duration = Duration::from_micros(200);
 /// How many workers one thread wakes for a job. Those wake the next, as a tree.
 const FAN_OUT: usize = 2;
 
-#[derive(Default)]
-struct Roster {
-    /// Queues that may have ready commands.
-    queues: VecDeque<Weak<Queue>>,
-    started: usize,
-    napping: usize,
+/// A queue, as the pool sees it.
+pub trait TaskSource: Send + Sync {
+    /// Answers one [`Pool::list`]. A source that has further tasks lists itself again.
+    fn take_for_worker(self: Arc<Self>) -> Option<Arc<dyn Task>>;
 }
 
-#[derive(Default)]
-struct Pool {
-    roster: Mutex<Roster>,
-    wake: Condvar,
-    /// Mirrors `!roster.queues.is_empty()`.
+/// A ready command, as the pool sees it.
+pub trait Task {
+    /// Runs it, and then those of its queue that become ready, while it `may_go_on`.
+    fn run(self: Arc<Self>, may_go_on: &dyn Fn() -> bool);
+}
+
+pub struct Pool {
+    max_workers: usize,
+    /// Starts a thread that calls [`Pool::work_while`], and says whether it could.
+    start_worker: fn() -> bool,
+    state: Mutex<State>,
+    unparked: Condvar,
+    /// Mirrors `!state.queues.is_empty()`.
     has_queues: AtomicBool,
-    alert: AtomicUsize,
+    /// The number of workers in that state.
+    searching: AtomicUsize,
     jobs: RwLock<Vec<Arc<Job>>>,
-    /// Changes when spinning workers should look for work at once.
-    news: AtomicU64,
+    /// Advances when there is work that must not wait. A worker reads it before it searches, and parks only if it has
+    /// not changed since.
+    epoch: AtomicU64,
 }
 
-static POOL: PerProcess<Pool> = PerProcess::new(Pool::default);
-
-/// Has a worker call [`Queue::take_for_worker`] soon.
-pub fn list(queue: &Arc<Queue>) {
-    let mut roster = POOL.roster.lock();
-    roster.queues.push_back(Arc::downgrade(queue));
-    POOL.has_queues.store(true, SeqCst);
-    roster.keep_watch();
+#[derive(Default)]
+struct State {
+    /// Queues that may have ready commands.
+    queues: VecDeque<Weak<dyn TaskSource>>,
+    started_workers: usize,
+    /// One such worker is enough.
+    has_timed_park: bool,
 }
 
-/// Has a worker look at the listed queues now.
-pub fn hurry() {
-    if POOL.has_queues.load(SeqCst) {
-        POOL.news.fetch_add(1, SeqCst);
-        if POOL.alert.load(SeqCst) == 0 {
-            POOL.roster.lock().wake_one();
-        }
+impl Pool {
+    pub fn new(max_workers: usize, start_worker: fn() -> bool) -> Pool {
+        let (state, unparked, has_queues, searching, jobs, epoch) = Default::default();
+        Pool { max_workers, start_worker, state, unparked, has_queues, searching, jobs, epoch }
     }
-}
 
-pub fn post(job: &Arc<Job>) {
-    POOL.jobs.write().unwrap_or_else(PoisonError::into_inner).push(job.clone());
-    POOL.news.fetch_add(1, SeqCst);
-    recruit(job);
-}
-
-pub fn withdraw(job: &Arc<Job>) {
-    POOL.jobs.write().unwrap_or_else(PoisonError::into_inner).retain(|other| !Arc::ptr_eq(other, job));
-}
-
-/// Spins briefly, then sleeps. Whoever makes `done` true must then pass through `lock` and notify `changed`.
-pub fn wait_until<T>(lock: &Mutex<T>, changed: &Condvar, done: impl Fn() -> bool) {
-    if !spin_until(&done) {
-        let mut guard = lock.lock();
-        while !done() {
-            changed.wait(&mut guard, None);
-        }
+    /// Has a worker call [`TaskSource::take_for_worker`] soon.
+    pub fn list(&self, queue: Weak<dyn TaskSource>) {
+        let mut state = self.state.lock();
+        state.queues.push_back(queue);
+        self.has_queues.store(true, SeqCst);
+        self.restore_invariant(&mut state);
     }
-}
 
-fn spin_until(done: impl Fn() -> bool) -> bool {
-    let mut deadline = None;
-    loop {
-        for _ in 0..32 {
-            if done() {
-                return true;
+    /// Has a worker look at the listed queues now.
+    pub fn hurry(&self) {
+        if self.has_queues.load(SeqCst) {
+            self.epoch.fetch_add(1, SeqCst);
+            if self.searching.load(SeqCst) == 0 {
+                self.wake_one(&mut self.state.lock());
             }
-            std::hint::spin_loop();
-        }
-        let now = Instant::now();
-        if now >= *deadline.get_or_insert(now + SPIN) {
-            return false;
-        }
-    }
-}
-
-fn recruit(job: &Job) {
-    // In this order, a worker that is just taking a seat is never missed twice.
-    let alert = POOL.alert.load(SeqCst);
-    for _ in 0..job.free_seats().saturating_sub(alert).min(FAN_OUT) {
-        POOL.roster.lock().wake_one();
-    }
-}
-
-impl Roster {
-    fn keep_watch(&mut self) {
-        if !self.queues.is_empty() && self.napping == 0 && POOL.alert.load(SeqCst) == 0 {
-            self.wake_one();
         }
     }
 
-    /// The worker counts as alert from now, so that nobody wakes a second one for the same reason.
-    fn wake_one(&mut self) {
-        POOL.alert.fetch_add(1, SeqCst);
-        if POOL.wake.notify_one() {
+    /// Takes part in `job` with `own`, while idle workers help. Returns the sum of the threads' busy times, once every
+    /// unit has run.
+    pub fn run_job(&self, job: Job, own: impl FnOnce(Chunks)) -> Duration {
+        let (job, jobs) = (Arc::new(job), || self.jobs.write().unwrap_or_else(PoisonError::into_inner));
+        jobs().push(job.clone());
+        self.epoch.fetch_add(1, SeqCst);
+        self.wake_helpers(&job);
+        job.work_as_owner(own);
+        jobs().retain(|other| !Arc::ptr_eq(other, &job));
+        job.join()
+    }
+
+    /// A worker's life, which starts in the state of searching.
+    pub fn work_while(&self, goes_on: impl Fn() -> bool) {
+        let (mut may_spin, mut saw_traffic) = (true, false);
+        while goes_on() {
+            let epoch = self.epoch.load(SeqCst);
+            if let Some(task) = self.find_task(&mut saw_traffic) {
+                // Following one queue for ever would starve the others.
+                self.while_busy(|| task.run(&|| !self.has_queues.load(SeqCst)));
+                may_spin = true;
+            } else if let Some((job, slot)) = self.find_slot() {
+                self.while_busy(|| {
+                    self.wake_helpers(&job);
+                    job.work_as_helper(slot);
+                });
+                may_spin = true;
+            } else if mem::take(&mut may_spin) && self.searching.load(SeqCst) < self.max_workers {
+                // One CPU is left to the application's thread.
+                spin_until(MAX_SPIN, || self.epoch.load(SeqCst) != epoch);
+            } else {
+                may_spin = self.park(epoch, mem::take(&mut saw_traffic));
+            }
+        }
+    }
+
+    fn wake_helpers(&self, job: &Job) {
+        // A worker takes its slot before it stops searching. Read in the other order, it could seem to have done the
+        // second and not the first, and a worker too many would be woken.
+        let searching = self.searching.load(SeqCst);
+        for _ in 0..job.free_slots().saturating_sub(searching).min(FAN_OUT) {
+            self.wake_one(&mut self.state.lock());
+        }
+    }
+
+    fn restore_invariant(&self, state: &mut State) {
+        if !state.queues.is_empty() && !state.has_timed_park && self.searching.load(SeqCst) == 0 {
+            self.wake_one(state);
+        }
+    }
+
+    /// The worker counts as searching from now, so that nobody wakes a second one for the same reason.
+    fn wake_one(&self, state: &mut State) {
+        self.searching.fetch_add(1, SeqCst);
+        if self.unparked.notify_one() {
             return;
         }
-        if self.started < settings::fixed().threads && super::spawn("jocl-rs-worker", || callbacks::deferring(work)) {
-            self.started += 1;
+        if state.started_workers < self.max_workers && (self.start_worker)() {
+            state.started_workers += 1;
         } else {
-            POOL.alert.fetch_sub(1, SeqCst);
+            self.searching.fetch_sub(1, SeqCst);
         }
     }
-}
 
-fn work() {
-    let threads = settings::fixed().threads;
-    let (mut may_spin, mut saw_traffic) = (true, false);
-    loop {
-        let news = POOL.news.load(SeqCst);
-        if let Some(command) = find_command(&mut saw_traffic) {
-            // Following one queue for ever would starve the others.
-            busy(|| command.run_with_successors(|_| !POOL.has_queues.load(SeqCst)));
-            may_spin = true;
-        } else if let Some((job, seat)) = find_seat() {
-            busy(|| {
-                recruit(&job);
-                job.help(seat);
-            });
-            may_spin = true;
-        } else if mem::take(&mut may_spin) && POOL.alert.load(SeqCst) < threads {
-            // One CPU is left to the application's thread.
-            spin_until(|| POOL.news.load(SeqCst) != news);
+    fn find_task(&self, saw_traffic: &mut bool) -> Option<Arc<dyn Task>> {
+        while self.has_queues.load(SeqCst) {
+            let mut state = self.state.lock();
+            let queue = state.queues.pop_front()?;
+            self.has_queues.store(!state.queues.is_empty(), SeqCst);
+            drop(state);
+            *saw_traffic = true;
+            if let Some(task) = queue.upgrade().and_then(TaskSource::take_for_worker) {
+                return Some(task);
+            }
+        }
+        None
+    }
+
+    fn find_slot(&self) -> Option<(Arc<Job>, usize)> {
+        let jobs = self.jobs.read().unwrap_or_else(PoisonError::into_inner);
+        jobs.iter().find_map(|job| job.take_slot().map(|slot| (job.clone(), slot)))
+    }
+
+    fn while_busy(&self, work: impl FnOnce()) {
+        self.searching.fetch_sub(1, SeqCst);
+        // Whoever listed a queue just now may have counted on this worker.
+        if self.has_queues.load(SeqCst) {
+            self.restore_invariant(&mut self.state.lock());
+        }
+        work();
+        self.searching.fetch_add(1, SeqCst);
+    }
+
+    /// Parks, unless work has come since `epoch`. Says whether another thread ended the park.
+    fn park(&self, epoch: u64, expects_traffic: bool) -> bool {
+        let mut state = self.state.lock();
+        self.searching.fetch_sub(1, SeqCst);
+        let is_woken = if !state.queues.is_empty() || self.epoch.load(SeqCst) != epoch {
+            false
+        } else if expects_traffic && !state.has_timed_park {
+            state.has_timed_park = true;
+            let is_woken = self.unparked.wait(&mut state, Some(TIMED_PARK));
+            state.has_timed_park = false;
+            is_woken
         } else {
-            may_spin = sleep(news, mem::take(&mut saw_traffic));
+            self.unparked.wait(&mut state, None)
+        };
+        // A thread that wakes this one has counted it already.
+        if !is_woken {
+            self.searching.fetch_add(1, SeqCst);
         }
+        is_woken
     }
-}
-
-fn find_command(saw_traffic: &mut bool) -> Option<Arc<Event>> {
-    while POOL.has_queues.load(SeqCst) {
-        let mut roster = POOL.roster.lock();
-        let queue = roster.queues.pop_front()?;
-        POOL.has_queues.store(!roster.queues.is_empty(), SeqCst);
-        drop(roster);
-        *saw_traffic = true;
-        if let Some(command) = queue.upgrade().and_then(|queue| queue.take_for_worker()) {
-            return Some(command);
-        }
-    }
-    None
-}
-
-fn find_seat() -> Option<(Arc<Job>, usize)> {
-    let jobs = POOL.jobs.read().unwrap_or_else(PoisonError::into_inner);
-    jobs.iter().find_map(|job| job.take_seat().map(|seat| (job.clone(), seat)))
-}
-
-fn busy(task: impl FnOnce()) {
-    POOL.alert.fetch_sub(1, SeqCst);
-    if POOL.has_queues.load(SeqCst) {
-        POOL.roster.lock().keep_watch();
-    }
-    task();
-    POOL.alert.fetch_add(1, SeqCst);
-}
-
-/// Sleeps unless there was work or news since `news`. Says whether another thread ended the sleep.
-fn sleep(news: u64, nap: bool) -> bool {
-    let mut roster = POOL.roster.lock();
-    POOL.alert.fetch_sub(1, SeqCst);
-    let woken = if !roster.queues.is_empty() || POOL.news.load(SeqCst) != news {
-        false
-    } else if nap && roster.napping == 0 {
-        roster.napping += 1;
-        let woken = POOL.wake.wait(&mut roster, Some(NAP));
-        roster.napping -= 1;
-        woken
-    } else {
-        POOL.wake.wait(&mut roster, None)
-    };
-    if !woken {
-        POOL.alert.fetch_add(1, SeqCst);
-    }
-    woken
 }

@@ -2,10 +2,11 @@
 //!
 //! The compiler runs with no lock held. A program that has kernel objects is never rebuilt.
 
-use super::kernel::Code;
-use super::{Context, Device, Identity, Kernel};
-use crate::compiler::{self, BuildError, Built};
+use super::built_kernel::BuiltKernel;
+use super::{Context, Device, Identity};
+use crate::jit::{self, BuildError, Built, Header};
 use crate::sys::sync::Mutex;
+use crate::sys::thread::panic_message;
 use opencl_sys::*;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
@@ -16,21 +17,48 @@ pub struct Build {
     pub options: Vec<u8>,
     pub log: Arc<str>,
     /// The last build's result, or what the program was created from.
-    pub binary: Option<Arc<compiler::Program>>,
+    pub binary: Option<Arc<jit::Program>>,
     /// `-cl-kernel-arg-info` was given to this build, or to an input of this link.
     pub has_argument_info: bool,
     /// Empty until an executable is built, even if the program was created from one.
-    kernels: Vec<Arc<Code>>,
+    kernels: Vec<Arc<BuiltKernel>>,
 }
 
 impl Build {
     pub fn is_executable(&self) -> bool {
         let kind = self.binary.as_ref().map(|binary| binary.kind());
-        self.status == CL_BUILD_SUCCESS && kind == Some(compiler::ProgramKind::Executable)
+        self.status == CL_BUILD_SUCCESS && kind == Some(jit::ProgramKind::Executable)
     }
 
     pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
         self.kernels.iter().map(|code| code.kernel.signature().name.as_str())
+    }
+}
+
+/// What a build starts from.
+#[derive(Clone, Copy)]
+pub enum BuildStep<'a> {
+    /// Source to executable.
+    Build(&'a [u8]),
+    /// A binary of any kind to an executable.
+    Rebuild(&'a jit::Program),
+    /// Source to object.
+    Compile(&'a [u8], &'a [Header<'a>]),
+    /// Objects and libraries to an executable or a library.
+    Link(&'a [Build]),
+}
+
+impl BuildStep<'_> {
+    fn run(self, options: &[u8]) -> Result<Built, BuildError> {
+        match self {
+            BuildStep::Build(source) => jit::Program::build(source, options),
+            BuildStep::Rebuild(binary) => binary.rebuild(options),
+            BuildStep::Compile(source, headers) => jit::Program::compile(source, options, headers),
+            BuildStep::Link(inputs) => {
+                let binaries: Vec<_> = inputs.iter().filter_map(|input| input.binary.as_deref()).collect();
+                jit::Program::link(&binaries, options)
+            }
+        }
     }
 }
 
@@ -47,7 +75,7 @@ pub struct Program {
     pub devices: Vec<Arc<Device>>,
     pub source: Option<Vec<u8>>,
     /// The binaries that it was created from, by device.
-    pub binaries: Option<Vec<Arc<compiler::Program>>>,
+    pub binaries: Option<Vec<Arc<jit::Program>>>,
     state: Mutex<State>,
 }
 
@@ -62,7 +90,7 @@ impl Program {
         context: Arc<Context>,
         devices: Vec<Arc<Device>>,
         source: Option<Vec<u8>>,
-        binaries: Option<Vec<Arc<compiler::Program>>>,
+        binaries: Option<Vec<Arc<jit::Program>>>,
     ) -> Arc<Program> {
         let unbuilt = |device: usize| Build {
             status: CL_BUILD_NONE,
@@ -90,15 +118,8 @@ impl Program {
         })
     }
 
-    /// Makes `compile`'s result the build for `devices`, which are indices into [`Program::devices`].
-    /// Only a link has `inputs`.
-    pub fn build(
-        &self,
-        devices: &[usize],
-        options: &[u8],
-        inputs: &[Build],
-        compile: impl FnOnce() -> Result<Built, BuildError>,
-    ) -> Result<(), BuildRefusal> {
+    /// Makes the result of `step` the build for `devices`, which are indices into [`Program::devices`].
+    pub fn build(&self, devices: &[usize], options: &[u8], step: BuildStep) -> Result<(), BuildRefusal> {
         let mut state = self.state.lock();
         if state.kernel_objects > 0 || devices.iter().any(|&device| state.builds[device].status == CL_BUILD_IN_PROGRESS)
         {
@@ -107,8 +128,8 @@ impl Program {
         devices.iter().for_each(|&device| state.builds[device].status = CL_BUILD_IN_PROGRESS);
         drop(state);
 
-        let compiled = panic::catch_unwind(AssertUnwindSafe(compile)).unwrap_or_else(|payload| {
-            Err(BuildError::Failed { log: format!("internal compiler error: {}", super::panic_message(&*payload)) })
+        let compiled = panic::catch_unwind(AssertUnwindSafe(|| step.run(options))).unwrap_or_else(|payload| {
+            Err(BuildError::Failed { log: format!("internal compiler error: {}", panic_message(&*payload)) })
         });
         let (binary, log, result) = match compiled {
             Ok(Built { program, log }) => (Some(Arc::new(program)), log, Ok(())),
@@ -120,8 +141,13 @@ impl Program {
             options: options.to_vec(),
             log: log.into(),
             has_argument_info: options.split(u8::is_ascii_whitespace).any(|option| option == b"-cl-kernel-arg-info")
-                || inputs.iter().any(|input| input.has_argument_info),
-            kernels: binary.iter().flat_map(|binary| binary.kernels()).map(Code::new).collect(),
+                || matches!(step, BuildStep::Link(inputs) if inputs.iter().any(|input| input.has_argument_info)),
+            kernels: binary
+                .iter()
+                .flat_map(|binary| binary.kernels())
+                .map(jit::Kernel::new)
+                .map(BuiltKernel::new)
+                .collect(),
             binary,
         };
         let mut state = self.state.lock();
@@ -129,8 +155,8 @@ impl Program {
         result
     }
 
-    /// The error is OpenCL's code for why there is no such kernel.
-    pub fn create_kernel(self: &Arc<Self>, name: &[u8]) -> Result<Arc<Kernel>, cl_int> {
+    /// Counts a new kernel object, and returns its code by device. The error is OpenCL's code for why there is none.
+    pub(super) fn attach_kernel(&self, name: &[u8]) -> Result<Vec<Option<Arc<BuiltKernel>>>, cl_int> {
         let mut state = self.state.lock();
         let named = |build: &Build| {
             let index = build.kernel_names().position(|other| other.as_bytes() == name)?;
@@ -147,7 +173,7 @@ impl Program {
             return Err(CL_INVALID_KERNEL_DEFINITION);
         }
         state.kernel_objects += 1;
-        Ok(Kernel::new(self.clone(), code))
+        Ok(code)
     }
 
     pub(super) fn detach_kernel(&self) {

@@ -5,7 +5,9 @@
 //! list, from which a blocking caller or a worker takes it, whichever comes first.
 
 use super::cancellation::Cancellation;
-use super::{Context, Device, Dispatch, Event, Failure, Identity, Memory, Transfer, callbacks, pool};
+use super::pool::{Task, TaskSource};
+use super::workers::POOL;
+use super::{Context, Device, Failure, Identity, Work, callbacks};
 use crate::sys::sync::{Mutex, MutexGuard};
 use opencl_sys::*;
 use smallvec::SmallVec;
@@ -15,38 +17,30 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-pub enum Work {
-    /// Markers, maps and migrations do nothing but keep their memory objects alive.
-    Hold(#[expect(dead_code)] Vec<Arc<Memory>>),
-    Transfer(Transfer),
-    Kernel(Dispatch),
-}
+/// What a queue needs of its commands. They are events, which in turn hold their queue.
+pub trait Command: Task + Send + Sync + 'static {
+    fn set_sequence(&self, sequence: u64);
 
-impl Work {
-    /// The error is a report for the application.
-    pub(super) fn run(&self, queue: &Queue, command: &Arc<Event>) -> Result<(), String> {
-        match self {
-            Work::Kernel(dispatch) => dispatch.run(queue, command)?,
-            _ => command.timing(|| self.transfer(queue)),
-        }
-        Ok(())
-    }
+    /// Makes this command, which is being enqueued, wait for `earlier`.
+    fn wait_for(self: &Arc<Self>, earlier: &Self, shares_failure: bool);
 
-    fn transfer(&self, queue: &Queue) {
-        if let Work::Transfer(transfer) = self {
-            transfer.run(queue.device.compute_units);
-        }
-    }
+    /// Removes one blocker. Says whether that made the command ready.
+    fn unblock(self: &Arc<Self>) -> bool;
+
+    fn is_finished(&self) -> bool;
+
+    /// Runs the queue's commands up to this one where it can, and leaves the rest to the workers.
+    fn work_until_finished(&self);
 }
 
 /// How a command is ordered on an out-of-order queue, beyond its wait list.
 #[derive(Clone, Copy, Default)]
-pub struct Ordering {
+pub struct Fencing {
     pub after_earlier: bool,
     pub before_later: bool,
 }
 
-pub struct Queue {
+pub struct CommandQueue<C> {
     pub identity: Identity,
     pub context: Arc<Context>,
     pub device: Arc<Device>,
@@ -54,29 +48,30 @@ pub struct Queue {
     /// A kernel has made a report that no blocking call has waited for yet.
     has_reported: AtomicBool,
     pub(super) cancellation: Cancellation,
-    state: Mutex<State>,
+    state: Mutex<State<C>>,
 }
 
-#[derive(Default)]
-struct State {
+struct State<C> {
     enqueued: u64,
     unfinished: usize,
-    fence: Option<Arc<Event>>,
+    fence: Option<Arc<C>>,
     /// The commands that the fence doesn't wait for. Finished ones are dropped in batches.
-    loose: Vec<Arc<Event>>,
-    ready: VecDeque<Arc<Event>>,
+    loose: Vec<Arc<C>>,
+    ready: VecDeque<Arc<C>>,
     /// The pool will look at `ready`.
     listed: bool,
-    /// A caller is in [`Queue::run_if_idle`], and nothing else may start.
+    /// A caller is in [`CommandQueue::run_if_idle`], and nothing else may start.
     reserved: bool,
     /// The first failure that no blocking call has returned yet.
     failure: Option<Failure>,
 }
 
-impl Queue {
-    pub fn new(context: Arc<Context>, device: Arc<Device>, properties: cl_command_queue_properties) -> Arc<Queue> {
-        let (identity, has_reported, cancellation, state) = Default::default();
-        Arc::new(Queue { identity, context, device, properties: properties.into(), has_reported, cancellation, state })
+impl<C: Command> CommandQueue<C> {
+    pub fn new(context: Arc<Context>, device: Arc<Device>, properties: cl_command_queue_properties) -> Arc<Self> {
+        let (enqueued, unfinished, fence, loose, ready, listed, reserved, failure) = Default::default();
+        let state = Mutex::new(State { enqueued, unfinished, fence, loose, ready, listed, reserved, failure });
+        let (identity, has_reported, cancellation) = Default::default();
+        Arc::new(Self { identity, context, device, properties: properties.into(), has_reported, cancellation, state })
     }
 
     pub fn properties(&self) -> cl_command_queue_properties {
@@ -89,7 +84,7 @@ impl Queue {
     }
 
     /// Never blocks, and never runs the command.
-    pub fn enqueue(self: &Arc<Self>, command: &Arc<Event>, wait_list: &[Arc<Event>], ordering: Ordering) {
+    pub fn enqueue(self: &Arc<Self>, command: &Arc<C>, wait_list: &[Arc<C>], fencing: Fencing) {
         wait_list.iter().for_each(|earlier| command.wait_for(earlier, true));
         let in_order = self.properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0;
         let mut state = self.state.lock();
@@ -97,11 +92,11 @@ impl Queue {
         state.unfinished += 1;
         command.set_sequence(state.enqueued);
         state.fence.iter().for_each(|fence| command.wait_for(fence, false));
-        if in_order || ordering.after_earlier {
+        if in_order || fencing.after_earlier {
             state.loose.iter().for_each(|earlier| command.wait_for(earlier, false));
             state.loose.clear();
         }
-        if in_order || ordering.before_later {
+        if in_order || fencing.before_later {
             state.fence = Some(command.clone());
         } else {
             if state.loose.len() > 2 * state.unfinished {
@@ -123,7 +118,7 @@ impl Queue {
             return false;
         }
         state.reserved = true;
-        MutexGuard::unlocked(&mut state, || work.transfer(self));
+        MutexGuard::unlocked(&mut state, || work.transfer(self.device.compute_units));
         state.reserved = false;
         self.offer(state);
         true
@@ -132,13 +127,13 @@ impl Queue {
     /// Starts ready commands without the short delay that leaves them to a blocking call.
     pub fn flush(&self) {
         if !self.state.lock().ready.is_empty() {
-            pool::hurry();
+            POOL.hurry();
         }
     }
 
     /// Blocks until the commands enqueued so far are finished.
     pub fn finish(&self) -> Result<(), Failure> {
-        let last: SmallVec<[Arc<Event>; 1]> = {
+        let last: SmallVec<[Arc<C>; 1]> = {
             let state = self.state.lock();
             state.fence.iter().chain(&state.loose).cloned().collect()
         };
@@ -178,29 +173,20 @@ impl Queue {
         failure
     }
 
-    pub(super) fn make_ready(self: &Arc<Self>, command: Arc<Event>) {
+    pub(super) fn make_ready(self: &Arc<Self>, command: Arc<C>) {
         let mut state = self.state.lock();
         state.ready.push_back(command);
         self.offer(state);
     }
 
-    pub(super) fn take_for_caller(&self, is_needed: impl Fn(&Event) -> bool) -> Option<Arc<Event>> {
+    pub(super) fn take_for_caller(&self, is_needed: impl Fn(&C) -> bool) -> Option<Arc<C>> {
         let mut state = self.state.lock();
         let index = state.ready.iter().position(|command| is_needed(command)).filter(|_| !state.reserved)?;
         state.ready.remove(index)
     }
 
-    /// Answers one [`pool::list`].
-    pub(super) fn take_for_worker(self: &Arc<Self>) -> Option<Arc<Event>> {
-        let mut state = self.state.lock();
-        state.listed = false;
-        let command = if state.reserved { None } else { state.ready.pop_front() };
-        self.offer(state);
-        command
-    }
-
     /// Forgets a finished command, which would otherwise keep the queue alive.
-    pub(super) fn retire(&self, command: &Arc<Event>) {
+    pub(super) fn retire(&self, command: &Arc<C>) {
         let mut state = self.state.lock();
         state.unfinished -= 1;
         state.fence.take_if(|fence| Arc::ptr_eq(fence, command));
@@ -209,10 +195,20 @@ impl Queue {
         }
     }
 
-    fn offer(self: &Arc<Self>, mut state: MutexGuard<State>) {
+    fn offer(self: &Arc<Self>, mut state: MutexGuard<State<C>>) {
         if !state.ready.is_empty() && !state.reserved && !mem::replace(&mut state.listed, true) {
             drop(state);
-            pool::list(self);
+            POOL.list(Arc::<Self>::downgrade(self));
         }
+    }
+}
+
+impl<C: Command> TaskSource for CommandQueue<C> {
+    fn take_for_worker(self: Arc<Self>) -> Option<Arc<dyn Task>> {
+        let mut state = self.state.lock();
+        state.listed = false;
+        let command = if state.reserved { None } else { state.ready.pop_front() };
+        self.offer(state);
+        Some(command?)
     }
 }

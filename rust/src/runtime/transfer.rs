@@ -2,116 +2,15 @@
 //!
 //! A [`Place`] is memory that stays valid while the value lives, so a [`Transfer`] is safe to run.
 
-use super::{Memory, job};
+use super::{Memory, Region, sharing};
 use std::ops::Range;
 use std::ptr;
 use std::sync::Arc;
 
 /// Below this, waking another thread costs more than it saves.
-const SHARED_FROM_BYTES: usize = 1 << 20;
+const MIN_SHARED_BYTES: usize = 1 << 20;
 /// A long row is shared out in pieces of this size, which every fill pattern divides.
 const PIECE_BYTES: usize = 128 << 10;
-
-/// A non-empty box of bytes. Its rows ascend without overlap, and its end fits a `usize`.
-#[derive(Clone, Copy)]
-pub struct Region {
-    offset: usize,
-    /// Bytes, rows and slices.
-    extent: [usize; 3],
-    row_pitch: usize,
-    slice_pitch: usize,
-    end: usize,
-}
-
-impl Region {
-    /// `None` if the box is empty, the pitches are too small for it, or its end overflows.
-    pub fn new(origin: [usize; 3], extent: [usize; 3], row_pitch: usize, slice_pitch: usize) -> Option<Region> {
-        let at =
-            |[x, y, z]: [usize; 3]| y.checked_mul(row_pitch)?.checked_add(z.checked_mul(slice_pitch)?)?.checked_add(x);
-        if extent.contains(&0) || row_pitch < extent[0] || slice_pitch < row_pitch.checked_mul(extent[1])? {
-            return None;
-        }
-        let offset = at(origin)?;
-        let end = offset.checked_add(at([extent[0], extent[1] - 1, extent[2] - 1])?)?;
-        Some(Region { offset, extent, row_pitch, slice_pitch, end })
-    }
-
-    /// As [`Region::new`], where a pitch of 0 means no gaps.
-    pub fn with_default_pitches(
-        origin: [usize; 3],
-        extent: [usize; 3],
-        row_pitch: usize,
-        slice_pitch: usize,
-    ) -> Option<Region> {
-        let row_pitch = if row_pitch == 0 { extent[0] } else { row_pitch };
-        let slice_pitch = if slice_pitch == 0 { row_pitch.checked_mul(extent[1])? } else { slice_pitch };
-        Region::new(origin, extent, row_pitch, slice_pitch)
-    }
-
-    pub fn linear(offset: usize, size: usize) -> Option<Region> {
-        let end = offset.checked_add(size).filter(|_| size > 0)?;
-        Some(Region { offset, extent: [size, 1, 1], row_pitch: size, slice_pitch: size, end })
-    }
-
-    /// A box of the same extent at offset 0, with no gaps.
-    pub fn packed(&self) -> Region {
-        let [width, height, _] = self.extent;
-        Region { offset: 0, extent: self.extent, row_pitch: width, slice_pitch: width * height, end: self.bytes() }
-    }
-
-    pub fn extent(&self) -> [usize; 3] {
-        self.extent
-    }
-
-    pub fn pitches(&self) -> (usize, usize) {
-        (self.row_pitch, self.slice_pitch)
-    }
-
-    fn rows(&self) -> usize {
-        self.extent[1] * self.extent[2]
-    }
-
-    fn bytes(&self) -> usize {
-        self.extent[0] * self.rows()
-    }
-
-    fn has_gaps(&self) -> bool {
-        self.end - self.offset != self.bytes()
-    }
-
-    /// The bytes of a row, counted through all slices.
-    fn row(&self, index: usize) -> Range<usize> {
-        let start = self.offset + index / self.extent[1] * self.slice_pitch + index % self.extent[1] * self.row_pitch;
-        start..start + self.extent[0]
-    }
-
-    /// The same box, `base` bytes further on.
-    pub fn at(self, base: usize) -> Option<Region> {
-        let end = self.end.checked_add(base)?;
-        Some(Region { offset: self.offset + base, end, ..self })
-    }
-
-    /// The same bytes as one row. There must be no gaps.
-    fn flattened(self) -> Region {
-        let size = self.bytes();
-        Region { extent: [size, 1, 1], row_pitch: size, slice_pitch: size, ..self }
-    }
-
-    fn overlaps(&self, other: &Region) -> bool {
-        if self.end <= other.offset || other.end <= self.offset {
-            return false;
-        }
-        let (mut ours, mut theirs) = (0, 0);
-        while ours < self.rows() && theirs < other.rows() {
-            match (self.row(ours), other.row(theirs)) {
-                (a, b) if a.end <= b.start => ours += 1,
-                (a, b) if b.end <= a.start => theirs += 1,
-                _ => return true,
-            }
-        }
-        false
-    }
-}
 
 /// A region whose offsets are addresses.
 pub struct Place {
@@ -122,7 +21,7 @@ pub struct Place {
 impl Place {
     /// `None` if the region leaves the object.
     pub fn in_memory(memory: Arc<Memory>, region: Region) -> Option<Place> {
-        let region = region.at(memory.address).filter(|_| region.end <= memory.size)?;
+        let region = region.at(memory.address).filter(|_| region.end() <= memory.size)?;
         Some(Place { region, _owner: Some(memory) })
     }
 
@@ -135,7 +34,7 @@ impl Place {
     }
 
     pub fn address(&self) -> usize {
-        self.region.offset
+        self.region.offset()
     }
 
     pub fn overlaps(&self, other: &Place) -> bool {
@@ -157,7 +56,10 @@ impl Transfer {
     /// The places have equally many rows of one length. A 1D array's layers may thus become a 2D image's rows.
     #[inline]
     pub fn copy(mut source: Place, mut target: Place) -> Transfer {
-        assert_eq!((source.region.extent[0], source.region.rows()), (target.region.extent[0], target.region.rows()));
+        assert_eq!(
+            (source.region.extent()[0], source.region.rows()),
+            (target.region.extent()[0], target.region.rows())
+        );
         if !source.region.has_gaps() && !target.region.has_gaps() {
             (source.region, target.region) = (source.region.flattened(), target.region.flattened());
         }
@@ -170,7 +72,7 @@ impl Transfer {
             target.region = target.region.flattened();
         }
         // Repeated, so that the fill moves long runs and not single patterns.
-        let run = pattern.repeat(target.region.extent[0].min(8192) / pattern.len());
+        let run = pattern.repeat(target.region.extent()[0].min(8192) / pattern.len());
         Transfer { source: Source::Pattern(run.into()), target }
     }
 
@@ -204,13 +106,13 @@ impl Transfer {
 
 /// Covers `region` with calls of `move_bytes(row, bytes of that row)`.
 fn for_each_piece(region: Region, threads: usize, move_bytes: impl Fn(usize, Range<usize>) + Send + Sync + 'static) {
-    let width = region.extent[0];
-    if threads == 1 || region.bytes() < SHARED_FROM_BYTES {
+    let width = region.extent()[0];
+    if threads == 1 || region.bytes() < MIN_SHARED_BYTES {
         return (0..region.rows()).for_each(|row| move_bytes(row, 0..width));
     }
     let per_row = width.div_ceil(PIECE_BYTES);
     let grain = (PIECE_BYTES / width).max(1);
-    job::share((region.rows() * per_row) as u64, threads, grain as u64, move |chunks| {
+    sharing::share((region.rows() * per_row) as u64, threads, grain as u64, move |chunks| {
         for pieces in chunks {
             let (first, end) = (pieces.start as usize, pieces.end as usize);
             for row in first / per_row..end.div_ceil(per_row) {

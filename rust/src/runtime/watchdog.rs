@@ -3,6 +3,7 @@
 use crate::jit::Launch;
 use crate::sys::fork::PerProcess;
 use crate::sys::sync::{Condvar, Mutex};
+use crate::sys::thread::spawn_detached;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -21,7 +22,7 @@ static CHANGED: PerProcess<Condvar> = PerProcess::new(Condvar::default);
 pub fn supervise(launch: &Arc<Launch>, limit: Duration, run: impl FnOnce()) -> bool {
     let deadline = Instant::now() + limit;
     let mut watched = WATCHED.lock();
-    watched.started = watched.started || super::spawn("jocl-rs-timeout", watch);
+    watched.started = watched.started || spawn_detached("jocl-rs-timeout", watch);
     watched.launches.push((deadline, launch.clone()));
     if watched.alarm.is_none_or(|alarm| deadline < alarm) {
         watched.alarm = Some(deadline);

@@ -8,7 +8,10 @@ use parking_lot::lock_api;
 use std::ops::Deref;
 use std::sync::PoisonError;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+// The pool takes these from here too, so that its model check can put others in their place.
+pub use std::sync::{RwLock, atomic};
 
 pub type Mutex<T> = lock_api::Mutex<RawMutex, T>;
 pub type MutexGuard<'a, T> = lock_api::MutexGuard<'a, RawMutex, T>;
@@ -110,6 +113,25 @@ impl Condvar {
 
     fn lock_wakeups(&self) -> std::sync::MutexGuard<'_, usize> {
         self.wakeups.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Polls `done` for about `limit`. Says whether it came true.
+pub fn spin_until(limit: Duration, done: impl Fn() -> bool) -> bool {
+    /// Reading the clock costs as much as many polls.
+    const POLLS_PER_CLOCK_READ: usize = 32;
+    let mut deadline = None;
+    loop {
+        for _ in 0..POLLS_PER_CLOCK_READ {
+            if done() {
+                return true;
+            }
+            std::hint::spin_loop();
+        }
+        let now = Instant::now();
+        if now >= *deadline.get_or_insert(now + limit) {
+            return false;
+        }
     }
 }
 

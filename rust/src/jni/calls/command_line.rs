@@ -1,12 +1,12 @@
 //! What `java -jar` prints. It runs without GlueGen, so it can't go through JOCL.
 
-use crate::jit::{BuildError, Built, Kernel, Program};
+use crate::api::settings;
+use crate::api::{BuildRefusal, OfflineProgram};
 use crate::jni::buffers::{Query, Text};
 use crate::jni::driver::{Platform, answer, ask};
 use crate::jni::error::Result;
 use crate::jni::native::Class;
 use crate::jni::{platforms, upcalls};
-use crate::settings;
 use opencl_sys::*;
 
 /// What the compiler's messages call the program's own text.
@@ -48,20 +48,18 @@ fn info() -> Result<()> {
 }
 
 fn explain(name: Text, source: Text, options: Text, assembly: u32) -> Result<()> {
-    for kernel in build(name, source, options)?.kernels() {
-        let explained = Kernel::new(kernel).explain(settings::fixed().cpu.as_deref(), assembly != 0);
+    for explained in build(name, source, options)?.explain(assembly != 0) {
         print(&explained.map_err(|error| error.to_string())?);
     }
     Ok(())
 }
 
 /// Prints the build log, with the file's name in it.
-fn build(name: Text, source: Text, options: Text) -> Result<Program> {
-    let (program, log) = match Program::build(&source.bytes()?.unwrap_or_default(), options.string()?.as_bytes()) {
-        Ok(Built { program, log }) => (Ok(program), log),
-        Err(BuildError::InvalidOptions { log }) => (Err(CL_INVALID_BUILD_OPTIONS), log),
-        Err(BuildError::Failed { log }) => (Err(CL_BUILD_PROGRAM_FAILURE), log),
-    };
+fn build(name: Text, source: Text, options: Text) -> Result<OfflineProgram> {
+    let (program, log) = OfflineProgram::build(&source.bytes()?.unwrap_or_default(), options.string()?.as_bytes());
     upcalls::print(log.replace(&format!("{SOURCE_NAME}:"), &format!("{}:", name.string()?)).as_bytes());
-    Ok(program?)
+    Ok(program.map_err(|refusal| match refusal {
+        BuildRefusal::InvalidOptions => CL_INVALID_BUILD_OPTIONS,
+        _ => CL_BUILD_PROGRAM_FAILURE,
+    })?)
 }

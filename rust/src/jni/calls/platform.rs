@@ -1,11 +1,11 @@
 //! Platforms and devices.
 
+use crate::api::settings::{self, DeviceType};
 use crate::jni::buffers::{Pointers, Query, Text};
 use crate::jni::driver::{Device, Driver, Platform, answer, ask, call, run};
 use crate::jni::error::{Result, require};
 use crate::jni::native::Class;
 use crate::jni::platforms;
-use crate::settings::{self, DeviceType};
 use opencl_sys::*;
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr::null_mut;

@@ -1,8 +1,8 @@
 //! The settings, for Java's system properties.
 
+use crate::api::settings;
 use crate::jni::buffers::Text;
 use crate::jni::native::Class;
-use crate::settings;
 
 pub fn methods(class: &mut Class) {
     class.add(c"set", |name: Text, value: Text| Ok(settings::set(&name.string()?, &value.string()?)?));

@@ -48,6 +48,6 @@ fn a_binary_of_version_1_builds() {
 
     let mut newer = binary.to_vec();
     newer[8] = 2;
-    assert!(Program::from_binary(&newer).err().unwrap().contains("format version 2"));
-    assert!(Program::from_binary(b"\x7fELF").err().unwrap().contains("not made by jocl-rs"));
+    assert!(Program::from_binary(&newer).err().unwrap().to_string().contains("format version 2"));
+    assert!(Program::from_binary(b"\x7fELF").err().unwrap().to_string().contains("not made by jocl-rs"));
 }

@@ -3,9 +3,9 @@
 //! `safety` and `timeout_ms` may change at any time. The rest are fixed by the first call of [`fixed`] or
 //! [`start`], which also starts logging.
 
+use super::logger;
 use crate::abi::Safety;
-use crate::compiler;
-use crate::logger;
+use crate::jit;
 use crate::sys::fork;
 use crate::sys::sync::{LazyLock, Mutex};
 use std::ffi::OsString;
@@ -160,7 +160,7 @@ impl Settings {
             "threads" => self.fixed.threads = count(value, MAX_THREADS).map_err(invalid)? as usize,
             "cpu" if value == "host" => self.fixed.cpu = None,
             "cpu" => {
-                compiler::check_cpu(value).map_err(|cause| format!("the setting cpu can't be {value:?}: {cause}"))?;
+                jit::check_cpu(value).map_err(|cause| format!("the setting cpu can't be {value:?}: {cause}"))?;
                 self.fixed.cpu = Some(value.into());
             }
             "cache_dir" if value == "off" => self.fixed.cache_dir = None,

@@ -1,0 +1,7 @@
+//! The platform, which holds nothing but the name by which the application knows it.
+
+use super::Identity;
+
+pub struct Platform {
+    pub identity: Identity,
+}
