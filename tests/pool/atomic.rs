@@ -1,47 +1,59 @@
 //! Loom's atomics, with `SeqCst` as strong as it really is.
 //!
-//! Loom gives only fences that ordering, and takes an access with it for `AcqRel`. The pool relies on more: of two
-//! threads that each write one variable and then read the other's, at least one sees the other's write.
+//! The pool relies on this: of two threads that each write one variable and then read the other's, at least one sees
+//! the other's write. Loom takes `SeqCst` for `AcqRel`, which lets both read stale values. So here such a load is a
+//! read-modify-write, which always gets the latest value. The price is that the check can't tell a `SeqCst` write from
+//! a `Release` one.
 
 pub use loom::sync::atomic::Ordering;
 
-fn fenced<T>(ordering: Ordering, access: impl FnOnce() -> T) -> T {
-    let fence = || (ordering == Ordering::SeqCst).then(|| loom::sync::atomic::fence(ordering));
-    fence();
-    let result = access();
-    fence();
-    result
-}
-
 macro_rules! atomic {
-    ($name:ident($ty:ty): $($method:ident($($operand:ident)?) -> $result:ty),*) => {
+    ($name:ident($ty:ty)) => {
         #[derive(Default)]
         pub struct $name(loom::sync::atomic::$name);
 
         impl $name {
-            $(pub fn $method(&self, $($operand: $ty,)? ordering: Ordering) -> $result {
-                fenced(ordering, || self.0.$method($($operand,)? ordering))
-            })*
+            pub fn load(&self, ordering: Ordering) -> $ty {
+                match ordering {
+                    Ordering::SeqCst => self.0.fetch_or(<$ty>::default(), Ordering::Acquire),
+                    _ => self.0.load(ordering),
+                }
+            }
+        }
+
+        impl std::ops::Deref for $name {
+            type Target = loom::sync::atomic::$name;
+
+            fn deref(&self) -> &Self::Target {
+                &self.0
+            }
         }
     };
 }
 
-atomic!(AtomicBool(bool): load() -> bool, store(value) -> ());
-atomic!(AtomicUsize(usize): load() -> usize, store(value) -> (), fetch_add(value) -> usize, fetch_sub(value) -> usize);
-atomic!(AtomicU64(u64): load() -> u64, fetch_add(value) -> u64, fetch_sub(value) -> u64);
+atomic!(AtomicBool(bool));
+atomic!(AtomicUsize(usize));
+atomic!(AtomicU64(u64));
+
+// Stores are swaps for the same reason: so that all of a variable's accesses have one order.
+impl AtomicBool {
+    pub fn store(&self, value: bool, ordering: Ordering) {
+        self.0.swap(value, ordering);
+    }
+}
 
 impl AtomicUsize {
     pub fn new(value: usize) -> AtomicUsize {
         AtomicUsize(value.into())
+    }
+
+    pub fn store(&self, value: usize, ordering: Ordering) {
+        self.0.swap(value, ordering);
     }
 }
 
 impl AtomicU64 {
     pub fn new(value: u64) -> AtomicU64 {
         AtomicU64(value.into())
-    }
-
-    pub fn fetch_update(&self, set: Ordering, get: Ordering, new: impl FnMut(u64) -> Option<u64>) -> Result<u64, u64> {
-        fenced(set, || self.0.fetch_update(set, get, new))
     }
 }

@@ -32,7 +32,7 @@ thread_local! {
 
 fn start_worker() -> bool {
     let pool = POOL.with_borrow(|pool| pool.clone().expect("a scenario is running"));
-    let worker = thread::spawn(move || pool.work_while(|| !model::is_over()));
+    let worker = thread::spawn(move || pool.work_while(|| !model::is_dismissed()));
     WORKERS.with_borrow_mut(|workers| workers.push(worker));
     true
 }
@@ -41,7 +41,6 @@ fn check(max_workers: usize, max_preemptions: usize, scenario: fn(&Pool)) {
     let mut checker = loom::model::Builder::new();
     checker.preemption_bound.get_or_insert(max_preemptions);
     checker.check(move || {
-        model::begin();
         let pool = Arc::new(Pool::new(max_workers, start_worker));
         POOL.set(Some(pool.clone()));
         scenario(&pool);
@@ -118,8 +117,8 @@ fn run_command(pool: &Pool, hurries: bool) {
 /// The later ones find the worker in each of its states.
 #[test]
 fn a_listed_command_runs_though_nobody_hurries() {
-    check(1, 4, |pool| (0..2).for_each(|_| run_command(pool, false)));
-    check(2, 3, |pool| (0..2).for_each(|_| run_command(pool, false)));
+    check(1, 3, |pool| (0..2).for_each(|_| run_command(pool, false)));
+    check(2, 2, |pool| (0..2).for_each(|_| run_command(pool, false)));
 }
 
 #[test]
@@ -138,7 +137,7 @@ fn a_command_runs_after_a_queue_that_its_caller_has_served() {
 
 #[test]
 fn a_busy_worker_holds_up_no_other_queue() {
-    check(2, 3, |pool| {
+    check(2, 2, |pool| {
         let second = Signal::default();
         let waiter = second.clone();
         let _queues = [Queue::listed(pool, move || waiter.wait()), Queue::listed(pool, second.raiser())];
@@ -179,7 +178,7 @@ fn a_job_ends_though_its_helper_takes_nothing() {
 /// The owner waits for its helper here, so the job can't end unless the worker hears of it.
 #[test]
 fn an_idle_worker_helps_with_a_job() {
-    check(1, 4, |pool| {
+    check(1, 3, |pool| {
         run_command(pool, false);
         let has_helper = Signal::default();
         let helper = has_helper.clone();

@@ -8,24 +8,19 @@ use std::time::Duration;
 pub(crate) use crate::atomic;
 pub use loom::sync::RwLock;
 
-thread_local! {
-    static IS_OVER: Cell<bool> = const { Cell::new(false) };
-    static CONDVARS: RefCell<Vec<Arc<Sleepers>>> = const { RefCell::new(Vec::new()) };
+thread_local!(static CONDVARS: RefCell<Vec<Arc<Sleepers>>> = const { RefCell::new(Vec::new()) });
+loom::thread_local!(static IS_DISMISSED: Cell<bool> = Cell::new(false));
+
+/// Whether [`end`] has cut short a wait of this thread. Until then a worker must go on, since loom tries other orders
+/// only for the steps that it has seen.
+pub fn is_dismissed() -> bool {
+    IS_DISMISSED.with(Cell::get)
 }
 
-pub fn begin() {
-    IS_OVER.set(false);
-}
-
-pub fn is_over() -> bool {
-    IS_OVER.get()
-}
-
-/// Ends every wait, since loom requires all threads to end, and workers never do.
+/// Ends every wait from now on, since loom requires all threads to end, and workers never do.
 pub fn end() {
-    IS_OVER.set(true);
     for sleepers in CONDVARS.take() {
-        drop(sleepers.tickets.lock().unwrap());
+        sleepers.tickets.lock().unwrap().is_over = true;
         sleepers.changed.notify_all();
     }
 }
@@ -83,6 +78,7 @@ struct Tickets {
     waiting: usize,
     /// Any waiter may take one.
     wakeups: usize,
+    is_over: bool,
 }
 
 impl Default for Condvar {
@@ -98,11 +94,12 @@ impl Condvar {
         self.0.tickets.lock().unwrap().waiting += 1;
         guard.held = None;
         let mut tickets = self.0.tickets.lock().unwrap();
-        while tickets.wakeups == 0 && limit.is_none() && !is_over() {
+        while tickets.wakeups == 0 && limit.is_none() && !tickets.is_over {
             tickets = self.0.changed.wait(tickets).unwrap();
         }
         let is_woken = tickets.wakeups > 0;
         *if is_woken { &mut tickets.wakeups } else { &mut tickets.waiting } -= 1;
+        IS_DISMISSED.with(|is_dismissed| is_dismissed.set(!is_woken && tickets.is_over));
         drop(tickets);
         *guard = guard.mutex.lock();
         is_woken
