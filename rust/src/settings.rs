@@ -5,8 +5,8 @@
 
 use crate::compiler::{self, Safety};
 use crate::logger;
-use crate::sys::fork;
 use crate::sys::sync::{LazyLock, Mutex};
+use crate::sys::{folders, fork};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -127,7 +127,7 @@ impl Settings {
             // Follows both the affinity mask and the cgroup's quota.
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             cpu: None,
-            cache_dir: default_cache_dir(),
+            cache_dir: folders::default_cache(),
             log: "warn".into(),
         };
         let mut settings = Settings { fixed, safety: Safety::Guard, timeout_ms: 0, faults: Vec::new() };
@@ -219,12 +219,6 @@ fn count(value: &str, max: u32) -> Result<u32, String> {
 fn is_log_directive(directive: &str) -> bool {
     let level = directive.split_once('=').map_or(directive, |(_, level)| level);
     level.trim().parse::<log::LevelFilter>().is_ok()
-}
-
-fn default_cache_dir() -> Option<PathBuf> {
-    let absolute = |variable| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
-    let base = absolute("XDG_CACHE_HOME").or_else(|| Some(absolute("HOME")?.join(".cache")))?;
-    Some(base.join("jocl-rs"))
 }
 
 #[cfg(test)]

@@ -56,7 +56,14 @@ fn devices_partition_equally_or_by_counts() {
     assert!(grandchildren.iter().map(compute_units).eq([2]));
     assert_eq!(info!(cl_device_id, clGetDeviceInfo(grandchildren[0], CL_DEVICE_PARENT_DEVICE)), parts[0]);
 
-    assert_eq!(partition(root, &[CL_DEVICE_PARTITION_EQUALLY, 4, 0]), Err(CL_DEVICE_PARTITION_FAILED));
+    for (device, units) in [(root, 4), (parts[0], 3)] {
+        for whole in [&[CL_DEVICE_PARTITION_EQUALLY, units, 0][..], &[CL_DEVICE_PARTITION_BY_COUNTS, units, 0, 0]] {
+            let [part] = partition(device, whole).unwrap()[..] else { panic!("one sub-device") };
+            assert_eq!(compute_units(&part), units as u32);
+            assert_eq!(info!(cl_device_id, clGetDeviceInfo(part, CL_DEVICE_PARENT_DEVICE)), device);
+        }
+    }
+
     assert_eq!(partition(root, &[CL_DEVICE_PARTITION_EQUALLY, 5, 0]), Err(CL_INVALID_DEVICE_PARTITION_COUNT));
     assert_eq!(partition(root, &[CL_DEVICE_PARTITION_BY_COUNTS, 5, -1, 0, 0]), Err(CL_INVALID_DEVICE_PARTITION_COUNT));
     assert_eq!(partition(parts[1], &[CL_DEVICE_PARTITION_EQUALLY, 1, 0]), Err(CL_INVALID_VALUE));

@@ -8,7 +8,7 @@ pub fn library() -> PathBuf {
 }
 
 /// What the command writes to its output and to its errors.
-fn run(command: &mut Command) -> (String, String) {
+pub fn run(command: &mut Command) -> (String, String) {
     let output = command.env("LC_ALL", "C").output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let [printed, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(output.status.success(), "{command:?}: {errors}");

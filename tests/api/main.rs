@@ -6,6 +6,7 @@ mod support;
 mod atomics;
 mod buffers;
 mod devices;
+mod environment;
 mod faults;
 mod images;
 mod library;

@@ -35,7 +35,7 @@ pub fn create_from_type(
 ) -> Result<Arc<Context>> {
     let (properties, handler) = (read_properties(properties)?, error_handler(notify, data)?);
     Platform::get()?;
-    Ok(Context::new(vec![device::find(wanted)?.clone()], properties, handler))
+    Ok(Context::new(vec![device::find(wanted, false)?.clone()], properties, handler))
 }
 
 pub fn distinct(devices: Vec<Arc<Device>>) -> Vec<Arc<Device>> {

@@ -1,6 +1,7 @@
 //! Finding and partitioning devices.
 
 use super::error::{Result, ensure, error};
+use super::gpu_hint;
 use super::handle::Handle;
 use super::info::Listing;
 use super::platform::Platform;
@@ -8,7 +9,7 @@ use super::pointer::In;
 use crate::runtime::Device;
 use crate::settings::{self, DeviceType};
 use opencl_sys::*;
-use std::sync::{Arc, Once};
+use std::sync::Arc;
 
 pub fn device_type() -> cl_device_type {
     match settings::fixed().device_type {
@@ -18,23 +19,17 @@ pub fn device_type() -> cl_device_type {
 }
 
 /// The root device, if it is of one of the `wanted` types.
-pub fn find(wanted: cl_device_type) -> Result<&'static Arc<Device>> {
+pub fn find(wanted: cl_device_type, is_only_counting: bool) -> Result<&'static Arc<Device>> {
     const KNOWN: cl_device_type = (CL_DEVICE_TYPE_CUSTOM << 1) - 1;
     // JOCL passes CL_DEVICE_TYPE_ALL with or without its sign extended.
     let is_valid = wanted & CL_DEVICE_TYPE_ALL == CL_DEVICE_TYPE_ALL || (wanted != 0 && wanted & !KNOWN == 0);
     ensure(is_valid, CL_INVALID_DEVICE_TYPE, "there is no such device type")?;
     if wanted & (device_type() | CL_DEVICE_TYPE_DEFAULT) != 0 {
+        gpu_hint::found();
         return Ok(Device::root());
     }
     if wanted & CL_DEVICE_TYPE_GPU != 0 {
-        static HINT: Once = Once::new();
-        HINT.call_once(|| {
-            log::warn!(
-                "a GPU was asked for, but the jocl-rs device is a CPU; it answers as a GPU with the setting \
-                 device_type=gpu (-Djoclrs.device_type=gpu or JOCL_RS_DEVICE_TYPE=gpu), and platforms=builtin hides any \
-                 other driver"
-            );
-        });
+        gpu_hint::asked_in_vain(is_only_counting);
     }
     Err(error(CL_DEVICE_NOT_FOUND, "the device is of another type"))
 }
@@ -43,7 +38,7 @@ pub fn list(platform: Handle<Platform>, wanted: cl_device_type, devices: Listing
     Platform::check(platform)?;
     devices.ensure_wanted()?;
     devices.count.set(0);
-    devices.offer(&[Handle::lend(find(wanted)?)?.raw()])
+    devices.offer(&[Handle::lend(find(wanted, devices.items.is_null())?)?.raw()])
 }
 
 /// The root device has no reference count.
@@ -55,14 +50,18 @@ pub fn release(device: Handle<Device>) -> Result {
     if device.get()?.parent.is_some() { device.release() } else { Ok(()) }
 }
 
+/// The root device always can, so that a program's partition into all the units works on a machine with one CPU.
+pub fn can_be_partitioned(device: &Device) -> bool {
+    device.compute_units > 1 || device.parent.is_none()
+}
+
 pub fn partition(device: Arc<Device>, properties: In<isize>, sub_devices: Listing<cl_device_id>) -> Result {
     let units = device.compute_units;
-    let (sizes, list) = match properties.get().filter(|_| units > 1) {
+    let (sizes, list) = match properties.get().filter(|_| can_be_partitioned(&device)) {
         Some(CL_DEVICE_PARTITION_EQUALLY) => {
             let size = properties.at(1).unwrap_or(0);
             ensure(size > 0, CL_INVALID_VALUE, "a sub-device needs a compute unit")?;
             ensure(size as usize <= units, CL_INVALID_DEVICE_PARTITION_COUNT, "the device has too few compute units")?;
-            ensure((size as usize) < units, CL_DEVICE_PARTITION_FAILED, "a sub-device must be smaller")?;
             (vec![size; units / size as usize], vec![CL_DEVICE_PARTITION_EQUALLY, size, 0])
         }
         Some(CL_DEVICE_PARTITION_BY_COUNTS) => {

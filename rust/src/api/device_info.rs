@@ -16,7 +16,7 @@ const IEEE_754: cl_device_fp_config =
 
 pub fn info(device: Handle<Device>, name: cl_device_info) -> Result<Info> {
     let (device, references) = device.inspect(|device, references| Ok((device.clone(), references)))?;
-    let is_divisible = device.compute_units > 1;
+    let is_divisible = super::device::can_be_partitioned(&device);
     Ok(match name {
         CL_DEVICE_TYPE => device_type().into(),
         CL_DEVICE_PLATFORM => Info::handle(Platform::get()?)?,

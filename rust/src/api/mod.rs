@@ -13,6 +13,7 @@ mod device_info;
 mod entry;
 mod error;
 mod event;
+mod gpu_hint;
 mod handle;
 mod image;
 mod image_commands;

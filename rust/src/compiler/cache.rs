@@ -6,10 +6,10 @@
 use super::cpu::Cpu;
 use super::pipeline::Compiled;
 use super::variant::Variant;
+use crate::sys::{build_id::BUILD_ID, folders};
 use sha2::{Digest, Sha256};
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -25,11 +25,12 @@ pub struct Entry {
 impl Entry {
     /// `None` if there can be no cache.
     pub fn new(cache_dir: &Path, bitcode: &[u8], kernel: &str, variant: &Variant, cpu: &Cpu) -> Option<Entry> {
-        let description = format!("{:?}", (buildid::build_id()?, kernel, variant, cpu));
+        let description = format!("{:?}", (BUILD_ID.as_ref()?, kernel, variant, cpu));
         let key = Sha256::new().chain_update(description).chain_update(bitcode).finalize().into();
         let folder = cache_dir.join("kernels");
-        let opened = open_own_folder(&folder).inspect_err(|error| log::info!("no kernel cache in {folder:?}: {error}"));
-        opened.ok().map(|()| Entry { folder, key })
+        // What is read from the folder is run.
+        let made = folders::make_own(&folder).inspect_err(|error| log::info!("no kernel cache in {folder:?}: {error}"));
+        made.ok().map(|()| Entry { folder, key })
     }
 
     fn path(&self) -> PathBuf {
@@ -62,14 +63,6 @@ impl Entry {
     }
 }
 
-/// What is read from the folder is run, so no one else may be able to write there.
-fn open_own_folder(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    let metadata = fs::metadata(folder)?;
-    let is_own = metadata.uid() == fs::metadata("/proc/self")?.uid() && metadata.mode() & 0o022 == 0;
-    if is_own { Ok(()) } else { Err(io::Error::other("other users can write to it")) }
-}
-
 /// Removes the entries that were used longest ago, until `most_bytes` hold the rest.
 fn trim(folder: &Path, most_bytes: u64) -> io::Result<()> {
     let entries = folder.read_dir()?.flatten().filter_map(|entry| Some((entry.metadata().ok()?, entry.path())));
@@ -90,7 +83,7 @@ fn trim(folder: &Path, most_bytes: u64) -> io::Result<()> {
 mod tests {
     use super::*;
     use crate::compiler::*;
-    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
     use std::time::Duration;
 
     /// Builds and runs a kernel that writes `number`.

@@ -13,19 +13,14 @@ import java.net.URL;
 import java.net.URLConnection;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.PosixFileAttributes;
-import java.nio.file.attribute.PosixFilePermission;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.CRC32;
@@ -39,7 +34,6 @@ import java.util.zip.CRC32;
  */
 final class NativeLibrary {
     private static final String RESOURCE = "/dev/joclrs/native/linux-x86_64/libjocl_rs.so";
-    private static final Set<PosixFilePermission> OWNER_ONLY = PosixFilePermissions.fromString("rwx------");
     private static final int CHUNK = 1 << 16;
     private static final int COPIES_KEPT = 4;
     private static final long MILLIS_IN_USE = TimeUnit.MINUTES.toMillis(10);
@@ -78,7 +72,7 @@ final class NativeLibrary {
     }
 
     private void tryEachFolder() throws IOException {
-        String cache = cacheFolder();
+        String cache = CacheFolder.find();
         if (cache != null && (sha256 != null && attempt(cache, true) || attempt(cache, false))) {
             return;
         }
@@ -107,26 +101,8 @@ final class NativeLibrary {
         }
     }
 
-    /** The same folder as the runtime's, or null for none. */
-    private static String cacheFolder() {
-        String chosen = Settings.early("cache_dir");
-        if (chosen != null) {
-            return "off".equals(chosen) ? null : chosen;
-        }
-        String base = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-        if (!base.startsWith("/")) {
-            base = System.getenv().getOrDefault("HOME", System.getProperty("user.home")) + "/.cache";
-        }
-        return base.startsWith("/") ? base + "/jocl-rs" : null;
-    }
-
     private void loadCachedCopy(Path folder) throws IOException {
-        Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
-        PosixFileAttributes found = Files.readAttributes(folder, PosixFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-        if (!OWNER_ONLY.containsAll(found.permissions())
-                || !found.owner().equals(Files.getOwner(Paths.get("/proc/self")))) {
-            throw new IOException(folder + " is not for this user only");
-        }
+        CacheFolder.makeOwn(folder);
         Path library = folder.resolve("libjocl_rs-" + sha256 + ".so");
         if (!Files.isRegularFile(library) || !isIntact(library)) {
             Path part = Files.createTempFile(folder, "libjocl_rs-", ".part");

@@ -52,8 +52,10 @@ class BareRootTest {
     }
 
     @Test
-    void aKernelRuns() {
-        assertRanCleanly(run(0, "exec"));
+    void aKernelRunsAndIsCached() {
+        String output = run(0, "exec");
+        assertRanCleanly(output);
+        ChildJvm.assertContains(output, "cached: [kernels, lib]");
     }
 
     @Test
@@ -80,6 +82,11 @@ class BareRootTest {
             assertFalse(new File("/usr/bin").exists());
             assertNotEquals(0, Files.getAttribute(Paths.get("/proc/self"), "unix:uid"));
             new Application().run();
+            File[] cached = new File("/tmp/jocl-rs-1000").listFiles(f -> f.isDirectory() && f.list().length > 0);
+            if (cached != null) {
+                Object[] names = Arrays.stream(cached).map(File::getName).sorted().toArray();
+                System.out.println("cached: " + Arrays.toString(names));
+            }
         }
 
         private void run() {
