@@ -103,8 +103,9 @@ public abstract class ImageCalls extends MemoryCalls {
         if (format == null) {
             return 0;
         }
-        long order = format.getImageChannelOrder();
-        return order << Integer.SIZE | Integer.toUnsignedLong(format.getImageChannelDataType());
+        long order = Staging.raw(format.getBuffer(), format.getImageChannelOrder());
+        int type = Staging.raw(format.getBuffer(), format.getImageChannelDataType());
+        return order << Integer.SIZE | Integer.toUnsignedLong(type);
     }
 
     /** GlueGen's structs start at element 0, wherever their buffer's position is. */

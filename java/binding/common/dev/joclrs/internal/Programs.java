@@ -74,7 +74,8 @@ final class Programs {
     }
 
     static long element(PointerBuffer pointers, int index) {
-        return ((LongBuffer) pointers.getBuffer()).get(pointers.position() + index);
+        LongBuffer words = (LongBuffer) pointers.getBuffer();
+        return Staging.raw(words, words.get(pointers.position() + index));
     }
 
     private interface Query {

@@ -45,7 +45,7 @@ final class Results {
 
     static void put(IntBuffer slot, int value) {
         if (slot != null) {
-            slot.put(slot.position(), value);
+            slot.put(slot.position(), Staging.raw(slot, value));
         }
     }
 
@@ -74,7 +74,8 @@ final class Results {
             if (size.position() == size.capacity()) {
                 return CL.CL_INVALID_VALUE;
             }
-            ((LongBuffer) size.getBuffer()).put(size.position(), result);
+            LongBuffer words = (LongBuffer) size.getBuffer();
+            words.put(size.position(), Staging.raw(words, result));
         }
         return status(result);
     }

@@ -15,6 +15,8 @@ import java.nio.charset.StandardCharsets;
 /**
  * Direct copies of heap buffers and arrays, for the parameters that accept them. Native code never sees the Java
  * heap, so it may block or call back at any time.
+ *
+ * <p>A heap buffer stands for its values, and a direct one for its bytes, whatever the byte order of its view.
  */
 final class Staging {
     private Staging() {
@@ -28,9 +30,30 @@ final class Staging {
     /** A direct copy of everything from the position to the capacity. */
     static ByteBuffer copy(Buffer buffer) {
         int size = Math.multiplyExact(buffer.capacity() - buffer.position(), Extents.elementSize(buffer));
-        ByteBuffer copy = ByteBuffer.allocateDirect(size).order(ByteOrder.nativeOrder());
+        ByteBuffer copy = ByteBuffer.allocateDirect(size).order(storedOrder(buffer));
         transfer(view(buffer), view(copy, buffer));
-        return copy;
+        return copy.order(ByteOrder.nativeOrder());
+    }
+
+    /** Turns what the buffer's {@code get} gives into what native code reads there, and the other way round. */
+    static int raw(Buffer buffer, int value) {
+        return storedOrder(buffer) == ByteOrder.nativeOrder() ? value : Integer.reverseBytes(value);
+    }
+
+    static long raw(Buffer buffer, long value) {
+        return storedOrder(buffer) == ByteOrder.nativeOrder() ? value : Long.reverseBytes(value);
+    }
+
+    /** The order in which the buffer's values lie in the memory that native code sees. */
+    private static ByteOrder storedOrder(Buffer buffer) {
+        return !buffer.isDirect() ? ByteOrder.nativeOrder()
+                : buffer instanceof ByteBuffer ? ((ByteBuffer) buffer).order()
+                : buffer instanceof ShortBuffer ? ((ShortBuffer) buffer).order()
+                : buffer instanceof CharBuffer ? ((CharBuffer) buffer).order()
+                : buffer instanceof IntBuffer ? ((IntBuffer) buffer).order()
+                : buffer instanceof FloatBuffer ? ((FloatBuffer) buffer).order()
+                : buffer instanceof LongBuffer ? ((LongBuffer) buffer).order()
+                : ((DoubleBuffer) buffer).order();
     }
 
     /** Brings back what a call wrote to the result of {@link #direct(Buffer)}, and passes its result on. */
