@@ -110,10 +110,16 @@ class ConsumerTest {
             for (String licence : List.of("LICENSE-MIT", "jocl.txt", "llvm.txt", "crates/INDEX.txt")) {
                 assertNotNull(jar.getEntry("META-INF/licenses/" + licence), licence);
             }
-            assertNull(jar.getEntry("com/jogamp/opencl/llb/impl/CLDynamicLibraryBundleInfo.class"));
+            assertNull(jar.getEntry("com/jogamp/opencl/llb/impl/CLDynamicLibraryBundleInfo$1.class"));
+            assertNotNull(sources.getEntry("META-INF/licenses/jocl.txt"));
+            assertNotNull(sources.getEntry("META-INF/licenses/LICENSE-MIT"));
             assertNotNull(sources.getEntry("com/jogamp/opencl/CLContext.java"));
             assertNotNull(sources.getEntry("dev/joclrs/internal/NativeLibrary.java"));
             assertNotNull(javadoc.getEntry("index.html"));
+        }
+        String pom = Files.readString(Path.of(base + ".pom"));
+        for (String licence : List.of("MIT", "BSD-2-Clause", "Apache-2.0 WITH LLVM-exception", "Spencer-94", "Zlib")) {
+            assertContains(pom, "<name>" + licence + "</name>");
         }
     }
 
