@@ -19,6 +19,7 @@ mod events;
 mod fields;
 mod jvm;
 mod layout;
+mod mapped;
 mod native;
 mod platforms;
 mod upcalls;

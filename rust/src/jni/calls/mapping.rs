@@ -11,6 +11,7 @@ use crate::jni::error::{Result, check, require};
 use crate::jni::events::{Events, enqueue};
 use crate::jni::jvm::Frame;
 use crate::jni::layout::Pitches;
+use crate::jni::mapped::{self, Span};
 use crate::jni::native::{Class, Outcome, object};
 use opencl_sys::*;
 use parking_lot::Mutex;
@@ -32,6 +33,9 @@ pub fn methods(class: &mut Class) {
     class.add(c"mapBuffer", map_buffer);
     class.add(c"mapImage", map_image);
     class.add(c"unmap", unmap);
+    class.add(c"copied", |memory: Memory, original: Buffer, extent: Extent| {
+        mapped::copied(memory, original.bytes(extent, 0)? as usize)
+    });
     class.add(c"newByteBuffer", |address: usize, length: usize| Ok(View { address, length }));
     class.add(c"unpin", unpin);
     class.add(c"orphanedBytes", orphaned_bytes);
@@ -61,7 +65,7 @@ fn map_buffer(
         );
         check(status)
     })?;
-    mapping.set(address, size, storage)
+    mapping.set(buffer, address, size, storage)
 }
 
 /// Either pitch may be null, as JOCL's own 3D map passes them.
@@ -99,13 +103,13 @@ fn map_image(
     row_pitch.write(&[pitches.row]);
     slice_pitch.write(&[pitches.slice]);
     // A system driver may map with other pitches than the image's own.
-    mapping.set(address, host_size(image, pitches, region)?.min(MAX_BYTE_BUFFER), storage)
+    mapping.set(image, address, host_size(image, pitches, region)?.min(MAX_BYTE_BUFFER), storage)
 }
 
-/// JOCL passes the mapped buffer at whatever position the application left it.
-fn unmap(queue: Queue, memory: Memory, mapped: Buffer, _: Extent, events: Events) -> Result<()> {
-    let (memory, address) = (queue.driver.own(memory)?, mapped.base());
-    enqueue!(queue, events, clEnqueueUnmapMemObject(memory, address))
+fn unmap(queue: Queue, memory: Memory, buffer: Buffer, extent: Extent, events: Events) -> Result<()> {
+    let (raw, position) = (queue.driver.own(memory)?, buffer.bytes(extent, 0)? as usize);
+    let span = Span { start: buffer.base() as usize, position, end: position + extent as u32 as usize };
+    mapped::close(memory, span, |address| enqueue!(queue, events, clEnqueueUnmapMemObject(raw, address as _)))
 }
 
 /// Taken before the map, since another thread may release the object at any time.
@@ -114,7 +118,8 @@ fn storage_of(memory: Memory) -> Option<Arc<Storage>> {
 }
 
 impl Mapping<'_> {
-    fn set(self, address: *mut c_void, length: usize, storage: Option<Arc<Storage>>) -> Result<()> {
+    fn set(self, memory: Memory, address: *mut c_void, length: usize, storage: Option<Arc<Storage>>) -> Result<()> {
+        mapped::opened(memory, address as usize, length);
         let (pin, pinned) = storage.map_or((0, 0), |storage| {
             let (pin, size) = (Arc::as_ptr(&storage) as usize, storage.size());
             PINS.lock().entry(pin).or_insert((storage, 0)).1 += 1;

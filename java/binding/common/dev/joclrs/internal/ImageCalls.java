@@ -25,7 +25,7 @@ public abstract class ImageCalls extends MemoryCalls {
     public long clCreateImage2D(long context, long flags, CLImageFormatImpl format, long width, long height,
             long rowPitch, Buffer host, IntBuffer error) {
         Buffer memory = hostMemory(flags, host);
-        return created(slot(error),
+        return createdFrom(host, memory, slot(error),
                 createImage2D(context, flags, pack(format), width, height, rowPitch, memory, Extents.of(memory)));
     }
 
@@ -38,8 +38,8 @@ public abstract class ImageCalls extends MemoryCalls {
     public long clCreateImage3D(long context, long flags, CLImageFormatImpl format, long width, long height,
             long depth, long rowPitch, long slicePitch, Buffer host, IntBuffer error) {
         Buffer memory = hostMemory(flags, host);
-        return created(slot(error), createImage3D(context, flags, pack(format), width, height, depth, rowPitch,
-                slicePitch, memory, Extents.of(memory)));
+        return createdFrom(host, memory, slot(error), createImage3D(context, flags, pack(format), width, height, depth,
+                rowPitch, slicePitch, memory, Extents.of(memory)));
     }
 
     public long clCreateImage3D(long context, long flags, CLImageFormatImpl format, long width, long height,
@@ -53,7 +53,7 @@ public abstract class ImageCalls extends MemoryCalls {
             IntBuffer error) {
         Buffer memory = hostMemory(flags, host);
         Buffer struct = direct(struct(description));
-        return created(slot(error),
+        return createdFrom(host, memory, slot(error),
                 createImage(context, flags, pack(format), struct, Extents.of(struct), memory, Extents.of(memory)));
     }
 

@@ -83,6 +83,9 @@ final class Mappings {
             PointerBuffer region, PointerBuffer rowPitch, PointerBuffer slicePitch, int waits, PointerBuffer waitList,
             PointerBuffer event);
 
+    /** Lets {@code original} name the mappings of an object that uses a copy of it. */
+    static native int copied(long memory, Buffer original, long extent);
+
     static native int unmap(long queue, long memory, Buffer mapped, long extent, int waits, PointerBuffer waitList,
             PointerBuffer event);
 

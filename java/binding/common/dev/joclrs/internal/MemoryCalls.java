@@ -35,7 +35,7 @@ public abstract class MemoryCalls extends ContextCalls {
 
     public long clCreateBuffer(long context, long flags, long size, Buffer host, IntBuffer error) {
         Buffer memory = hostMemory(flags, host);
-        return created(slot(error), createBuffer(context, flags, size, memory, Extents.of(memory)));
+        return createdFrom(host, memory, slot(error), createBuffer(context, flags, size, memory, Extents.of(memory)));
     }
 
     public long clCreateBuffer(long context, long flags, long size, Buffer host, int[] error, int errorOffset) {
@@ -94,6 +94,14 @@ public abstract class MemoryCalls extends ContextCalls {
             return (flags & READ_ONLY) == 0 ? null : Staging.copy(host);
         }
         return host;
+    }
+
+    /** As {@link Results#created}, for an object that was made from the {@link #hostMemory} of {@code host}. */
+    static long createdFrom(Buffer host, Buffer memory, IntBuffer errorSlot, long result) {
+        if (result > 0 && memory != null && memory != host && host.isDirect()) {
+            Mappings.copied(result, host, Extents.of(host));
+        }
+        return created(errorSlot, result);
     }
 
     private static native long getMemObjectInfo(long memory, int name, long size, Buffer value, long extent);
