@@ -16,7 +16,10 @@
     <module name="AvoidStarImport"/>
     <module name="RedundantImport"/>
     <module name="UnusedImports"/>
-    <module name="ConstantName"/>
+    <module name="ConstantName">
+      <!-- Stock JOCL names addressTable. -->
+      <property name="format" value="^([A-Z][A-Z0-9]*(_[A-Z0-9]+)*|addressTable)$"/>
+    </module>
     <module name="MemberName"/>
     <module name="MethodName"/>
     <module name="PackageName"/>

@@ -22,6 +22,7 @@ mod layout;
 mod mapped;
 mod native;
 mod platforms;
+mod slots;
 mod upcalls;
 
 use jni::strings::JNIString;

@@ -4,7 +4,7 @@ use crate::jni::buffers::{Pointers, Query, Text};
 use crate::jni::driver::{Device, Driver, Platform, answer, ask, call, run};
 use crate::jni::error::{Result, require};
 use crate::jni::native::Class;
-use crate::jni::platforms;
+use crate::jni::{platforms, slots};
 use crate::settings::{self, DeviceType};
 use opencl_sys::*;
 use std::ffi::{CStr, c_char, c_void};
@@ -31,6 +31,7 @@ pub fn methods(class: &mut Class) {
     class.add(c"clUnloadPlatformCompiler", |platform: Platform| {
         run!(platform.driver, clUnloadPlatformCompiler(platform.raw))
     });
+    class.add(c"getFunction", get_function);
     class.add(c"getExtensionFunction", |platform: Platform, name: Text| {
         let name = name.c_string()?;
         require(!name.as_ptr().is_null(), CL_INVALID_VALUE)?;
@@ -90,6 +91,18 @@ pub fn list_handles<Adopted>(
     }
     destination.write(&handles);
     Ok(count as usize)
+}
+
+/// A function of the first platform. Where that lacks it, the built-in driver's refuses the platform's handles.
+fn get_function(name: Text) -> Result<usize> {
+    let (text, name) = (name.string()?, name.c_string()?);
+    require(!name.as_ptr().is_null(), CL_INVALID_VALUE)?;
+    let platform = platforms::find(0);
+    let drivers = platform.iter().map(|platform| platform.driver).chain([Driver::BUILTIN]);
+    match drivers.filter_map(|driver| slots::address(driver.table(), &text)).next() {
+        Some(address) => Ok(address),
+        None => Ok(extension_address(platform?, name.as_ptr())? as usize),
+    }
 }
 
 fn extension_address(Platform { driver, raw }: Platform, name: *const c_char) -> Result<*mut c_void> {

@@ -98,6 +98,8 @@ public abstract class PlatformCalls {
 
     static native long getPlatformIds(int capacity, PointerBuffer platforms);
 
+    static native long getFunction(byte[] name);
+
     static native long getDeviceIds(long platform, long type, int capacity, PointerBuffer devices);
 
     private static native long createSubDevices(long device, PointerBuffer properties, int capacity,

@@ -9,7 +9,7 @@ public final class Startup {
     static final String EXCLUDE = "Exclude org.jogamp.jocl:jocl and org.jogamp.jocl:jocl-main.";
 
     /** A class that every stock JOCL has, and that our jars leave out. */
-    private static final String STOCK_CLASS = "com/jogamp/opencl/llb/impl/CLDynamicLibraryBundleInfo.class";
+    private static final String STOCK_CLASS = "com/jogamp/opencl/llb/impl/CLDynamicLibraryBundleInfo$1.class";
 
     private static boolean tried;
     private static Throwable failure;

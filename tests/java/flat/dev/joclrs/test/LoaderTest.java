@@ -1,10 +1,12 @@
 package dev.joclrs.test;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.jogamp.opencl.CLPlatform;
+import dev.joclrs.internal.CommandLine;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -12,6 +14,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
@@ -74,12 +77,51 @@ class LoaderTest {
     }
 
     @Test
-    void anUnusableHomeOnlyCostsAPrivateCopy() throws IOException {
+    void withNoPlaceForACacheAPrivateCopyServes() throws IOException {
         Path file = Files.createFile(root.resolve("not a folder"));
         Path temporary = Files.createDirectory(root.resolve("tmp"));
         assertLoads(new ChildJvm().property("joclrs.cache_dir", null).property("java.io.tmpdir", temporary)
-                .variable("XDG_CACHE_HOME", "").variable("HOME", file));
+                .variable("XDG_CACHE_HOME", "").variable("HOME", file).variable("TMPDIR", file));
         assertTrue(list(temporary).stream().noneMatch(path -> path.getFileName().toString().startsWith("jocl-rs")));
+    }
+
+    /** Gives what the command {@code info} prints. */
+    private static String info(ChildJvm jvm) {
+        return jvm.property("joclrs.cache_dir", null).variable("XDG_CACHE_HOME", "").run(0, CommandLine.class, "info");
+    }
+
+    private Path temporaryCache() throws IOException {
+        return root.resolve("jocl-rs-" + Files.getAttribute(root, "unix:uid"));
+    }
+
+    @Test
+    void withAnUnusableHomeTheLoaderAndTheRuntimeShareATemporaryCache() throws IOException {
+        String output = info(new ChildJvm().variable("HOME", "/dev/null").variable("TMPDIR", root));
+        ChildJvm.assertContains(output, temporaryCache().toString());
+        assertEquals(1, list(temporaryCache().resolve("lib")).size());
+    }
+
+    @Test
+    void withoutTheVariableTheHomeIsTheAccounts() throws IOException {
+        Path home = Paths.get(System.getProperty("user.home"));
+        String output = info(new ChildJvm().variable("HOME", "").variable("TMPDIR", root).property("user.home", root));
+        Path expected = Files.isWritable(home) ? home.resolve(".cache/jocl-rs") : temporaryCache();
+        ChildJvm.assertContains(output, expected.toString());
+        assertEquals(1, list(root.resolve(".cache/jocl-rs/lib")).size());
+    }
+
+    @Test
+    void aTemporaryCacheThatOthersCouldReplaceIsNotUsed() throws IOException {
+        ChildJvm jvm = new ChildJvm().variable("HOME", "/dev/null").variable("TMPDIR", root);
+        Path elsewhere = Files.createDirectory(root.resolve("elsewhere"));
+        Files.createSymbolicLink(temporaryCache(), elsewhere);
+        info(jvm);
+        assertEquals(Collections.emptyList(), list(elsewhere));
+
+        Files.delete(temporaryCache());
+        Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwxrwxrwx"));
+        info(jvm);
+        assertEquals(Collections.emptyList(), list(temporaryCache()));
     }
 
     @Test
@@ -117,14 +159,13 @@ class LoaderTest {
     }
 
     @Test
-    void stockJoclOnTheClassPathIsPointedOut() throws IOException {
-        Path marker = root.resolve("com/jogamp/opencl/llb/impl/CLDynamicLibraryBundleInfo.class");
-        Files.createDirectories(marker.getParent());
-        Files.createFile(marker);
+    void stockJoclOnTheClassPathIsPointedOut() {
+        String warning = "Exclude org.jogamp.jocl:jocl";
+        assertFalse(new ChildJvm().run(0, ChildJvm.ListPlatforms.class).contains(warning));
         List<String> classPath = ChildJvm.classPath();
-        classPath.add(root.toString());
+        classPath.add(System.getProperty("stockJar"));
         ChildJvm.assertContains(new ChildJvm().classPath(classPath).run(0, ChildJvm.ListPlatforms.class), LOADED,
-                "Exclude org.jogamp.jocl:jocl", root.toString());
+                warning, new File(System.getProperty("stockJar")).getName());
     }
 
     @Test

@@ -6,11 +6,13 @@ import dev.joclrs.internal.Startup;
 
 /** JOCL's binding to OpenCL 1.1. */
 public class CLImpl11 extends FlatBinding implements CL11 {
+    protected static final CLProcAddressTable11 addressTable = new CLProcAddressTable11();
+
     public static boolean isAvailable() {
         return Startup.isAvailable();
     }
 
     public static CLProcAddressTable11 getAddressTable() {
-        return new CLProcAddressTable11();
+        return addressTable;
     }
 }

@@ -6,11 +6,13 @@ import dev.joclrs.internal.Startup;
 
 /** JOCL's binding to OpenCL 1.2. */
 public class CLImpl12 extends FlatBinding implements CL12 {
+    protected static final CLProcAddressTable12 addressTable = new CLProcAddressTable12();
+
     public static boolean isAvailable() {
         return Startup.isAvailable();
     }
 
     public static CLProcAddressTable12 getAddressTable() {
-        return new CLProcAddressTable12();
+        return addressTable;
     }
 }

@@ -6,11 +6,13 @@ import dev.joclrs.internal.Startup;
 
 /** JOCL's binding to OpenCL 2.0. */
 public class CLImpl20 extends FlatBinding implements CL20 {
+    protected static final CLProcAddressTable20 addressTable = new CLProcAddressTable20();
+
     public static boolean isAvailable() {
         return Startup.isAvailable();
     }
 
     public static CLProcAddressTable20 getAddressTable() {
-        return new CLProcAddressTable20();
+        return addressTable;
     }
 }

@@ -6,12 +6,14 @@ import dev.joclrs.internal.Startup;
 
 /** JOCL's binding to OpenCL 1.1: {@code CLMemObjBinding} and its ten siblings. */
 public abstract class CLAbstractImpl extends Binding implements CLGL {
+    protected static final CLProcAddressTable addressTable = new CLProcAddressTable();
+
     public static boolean isAvailable() {
         return Startup.isAvailable();
     }
 
     public static CLProcAddressTable getCLProcAddressTable() {
         Startup.require();
-        return new CLProcAddressTable();
+        return addressTable;
     }
 }

@@ -1,11 +1,16 @@
 package com.jogamp.opencl.llb.impl;
 
+import com.jogamp.gluegen.runtime.FunctionAddressResolver;
 import com.jogamp.opencl.llb.gl.CLGL;
 import dev.joclrs.internal.FunctionTable;
 
-/** Says which functions {@link CLImpl} has. */
+/** The addresses of the C functions behind {@link CLImpl}. */
 public final class CLProcAddressTable extends FunctionTable {
     public CLProcAddressTable() {
         super(CLGL.class);
+    }
+
+    public CLProcAddressTable(FunctionAddressResolver resolver) {
+        super(CLGL.class, resolver);
     }
 }
