@@ -241,11 +241,13 @@ impl Class {
     }
 
     pub fn register(&self, env: &mut Env, name: &str) -> jni::errors::Result<()> {
+        // Given a name, the crate would ask the thread's context class loader, which may have another copy of us.
+        let class = env.find_class(JNIString::new(name))?;
         // SAFETY: `Native` derives an entry and its signature from the same types.
         unsafe {
             let methods =
                 self.0.iter().map(|(name, signature, entry)| NativeMethod::from_raw_parts(name, signature, *entry));
-            env.register_native_methods(JNIString::new(name), &methods.collect::<Vec<_>>())
+            env.register_native_methods(&class, &methods.collect::<Vec<_>>())
         }
     }
 }
