@@ -84,10 +84,11 @@ pub fn set_callback(
         CL_INVALID_VALUE,
         "no callback has this status",
     )?;
-    event.on_status(trigger, move |event, status| {
-        let handle = Handle::lend(event).expect("the event has a slot");
+    let handle = Handle::pin(&event)?;
+    event.on_status(trigger, move |_, status| {
         // SAFETY: the application's callback, with the arguments that OpenCL gives it.
-        unsafe { callback(handle.raw(), status, data.get()) }
+        unsafe { callback(handle.raw(), status, data.get()) };
+        handle.unpin();
     });
     Ok(())
 }

@@ -23,6 +23,8 @@ use std::sync::{Arc, Weak};
 
 pub struct Slot<T> {
     references: AtomicU32,
+    /// While there are any, the last release leaves the handle lent. Changed under the lock.
+    pins: AtomicU32,
     content: Mutex<Content<T>>,
 }
 
@@ -34,7 +36,7 @@ enum Content<T> {
 
 impl<T> Default for Slot<T> {
     fn default() -> Slot<T> {
-        Slot { references: AtomicU32::new(0), content: Mutex::new(Content::Vacant) }
+        Slot { references: AtomicU32::new(0), pins: AtomicU32::new(0), content: Mutex::new(Content::Vacant) }
     }
 }
 
@@ -136,9 +138,33 @@ impl<T: Object> Handle<T> {
         Ok(Handle(address.ok_or(error(CL_OUT_OF_HOST_MEMORY, "no room for another handle"))?, PhantomData))
     }
 
+    /// Keeps the handle valid beyond its last release, until [`Handle::unpin`].
+    pub fn pin(object: &Arc<T>) -> Result<Handle<T>> {
+        let handle = Self::reserve(object)?;
+        let slot = handle.slot()?;
+        let mut content = slot.content.lock();
+        slot.pins.fetch_add(1, AcqRel);
+        if let Content::Vacant = *content {
+            *content = Content::Lent(Arc::downgrade(object));
+        }
+        drop(content);
+        Ok(handle)
+    }
+
+    /// The caller keeps the object alive.
+    pub fn unpin(self) {
+        let slot = self.slot().expect("the handle was pinned");
+        let mut content = slot.content.lock();
+        if slot.pins.fetch_sub(1, AcqRel) == 1 && matches!(*content, Content::Lent(_)) {
+            *content = Content::Vacant;
+        }
+    }
+
     fn retire(address: usize) {
         let _hold = T::hold_off_forks();
-        *T::lane().get(address).expect("the slot was claimed").content.lock() = Content::Vacant;
+        let slot = T::lane().get(address).expect("the slot was claimed");
+        *slot.content.lock() = Content::Vacant;
+        slot.pins.store(0, Release);
         T::lane().free(address);
     }
 
@@ -219,7 +245,12 @@ impl<T: Object> Handle<T> {
         // A retain may have come between.
         let before = slot.references.fetch_update(AcqRel, Acquire, |count| count.checked_sub(1)).or(Err(T::INVALID))?;
         Ok(match (before == 1).then(|| mem::replace(&mut *content, Content::Vacant)) {
-            Some(Content::Held(object)) => Some(object),
+            Some(Content::Held(object)) => {
+                if slot.pins.load(Acquire) > 0 {
+                    *content = Content::Lent(Arc::downgrade(&object));
+                }
+                Some(object)
+            }
             _ => None,
         })
     }

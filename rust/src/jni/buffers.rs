@@ -138,6 +138,11 @@ impl List {
         self.0.as_deref().unwrap_or_default()
     }
 
+    /// Adds a pair to a list that came from [`Pointers::properties`].
+    pub fn add_property(&mut self, name: usize, value: usize) {
+        self.0.get_or_insert_with(|| SmallVec::from_slice(&[0])).insert_from_slice(0, &[name, value]);
+    }
+
     /// For any element type of a word's size.
     pub fn as_ptr<T>(&self) -> *const T {
         const { assert!(size_of::<T>() == size_of::<usize>()) };

@@ -1,13 +1,15 @@
 //! Finds the driver of a handle, and calls it.
 //!
 //! The built-in driver knows its own handles, stale ones too. A system driver would crash on a bad handle, so the
-//! registry counts the references that the application holds to each of theirs.
+//! [`registry`] judges theirs.
 //!
 //! The macros here are the only way into a driver. Their callers pass pointers from [`super::buffers`], checked
 //! for the length that the other arguments imply, and handles that are the driver's own ([`Driver::own`]).
 
-use super::buffers::{List, Pointers};
-use super::error::{Result, check, require};
+use super::buffers::{List, Pointers, Query};
+use super::error::{Result, require};
+use super::installed::Functions;
+use super::installed::registry::{self, Origin};
 use super::jvm::Frame;
 use super::native::{Argument, Outcome};
 use super::upcalls;
@@ -15,8 +17,6 @@ use crate::api;
 use jni::sys::jlong;
 use opencl_sys::cl_icd::{cl_icd_dispatch, clRetainContext_t};
 use opencl_sys::*;
-use parking_lot::RwLock;
-use std::collections::BTreeMap;
 use std::ffi::c_void;
 
 /// Calls a function, and gives what it returns. One that the driver lacks is `CL_INVALID_OPERATION`.
@@ -50,7 +50,7 @@ macro_rules! answer {
     ($driver:expr, $function:ident($($argument:expr),*), $query:ident) => {{
         let mut size = 0;
         $crate::jni::driver::run!($driver, $function($($argument,)* $query.name, $query.size, $query.value, &mut size))
-            .map(|()| size)
+            .map(|()| $driver.note_answer(&$query, size))
     }};
 }
 
@@ -66,18 +66,15 @@ macro_rules! ask {
 
 pub(super) use {answer, ask, call, create, run};
 
-/// A system platform's function table, or none for the built-in driver.
+/// A system platform's functions, or none for the built-in driver.
 #[derive(Clone, Copy)]
-pub struct Driver(Option<&'static cl_icd_dispatch>);
+pub struct Driver(Option<&'static Functions>);
 
-// SAFETY: the table never changes, and OpenCL's functions may be called from any thread.
-unsafe impl Send for Driver {}
-// SAFETY: as above.
-unsafe impl Sync for Driver {}
-
+/// One driver may have several platforms, whose handles it tells apart itself.
 impl PartialEq for Driver {
+    #[inline]
     fn eq(&self, other: &Driver) -> bool {
-        self.0.map(std::ptr::from_ref) == other.0.map(std::ptr::from_ref)
+        self.0.map(|functions| functions.vendor) == other.0.map(|functions| functions.vendor)
     }
 }
 
@@ -100,20 +97,29 @@ pub type Event = Handle<CL_INVALID_EVENT>;
 /// An allocation of shared virtual memory.
 pub type Shared = Handle<CL_INVALID_VALUE>;
 
-struct Entry {
-    driver: Driver,
-    /// `None` for platforms and root devices, which live for ever.
-    references: Option<usize>,
-}
-
-/// By address and kind.
-static REGISTRY: RwLock<BTreeMap<(usize, cl_int), Entry>> = RwLock::new(BTreeMap::new());
+/// The queries whose values are handles that the application may have released.
+const HANDLE_QUERIES: [u32; 14] = [
+    CL_DEVICE_PARENT_DEVICE,
+    CL_CONTEXT_DEVICES,
+    CL_QUEUE_CONTEXT,
+    CL_QUEUE_DEVICE,
+    CL_MEM_CONTEXT,
+    CL_MEM_ASSOCIATED_MEMOBJECT,
+    CL_IMAGE_BUFFER,
+    CL_SAMPLER_CONTEXT,
+    CL_PROGRAM_CONTEXT,
+    CL_PROGRAM_DEVICES,
+    CL_KERNEL_CONTEXT,
+    CL_KERNEL_PROGRAM,
+    CL_EVENT_CONTEXT,
+    CL_EVENT_COMMAND_QUEUE,
+];
 
 impl Driver {
     pub const BUILTIN: Driver = Driver(None);
 
-    pub fn system(table: &'static cl_icd_dispatch) -> Driver {
-        Driver(Some(table))
+    pub fn system(functions: &'static Functions) -> Driver {
+        Driver(Some(functions))
     }
 
     pub fn is_builtin(self) -> bool {
@@ -121,23 +127,51 @@ impl Driver {
     }
 
     pub fn table(self) -> &'static cl_icd_dispatch {
-        self.0.unwrap_or_else(api::dispatch_table)
+        self.0.map_or_else(api::dispatch_table, |functions| &functions.table)
+    }
+
+    pub fn installed(self) -> Option<&'static Functions> {
+        self.0
+    }
+
+    /// Lets the application use the handles in the `size` bytes that a query has just returned. Gives `size`.
+    #[inline]
+    pub fn note_answer(self, query: &Query, size: usize) -> usize {
+        #[inline(never)]
+        fn show_handles(name: u32, value: *const usize, size: usize) {
+            if HANDLE_QUERIES.contains(&name) && !value.is_null() {
+                // SAFETY: the driver has just written these bytes.
+                (0..size / size_of::<usize>())
+                    .for_each(|index| registry::show(unsafe { value.add(index).read_unaligned() }));
+            }
+        }
+        if !self.is_builtin() {
+            show_handles(query.name, query.value.cast(), size.min(query.size));
+        }
+        size
+    }
+
+    /// Frees the released objects that only waited for commands or for other objects.
+    pub fn sweep(self) {
+        if !self.is_builtin() {
+            registry::sweep();
+        }
     }
 
     /// Takes on an object that the driver has just made.
     pub fn adopt<const KIND: cl_int>(self, raw: *mut c_void) -> Handle<KIND> {
         upcalls::counted(raw, KIND, 1, true);
-        self.register(raw, Some(1))
+        self.register(raw, Origin::Java)
     }
 
     /// Takes on a platform or a root device.
     pub fn adopt_for_ever<const KIND: cl_int>(self, raw: *mut c_void) -> Handle<KIND> {
-        self.register(raw, None)
+        self.register(raw, Origin::Permanent)
     }
 
-    fn register<const KIND: cl_int>(self, raw: *mut c_void, references: Option<usize>) -> Handle<KIND> {
-        if !self.is_builtin() && !raw.is_null() {
-            REGISTRY.write().insert((raw as usize, KIND), Entry { driver: self, references });
+    fn register<const KIND: cl_int>(self, raw: *mut c_void, origin: Origin) -> Handle<KIND> {
+        if let Some(functions) = self.0.filter(|_| !raw.is_null()) {
+            registry::adopt(functions, raw as usize, KIND, origin);
         }
         Handle { driver: self, raw }
     }
@@ -165,7 +199,8 @@ impl<const KIND: cl_int> Handle<KIND> {
     #[inline]
     pub fn find(address: usize) -> Result<Self> {
         let raw = address as *mut c_void;
-        let driver = if api::owns(raw) { Driver::BUILTIN } else { system_driver(address, KIND).ok_or(KIND)? };
+        let driver =
+            if api::owns(raw) { Driver::BUILTIN } else { Driver::system(registry::find(address, KIND).ok_or(KIND)?) };
         Ok(Handle { driver, raw })
     }
 
@@ -182,33 +217,27 @@ impl<const KIND: cl_int> Handle<KIND> {
         self.release_with(self.counters()[1])
     }
 
-    pub fn retain_with(self, function: clRetainContext_t) -> Result<()> {
-        run!(@pointer function, (self.raw))?;
-        self.count(1)
-    }
-
-    pub fn release_with(self, function: clRetainContext_t) -> Result<()> {
-        require(function.is_some(), CL_INVALID_OPERATION)?;
-        // First, since the driver may reuse the address at once, and so that one of two racing releases fails.
-        self.count(-1)?;
-        check(call!(@pointer function, (self.raw)))
-    }
-
-    /// Changes the registry's count, and forgets the handle at 0.
     #[inline]
-    pub fn count(self, change: i32) -> Result<()> {
-        upcalls::counted(self.raw, KIND, change, false);
-        if self.driver.is_builtin() {
-            return Ok(());
-        }
-        let (mut registry, key) = (REGISTRY.write(), (self.raw as usize, KIND));
-        if let Some(references) = &mut registry.get_mut(&key).ok_or(KIND)?.references {
-            *references = references.saturating_add_signed(change as isize);
-            if *references == 0 {
-                registry.remove(&key);
+    pub fn retain_with(self, function: clRetainContext_t) -> Result<()> {
+        match self.driver.0 {
+            None => run!(@pointer function, (self.raw)),
+            Some(functions) => {
+                registry::retain(functions, self.raw as usize, KIND, function.ok_or(CL_INVALID_OPERATION)?)
             }
-        }
+        }?;
+        upcalls::counted(self.raw, KIND, 1, false);
         Ok(())
+    }
+
+    #[inline]
+    pub fn release_with(self, function: clRetainContext_t) -> Result<()> {
+        let release = function.ok_or(CL_INVALID_OPERATION)?;
+        // First, since the driver may reuse the address at once.
+        upcalls::counted(self.raw, KIND, -1, false);
+        match self.driver.0 {
+            None => run!(@pointer function, (self.raw)),
+            Some(functions) => registry::release(functions, self.raw as usize, KIND, release),
+        }
     }
 
     /// The functions that retain and release this kind.
@@ -228,8 +257,12 @@ impl<const KIND: cl_int> Handle<KIND> {
     }
 }
 
-fn system_driver(address: usize, kind: cl_int) -> Option<Driver> {
-    REGISTRY.read().get(&(address, kind)).map(|entry| entry.driver)
+impl Shared {
+    /// Comes before the driver frees the memory, since it may reuse the address at once.
+    pub fn forget(self) -> Result<()> {
+        upcalls::counted(self.raw, CL_INVALID_VALUE, -1, false);
+        if self.driver.is_builtin() { Ok(()) } else { registry::free(self.raw as usize) }
+    }
 }
 
 impl<const KIND: cl_int> Argument for Handle<KIND> {

@@ -1,10 +1,10 @@
-//! The native methods of `dev.joclrs.internal`: Java's arguments become C's, and go to a driver's function table.
+//! The native methods of `dev.joclrs.internal`: Java's arguments become C's, and go to a driver's functions.
 //!
 //! Invariants:
 //! - No pointer reaches a driver unless its Java buffer holds every byte that the call may touch, and that buffer
 //!   stays reachable until the driver is done with it.
-//! - No handle reaches a system driver unless that driver made it and the application still holds it. The built-in
-//!   driver checks its own.
+//! - No handle reaches a system driver unless Java holds it, or it has passed a probe ([`installed::registry`]). The
+//!   built-in driver checks its own.
 //! - No lock is held during a call into Java or into a driver, and no panic or exception crosses either border. Only
 //!   Flight Recorder hears of a compile under its kernel's lock.
 //!
@@ -17,6 +17,7 @@ mod driver;
 mod error;
 mod events;
 mod fields;
+mod installed;
 mod jvm;
 mod layout;
 mod mapped;

@@ -1,21 +1,18 @@
-//! The platforms that Java sees: the installed drivers', in the ICD loader's order, and then ours.
+//! The platforms that Java sees: the installed drivers', in their library's order, and then ours.
 //!
 //! JOCL's default platform is the first of those with the highest version, so in this order ours is the default only
 //! when it is alone.
 
-use super::buffers::Query;
+use super::buffers::{List, Query};
 use super::driver::{Driver, Platform, answer, run};
 use super::error::Result;
+use super::installed::{Functions, library, registry};
 use crate::settings::{self, Platforms};
-use libloading::Library;
-use opencl_sys::cl_icd::{cl_icd_dispatch, clGetPlatformIDs_t};
 use opencl_sys::*;
 use std::ffi::c_void;
-use std::mem::offset_of;
 use std::ptr::null_mut;
 use std::sync::LazyLock;
 
-const ICD_LOADER: &str = "libOpenCL.so.1";
 const OUR_NAME: &str = "jocl-rs";
 const OUR_VERSION: Version = (1, 2);
 
@@ -39,9 +36,17 @@ pub fn named_in(properties: &[usize]) -> Result<Option<Platform>> {
     named.map(|pair| Platform::find(pair[1])).try_fold(None, |first, next| next.map(|next| first.or(Some(next))))
 }
 
-/// The platform that a list of context properties names, or else the first one.
-pub fn for_context(properties: &[usize]) -> Result<Platform> {
-    named_in(properties)?.map_or_else(|| find(0), Ok)
+/// The platform that a list of context properties names, or else the first one. That is then added to the list, since
+/// an ICD loader's own choice may be one that we hide.
+pub fn for_context(properties: &mut List) -> Result<Platform> {
+    if let Some(platform) = named_in(properties.words())? {
+        return Ok(platform);
+    }
+    let first = find(0)?;
+    if !first.driver.is_builtin() {
+        properties.add_property(CL_CONTEXT_PLATFORM as usize, first.raw as usize);
+    }
+    Ok(first)
 }
 
 /// Whether an installed driver has a GPU.
@@ -71,60 +76,32 @@ fn offers_builtin(choice: Platforms, newest_installed: Option<Version>) -> bool 
 }
 
 fn installed() -> Vec<(Platform, Version)> {
-    // SAFETY: an ICD loader is made to be opened by any program.
-    let loader = match unsafe { Library::new(ICD_LOADER) } {
-        // Drivers start threads, so the loader is never closed.
-        Ok(loader) => Box::leak(Box::new(loader)),
-        Err(cause) => {
-            log::info!("no installed drivers: {ICD_LOADER}: {cause}");
-            return Vec::new();
-        }
-    };
-    // SAFETY: OpenCL gives the function this type.
-    let function = unsafe { loader.get::<clGetPlatformIDs_t>(c"clGetPlatformIDs") }.ok().and_then(|symbol| *symbol);
-    let platforms = list(|count, ids, total| run!(@pointer function, (count, ids, total)));
-    platforms.into_iter().filter_map(|raw| admit(raw).ok().flatten()).collect()
+    let Some(library) = library::open() else { return Vec::new() };
+    let exported = &*Box::leak(Box::new(Functions::exported_by(library)));
+    let platforms = list(|count, ids, total| run!(Driver::system(exported), clGetPlatformIDs(count, ids, total)));
+    platforms.into_iter().filter_map(|raw| admit(exported, raw).ok().flatten()).collect()
 }
 
 /// Registers an installed platform and its devices, unless it has none or is our own ICD.
-fn admit(raw: cl_platform_id) -> Result<Option<(Platform, Version)>> {
-    // SAFETY: the ICD loader listed the platform, and every table starts with the functions of OpenCL 1.0.
-    let oldest = Platform { driver: unsafe { driver_of(raw, (1, 0)) }, raw };
-    let version = parse_version(&text(oldest, CL_PLATFORM_VERSION)?).unwrap_or((1, 0));
-    if text(oldest, CL_PLATFORM_NAME)? == OUR_NAME {
+fn admit(exported: &'static Functions, raw: cl_platform_id) -> Result<Option<(Platform, Version)>> {
+    let platform = Platform { driver: Driver::system(exported), raw };
+    let version = parse_version(&text(platform, CL_PLATFORM_VERSION)?).unwrap_or((1, 0));
+    if text(platform, CL_PLATFORM_NAME)? == OUR_NAME {
         return Ok(None);
     }
-    let devices = [CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM].map(|kind| devices(oldest, kind)).concat();
+    let devices = [CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM].map(|kind| devices(platform, kind)).concat();
     if devices.is_empty() {
         return Ok(None);
     }
-    // SAFETY: the platform reports this version.
-    let driver = unsafe { driver_of(raw, version) };
+    let is_icd = text(platform, CL_PLATFORM_EXTENSIONS).is_ok_and(|all| all.split(' ').any(|it| it == "cl_khr_icd"));
+    let own = is_icd.then(|| exported.of_icd(raw as usize, version)).flatten();
+    let functions = own.map_or(exported, |own| Box::leak(Box::new(own)));
+    registry::add_driver(functions);
+    let driver = Driver::system(functions);
     for device in devices {
         driver.adopt_for_ever::<CL_INVALID_DEVICE>(device);
     }
     Ok(Some((driver.adopt_for_ever(raw), version)))
-}
-
-/// Copies the part of a platform's table that exists in `version`. The ICD loader would jump through an empty
-/// slot, or one beyond the table's end.
-///
-/// # Safety
-/// `platform` is an ICD's, of at least that version.
-unsafe fn driver_of(platform: cl_platform_id, version: Version) -> Driver {
-    let size = match version {
-        (3.., _) => offset_of!(cl_icd_dispatch, clSetContextDestructorCallback) + size_of::<usize>(),
-        (2, _) => offset_of!(cl_icd_dispatch, clGetKernelSubGroupInfoKHR),
-        (1, 2..) => offset_of!(cl_icd_dispatch, clCreateFromGLTexture) + size_of::<usize>(),
-        (1, 1) => offset_of!(cl_icd_dispatch, clCreateSubDevices),
-        _ => offset_of!(cl_icd_dispatch, clGetGLContextInfoKHR),
-    };
-    // SAFETY: an ICD's handle starts with a pointer to its table, and zeros are empty slots.
-    unsafe {
-        let table: &mut cl_icd_dispatch = Box::leak(Box::new(std::mem::zeroed()));
-        std::ptr::from_mut(table).cast::<u8>().copy_from(*platform.cast::<*const u8>(), size);
-        Driver::system(table)
-    }
 }
 
 /// All that a `clGet…IDs` function lists, which is nothing if it fails.

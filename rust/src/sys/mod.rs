@@ -5,5 +5,7 @@ pub mod folders;
 pub mod fork;
 pub mod host;
 pub mod memory;
+pub mod opencl_library;
 pub mod output;
+pub mod peek;
 pub mod sync;

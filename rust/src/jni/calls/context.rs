@@ -5,6 +5,7 @@ use crate::jni::buffers::{Pointers, Query};
 use crate::jni::driver::{Context, Device, Driver, Event, Queue, answer, create, run};
 use crate::jni::error::{Result, require};
 use crate::jni::events::{Events, enqueue, hand_over};
+use crate::jni::installed::registry;
 use crate::jni::jvm::Local;
 use crate::jni::native::Class;
 use crate::jni::{platforms, upcalls};
@@ -33,7 +34,7 @@ pub fn methods(class: &mut Class) {
         answer!(queue.driver, clGetCommandQueueInfo(queue.raw), query)
     });
     class.add(c"clFlush", |queue: Queue| run!(queue.driver, clFlush(queue.raw)));
-    class.add(c"clFinish", |queue: Queue| run!(queue.driver, clFinish(queue.raw)));
+    class.add(c"clFinish", |queue: Queue| run!(queue.driver, clFinish(queue.raw)).inspect(|()| queue.driver.sweep()));
     class.add(c"clEnqueueMarker", enqueue_marker);
     class.add(c"clEnqueueBarrier", |queue: Queue| run!(queue.driver, clEnqueueBarrier(queue.raw)));
     class.add(c"clEnqueueWaitForEvents", enqueue_wait_for_events);
@@ -69,8 +70,8 @@ fn create_context(properties: Pointers, count: u32, devices: Pointers, handler: 
 }
 
 fn create_context_from_type(properties: Pointers, kind: u64, handler: Local) -> Result<Context> {
-    let properties = properties.properties()?;
-    let driver = platforms::for_context(properties.words())?.driver;
+    let mut properties = properties.properties()?;
+    let driver = platforms::for_context(&mut properties)?.driver;
     super::platform::spare_needless_hint(driver, kind)?;
     with_handler(driver, handler, |notify, data| {
         create!(driver, clCreateContextFromType(properties.as_ptr(), kind, notify, data))
@@ -132,8 +133,17 @@ fn wait_for_events(count: u32, events: Pointers) -> Result<()> {
     run!(driver, clWaitForEvents(count, events.as_ptr()))
 }
 
+/// The event stays valid until the callback has returned, which the built-in driver sees to itself.
 fn set_event_callback(event: Event, trigger: i32, callback: Local) -> Result<()> {
+    unsafe extern "C" fn on_installed_driver(event: cl_event, status: cl_int, listener: *mut c_void) {
+        // SAFETY: the listener is lent below, and the driver calls once.
+        unsafe { upcalls::event_state_changed(event, status, listener) };
+        registry::callback_returned(event as usize);
+    }
     upcalls::lend(callback, |data| {
-        run!(event.driver, clSetEventCallback(event.raw, trigger, Some(upcalls::event_state_changed), data))
+        let register = |function| run!(event.driver, clSetEventCallback(event.raw, trigger, Some(function), data));
+        let Some(functions) = event.driver.installed() else { return register(upcalls::event_state_changed) };
+        registry::expect_callback(functions, event.raw as usize);
+        register(on_installed_driver).inspect_err(|_| registry::callback_returned(event.raw as usize))
     })
 }

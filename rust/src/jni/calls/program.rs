@@ -2,9 +2,10 @@
 
 use super::platform::list_handles;
 use crate::jni::buffers::{Buffer, Extent, Pointers, Query, Text};
-use crate::jni::driver::{Context, Kernel, Memory, Program, Queue, Sampler, answer, ask, create, run};
+use crate::jni::driver::{Context, Kernel, Program, Queue, answer, ask, create, run};
 use crate::jni::error::{Result, require};
 use crate::jni::events::{Events, enqueue};
+use crate::jni::installed::registry;
 use crate::jni::jvm::Local;
 use crate::jni::native::Class;
 use crate::jni::upcalls;
@@ -92,6 +93,8 @@ fn create_with_built_in_kernels(context: Context, count: u32, devices: Pointers,
 fn build(program: Program, count: u32, devices: Pointers, options: Text) -> Result<()> {
     let devices = program.driver.own_all::<CL_INVALID_DEVICE>(count, devices)?;
     let options = options.c_string().map_err(|_| CL_INVALID_BUILD_OPTIONS)?;
+    // A released kernel that is still held would forbid the build.
+    program.driver.sweep();
     run!(program.driver, clBuildProgram(program.raw, count, devices.as_ptr(), options.as_ptr(), None, null_mut()))
 }
 
@@ -106,13 +109,22 @@ fn set_argument(kernel: Kernel, index: u32, size: usize, value: Buffer, extent: 
 
 /// Only a kernel's signature tells a bad handle from a `long`, and a system driver need not disclose it.
 fn check_handle_argument(Kernel { driver, raw }: Kernel, index: u32, word: usize) -> Result<()> {
-    let known = Memory::find(word).map(|memory| memory.driver).or_else(|_| Sampler::find(word).map(|it| it.driver));
-    if word == 0 || known.is_ok_and(|owner| owner == driver) {
+    let is_held_by_java = |kind| driver.installed().is_some_and(|it| registry::is_in_use(it, word, kind));
+    if word == 0 || is_held_by_java(CL_INVALID_MEM_OBJECT) || is_held_by_java(CL_INVALID_SAMPLER) {
         return Ok(());
     }
+    let memory = || driver.own_or_null::<CL_INVALID_MEM_OBJECT>(word).map(drop);
+    let sampler = || driver.own_or_null::<CL_INVALID_SAMPLER>(word).map(drop);
     let space = || ask!(driver, clGetKernelArgInfo(raw, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER));
-    let space = space().map(|space| space as cl_kernel_arg_address_qualifier);
-    require(!matches!(space, Ok(CL_KERNEL_ARG_ADDRESS_GLOBAL | CL_KERNEL_ARG_ADDRESS_CONSTANT)), CL_INVALID_MEM_OBJECT)
+    let type_name =
+        || Query::text(CL_KERNEL_ARG_TYPE_NAME, |query| answer!(driver, clGetKernelArgInfo(raw, index), query));
+    match space().map(|space| space as cl_kernel_arg_address_qualifier) {
+        Ok(CL_KERNEL_ARG_ADDRESS_GLOBAL | CL_KERNEL_ARG_ADDRESS_CONSTANT) => memory(),
+        Ok(_) if type_name().is_ok_and(|name| name == "sampler_t") => sampler(),
+        // A number is hardly ever the address of a released object by chance.
+        Err(_) if registry::was_released(word) => sampler().or_else(|_| memory()),
+        _ => Ok(()),
+    }
 }
 
 fn enqueue_range(

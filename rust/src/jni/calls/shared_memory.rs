@@ -37,7 +37,7 @@ pub fn methods(class: &mut Class) {
 fn free(context: Context, memory: Buffer, _: Extent) -> Result<()> {
     let memory = Shared::find(memory.base() as usize)?;
     let address = context.driver.own(memory)?;
-    memory.count(-1)?;
+    memory.forget()?;
     call!(context.driver, clSVMFree(context.raw, address));
     Ok(())
 }
@@ -52,7 +52,7 @@ fn enqueue_free(queue: Queue, count: u32, allocations: Pointers, events: Events)
     }?;
     events.submit(queue, |waits, wait_list, event| {
         // First, as for any release.
-        list.words().iter().try_for_each(|&address| Shared { driver, raw: address as *mut c_void }.count(-1))?;
+        list.words().iter().try_for_each(|&address| Shared { driver, raw: address as *mut c_void }.forget())?;
         let addresses = list.as_ptr::<*mut c_void>().cast_mut();
         run!(driver, clEnqueueSVMFree(queue.raw, count, addresses, None, null_mut(), waits, wait_list, event))
     })

@@ -59,6 +59,7 @@ fn object_info(memory: Memory) -> Result<usize> {
 }
 
 fn context_info(properties: Pointers, query: Query) -> Result<usize> {
-    let properties = properties.properties()?;
-    answer!(platforms::for_context(properties.words())?.driver, clGetGLContextInfoKHR(properties.as_ptr()), query)
+    let mut properties = properties.properties()?;
+    let driver = platforms::for_context(&mut properties)?.driver;
+    answer!(driver, clGetGLContextInfoKHR(properties.as_ptr()), query)
 }

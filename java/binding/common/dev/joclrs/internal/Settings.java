@@ -28,6 +28,7 @@ final class Settings {
                 set(utf8(property.substring(PREFIX.length())), utf8(value));
             }
         }
+        searchIn(utf8(LibraryPath.folders()));
         start();
         started = true;
     }
@@ -50,6 +51,8 @@ final class Settings {
     private static native int set(byte[] name, byte[] value);
 
     private static native byte[] get(byte[] name);
+
+    private static native int searchIn(byte[] folders);
 
     private static native int start();
 
