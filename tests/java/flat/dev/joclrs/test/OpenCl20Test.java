@@ -31,6 +31,18 @@ class OpenCl20Test extends OnDevice {
 
     @Test
     @Tag(SYSTEM_DRIVER)
+    void directPropertiesPassAsTheirBytes() {
+        ByteBuffer properties = bytes(24).putLong(0, CL.CL_QUEUE_PROPERTIES).putLong(8, CL.CL_QUEUE_PROFILING_ENABLE);
+        long own = cl20.clCreateCommandQueueWithProperties(context.ID, device.ID,
+                ByteOrderTest.bigEndian(properties).asLongBuffer(), null);
+        ByteBuffer value = bytes(8);
+        ok(cl.clGetCommandQueueInfo(own, CL.CL_QUEUE_PROPERTIES, 8, value, null));
+        assertEquals(CL.CL_QUEUE_PROFILING_ENABLE, value.getLong(0));
+        ok(cl.clReleaseCommandQueue(own));
+    }
+
+    @Test
+    @Tag(SYSTEM_DRIVER)
     void sharedVirtualMemoryPassesThrough() {
         long[] properties = {CL.CL_QUEUE_PROPERTIES, CL.CL_QUEUE_PROFILING_ENABLE, 0};
         long own = made(cl20.clCreateCommandQueueWithProperties(context.ID, device.ID, properties, 0, error, 0));
