@@ -3,6 +3,7 @@
 //! To order several platforms, the ICD loader ocl-icd first counts each one's GPUs, and then its CPUs. So if the
 //! process's first search only counts GPUs, the line is put off until its exit, and finding the device cancels it.
 
+use crate::sys::exit;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 static HAS_SEARCHED: AtomicBool = AtomicBool::new(false);
@@ -18,14 +19,11 @@ pub fn asked_in_vain(is_only_counting: bool) {
         return log_once();
     }
     IS_DUE_AT_EXIT.store(true, Relaxed);
-    // SAFETY: the library is never unloaded.
-    unsafe { libc::atexit(at_exit) };
-}
-
-extern "C" fn at_exit() {
-    if IS_DUE_AT_EXIT.load(Relaxed) {
-        let _ = std::panic::catch_unwind(log_once);
-    }
+    exit::set_last_step(|| {
+        if IS_DUE_AT_EXIT.load(Relaxed) {
+            log_once();
+        }
+    });
 }
 
 fn log_once() {

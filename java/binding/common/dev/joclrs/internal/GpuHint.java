@@ -56,7 +56,9 @@ public final class GpuHint {
         if (count > 0) {
             PointerBuffer platforms = PointerBuffer.allocateDirect(count);
             PlatformCalls.getPlatformIds(count, platforms);
-            PlatformCalls.getDeviceIds(platforms.get(count - 1), CL.CL_DEVICE_TYPE_GPU, 0, null);
+            // With room for a device, since the driver takes a mere count for the ICD loader's.
+            PointerBuffer device = PointerBuffer.allocateDirect(1);
+            PlatformCalls.getDeviceIds(platforms.get(count - 1), CL.CL_DEVICE_TYPE_GPU, 1, device);
         }
     }
 }
