@@ -23,7 +23,6 @@ mod layout;
 mod mapped;
 mod native;
 mod platforms;
-mod slots;
 mod upcalls;
 
 use jni::strings::JNIString;

@@ -3,8 +3,9 @@
 use crate::jni::buffers::{Pointers, Query, Text};
 use crate::jni::driver::{Device, Driver, Platform, answer, ask, call, run};
 use crate::jni::error::{Result, require};
+use crate::jni::installed::address_in;
 use crate::jni::native::Class;
-use crate::jni::{platforms, slots};
+use crate::jni::platforms;
 use crate::settings::{self, DeviceType};
 use opencl_sys::*;
 use std::ffi::{CStr, c_char, c_void};
@@ -99,7 +100,7 @@ fn get_function(name: Text) -> Result<usize> {
     require(!name.as_ptr().is_null(), CL_INVALID_VALUE)?;
     let platform = platforms::find(0);
     let drivers = platform.iter().map(|platform| platform.driver).chain([Driver::BUILTIN]);
-    match drivers.filter_map(|driver| slots::address(driver.table(), &text)).next() {
+    match drivers.filter_map(|driver| address_in(driver.table(), &text)).next() {
         Some(address) => Ok(address),
         None => Ok(extension_address(platform?, name.as_ptr())? as usize),
     }

@@ -113,8 +113,7 @@ impl Functions {
     /// Those that a platform with `cl_khr_icd` has, at this version of OpenCL. None if it has no table after all.
     pub fn of_icd(&self, platform: usize, version: (u32, u32)) -> Option<Functions> {
         let (vendor, [table]) = (Vendor::of(platform)?, peek::words(platform)?);
-        // SAFETY: a table is a row of pointers.
-        let mut slots: [usize; SLOTS] = unsafe { std::mem::transmute_copy(&self.table) };
+        let mut slots = slots_of(&self.table);
         slots[slots_in(version)..].fill(0);
         if vendor.dispatch_data == 0 {
             // A layer may supply what the driver lacks, so the application gets to try.
@@ -127,6 +126,17 @@ impl Functions {
         }
         Some(Functions { table: table_of(slots), vendor: Some(vendor) })
     }
+}
+
+/// For JOCL's tables of addresses. `None` for an empty slot, and for a function that the binding doesn't know.
+pub fn address_in(table: &cl_icd_dispatch, name: &str) -> Option<usize> {
+    let &(_, slot) = UNPROMPTED.iter().chain(PROMPTED).find(|(known, _)| *known == name)?;
+    Some(slots_of(table)[slot]).filter(|&address| address != 0)
+}
+
+fn slots_of(table: &cl_icd_dispatch) -> [usize; SLOTS] {
+    // SAFETY: a table is a row of pointers.
+    unsafe { std::mem::transmute_copy(table) }
 }
 
 fn table_of(slots: [usize; SLOTS]) -> cl_icd_dispatch {

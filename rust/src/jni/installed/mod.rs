@@ -5,4 +5,4 @@ pub mod library;
 mod probe;
 pub mod registry;
 
-pub use functions::Functions;
+pub use functions::{Functions, address_in};
