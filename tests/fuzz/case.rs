@@ -1,58 +1,84 @@
-//! All that a seed decides besides the kernel's text: the index space, the options and the memory.
+//! All that a seed decides besides the kernel's text and data: its theme, the index space and the options.
 
+use crate::device::{Range, Safety};
 use fastrand::Rng;
-use jocl_rs::compiler::{NdRange, Safety};
 
-/// The length of every input. It exceeds each index that a portable kernel forms.
-pub const INPUT_LENGTH: usize = 4096;
-/// The cells for each kind of atomic operation.
-pub const CELLS: usize = 8;
-/// The most words that a work-item reports at its end.
-pub const RESULT_WORDS: usize = 24;
-/// Bytes on each side of a buffer, which no kernel may change.
-pub const MARGIN: usize = 256;
-const MARGIN_BYTE: u8 = 0xa5;
+/// The seeds below this have full-sized kernels of every kind of statement, and run on every number of lanes.
+pub const THOROUGH_SEEDS: u64 = 60;
 const MOST_ITEMS: usize = 700;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Theme {
+    /// Every kind of statement.
+    Mixed,
+    /// Little but long loops, often on one work-item or one lane, where a loop vectorizer takes them.
+    Loops,
+    /// A short kernel on so many work-items, and so often, that the tuner tries other code.
+    Repeated,
+}
 
 #[derive(Debug)]
 pub struct Case {
     pub seed: u64,
+    pub theme: Theme,
     /// OpenCL defines all that the kernel does. Otherwise it relies on what only we define: stray indices, division
     /// by zero, overflow, and barriers that some work-items have left.
     pub portable: bool,
-    pub range: NdRange,
+    pub range: Range,
     pub safety: Safety,
     pub cpu: Option<&'static str>,
+    /// The lane counts to run on, written as in `FUZZ_LANES`.
+    pub lanes: &'static str,
     /// The kernel's one scalar argument, `n`.
     pub n: i32,
-}
-
-/// A kernel parameter and its memory, margins included.
-#[derive(Clone, PartialEq)]
-pub struct Buffer {
-    pub declaration: &'static str,
-    words: Vec<u128>,
-    pub size: usize,
+    /// What `n` changes to between repeated launches.
+    pub other_n: i32,
 }
 
 impl Case {
     pub fn new(seed: u64) -> Case {
         let mut rng = Rng::with_seed(seed);
-        let portable = rng.u8(..3) != 0;
-        let range = loop {
-            let range = random_range(&mut rng, portable);
-            if range.global.iter().product::<usize>() <= MOST_ITEMS {
-                break range;
-            }
+        let theme = match rng.u8(..32) {
+            _ if seed < THOROUGH_SEEDS => Theme::Mixed,
+            0 => Theme::Repeated,
+            1..13 => Theme::Loops,
+            _ => Theme::Mixed,
         };
-        let modes: &[Safety] = if portable { &[Safety::Guard, Safety::Strict, Safety::Off] } else { &[Safety::Guard] };
+        let portable = rng.u8(..if theme == Theme::Mixed { 3 } else { 6 }) != 0;
+        let range = match theme {
+            Theme::Repeated => large_range(&mut rng),
+            Theme::Loops if portable && rng.bool() => {
+                Range { dimensions: 1, offset: [0; 3], global: [1; 3], local: Some([1; 3]) }
+            }
+            _ => std::iter::repeat_with(|| random_range(&mut rng, portable))
+                .find(|range| range.global.iter().product::<usize>() <= MOST_ITEMS)
+                .expect("an endless search"),
+        };
+        let modes: &[Safety] = match theme {
+            _ if !portable => &[Safety::Guard],
+            // The tuner leaves strict launches alone.
+            Theme::Repeated => &[Safety::Guard, Safety::Guard, Safety::Off],
+            _ => &[Safety::Guard, Safety::Guard, Safety::Strict, Safety::Off],
+        };
+        let lanes: &[&str] = match theme {
+            _ if seed < THOROUGH_SEEDS => &["4,8,16,32,auto,1"],
+            Theme::Repeated => &["auto"],
+            _ if !portable => &["4", "8", "16", "32", "auto"],
+            Theme::Loops if range.global == [1; 3] => &["auto"],
+            Theme::Loops => &["1", "1", "8", "auto", "auto"],
+            Theme::Mixed => &["1", "4", "8", "16", "32", "auto", "auto"],
+        };
+        let n = rng.i32(1..60);
         Case {
             seed,
+            theme,
             portable,
             range,
             safety: pick(&mut rng, modes),
             cpu: pick(&mut rng, &[None, None, Some("haswell"), Some("x86-64-v2")]),
-            n: rng.i32(1..60),
+            lanes: pick(&mut rng, lanes),
+            n,
+            other_n: (n + rng.i32(0..58)) % 59 + 1,
         }
     }
 
@@ -60,51 +86,23 @@ impl Case {
         self.range.global.iter().product()
     }
 
-    pub fn buffers(&self) -> Vec<Buffer> {
-        let mut rng = Rng::with_seed(!self.seed);
-        let items = self.items();
-        let integers = |bytes: usize| move |rng: &mut Rng| integer(rng, bytes);
-        vec![
-            Buffer::new("global const uchar *in8", INPUT_LENGTH, &mut rng, integers(1)),
-            Buffer::new("global const short *in16", INPUT_LENGTH, &mut rng, integers(2)),
-            Buffer::new("global const int *in32", INPUT_LENGTH, &mut rng, integers(4)),
-            Buffer::new("global const int *other32", INPUT_LENGTH, &mut rng, integers(4)),
-            Buffer::new("global const ulong *in64", INPUT_LENGTH, &mut rng, integers(8)),
-            Buffer::new("global const float *inf", INPUT_LENGTH, &mut rng, |r| (real(r) as f32).to_ne_bytes().into()),
-            Buffer::new("constant double *ind", INPUT_LENGTH, &mut rng, |rng| real(rng).to_ne_bytes().into()),
-            Buffer::new("global int *dense", items, &mut rng, integers(4)),
-            Buffer::new("global uchar *triples", 3 * items, &mut rng, integers(1)),
-            Buffer::new("global uint *quads", 4 * items, &mut rng, integers(4)),
-            Buffer::new("global long *scattered", items, &mut rng, integers(8)),
-            Buffer::new("global int *flags", CELLS, &mut rng, integers(4)),
-            Buffer::new("volatile global int *cells", 8 * CELLS, &mut rng, integers(4)),
-            Buffer::new("volatile global long *wide", 8 * CELLS, &mut rng, integers(8)),
-            Buffer::new("global ulong *results", RESULT_WORDS * items, &mut rng, |_| vec![0; 8]),
-        ]
-    }
-}
-
-impl Buffer {
-    fn new(declaration: &'static str, length: usize, rng: &mut Rng, element: impl Fn(&mut Rng) -> Vec<u8>) -> Buffer {
-        let mut bytes = vec![MARGIN_BYTE; MARGIN];
-        (0..length).for_each(|_| bytes.extend(element(rng)));
-        let size = bytes.len() - MARGIN;
-        bytes.resize(bytes.len() + MARGIN, MARGIN_BYTE);
-        let words = bytes.as_chunks().0.iter().map(|word| u128::from_ne_bytes(*word)).collect();
-        Buffer { declaration, words, size }
+    /// The length of every input. It exceeds each index that a portable kernel forms.
+    pub fn input_length(&self) -> usize {
+        4096 + if self.items() > MOST_ITEMS { 4 * self.items() } else { 0 }
     }
 
-    /// The first element, which is 16-byte aligned.
-    pub fn start(&mut self) -> *mut u8 {
-        self.words.as_mut_ptr().cast::<u8>().wrapping_add(MARGIN)
+    /// The elements of `rows` that each work-item has to itself.
+    pub fn row_length(&self) -> usize {
+        match self.items() {
+            ..=64 => 512,
+            65..=MOST_ITEMS => 32,
+            _ => 4,
+        }
     }
 
-    pub fn has_intact_margins(&self) -> bool {
-        self.bytes().take(MARGIN).chain(self.bytes().skip(MARGIN + self.size)).all(|byte| byte == MARGIN_BYTE)
-    }
-
-    pub fn bytes(&self) -> impl Iterator<Item = u8> {
-        self.words.iter().flat_map(|word| word.to_ne_bytes())
+    /// The words that a work-item reports at its end.
+    pub fn result_words(&self) -> usize {
+        if self.theme == Theme::Repeated { 1 } else { 24 }
     }
 }
 
@@ -112,7 +110,7 @@ pub fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())].clone()
 }
 
-fn random_range(rng: &mut Rng, portable: bool) -> NdRange {
+fn random_range(rng: &mut Rng, portable: bool) -> Range {
     let dimensions = pick(rng, &[1, 1, 2, 2, 3]);
     let (mut offset, mut global, mut local) = ([0; 3], [1; 3], [1; 3]);
     for axis in 0..dimensions {
@@ -130,24 +128,20 @@ fn random_range(rng: &mut Rng, portable: bool) -> NdRange {
         // An `int` or `uint` id wraps inside the range.
         offset[0] = pick(rng, &[1 << 31, 1 << 32]) - 5;
     }
-    NdRange { dimensions: dimensions as u32, offset, global, local: (rng.u8(..4) != 0).then_some(local) }
+    Range { dimensions: dimensions as u32, offset, global, local: (rng.u8(..4) != 0).then_some(local) }
 }
 
-/// Mostly small, so that comparisons go both ways, with the extremes among the rest.
-fn integer(rng: &mut Rng, bytes: usize) -> Vec<u8> {
-    let sign_bit = 1u64 << (8 * bytes - 1);
-    let value = match rng.u8(..10) {
-        0..5 => rng.i64(-4..20) as u64,
-        5 => pick(rng, &[0, u64::MAX, sign_bit, sign_bit - 1]),
-        _ => rng.u64(..),
-    };
-    value.to_le_bytes()[..bytes].to_vec()
-}
-
-fn real(rng: &mut Rng) -> f64 {
-    match rng.u8(..40) {
-        0 => pick(rng, &[0.0, -0.0, f64::INFINITY, f64::NAN, 1e20, -3e9]),
-        1..12 => f64::from(rng.i8(-8..8)) / 2.0,
-        _ => rng.f64() * 200.0 - 100.0,
-    }
+/// Has the 32,768 work-items from which the second launch already gets specialised code.
+fn large_range(rng: &mut Rng) -> Range {
+    let (dimensions, global, local) = pick(
+        rng,
+        &[
+            (1, [32768, 1, 1], [64, 1, 1]),
+            (1, [33003, 1, 1], [57, 1, 1]),
+            (2, [256, 128, 1], [16, 4, 1]),
+            (2, [100, 333, 1], [20, 3, 1]),
+            (3, [70, 30, 16], [7, 2, 2]),
+        ],
+    );
+    Range { dimensions, offset: [pick(rng, &[0, 0, 37]), 0, 0], global, local: (rng.u8(..3) == 0).then_some(local) }
 }

@@ -3,7 +3,7 @@
 //! A child serves many cases, since a peer takes longer to start than to run one. Requests and answers end in a NUL.
 
 use crate::case::Case;
-use crate::{compare, reducible};
+use crate::{compare, reducible, tally};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::process::{ChildStdout, Command, Stdio};
@@ -27,20 +27,29 @@ struct Child {
 
 static IDLE: Mutex<Vec<Child>> = Mutex::new(Vec::new());
 
-pub fn failure_of(seed: u64, text: &str, lanes: &str) -> Option<String> {
+pub struct Answer {
+    /// The kinds of code that ran, as [`tally::take`] gives them.
+    pub kinds: String,
+    pub failure: Option<String>,
+}
+
+pub fn ask(seed: u64, text: &str, lanes: &str) -> Answer {
     let idle = IDLE.lock().expect("no panic under the lock").pop();
     let mut child = idle.unwrap_or_else(Child::start);
     let request = format!("{seed} {lanes}\n{}\0", reducible::source(text));
     child.process.stdin.as_mut().expect("a pipe").write_all(request.as_bytes()).expect("the child reads");
-    let Some(answer) = receive(&mut child.answers) else { return Some(child.describe_crash()) };
+    let Some(answer) = receive(&mut child.answers) else {
+        return Answer { kinds: String::new(), failure: Some(child.describe_crash()) };
+    };
+    let (kinds, failure) = answer.split_once('\n').expect("a first line");
     child.cases += 1;
     // A failure may have damaged the child's memory.
-    if answer.is_empty() && child.cases < CASES_PER_CHILD {
+    if failure.is_empty() && child.cases < CASES_PER_CHILD {
         IDLE.lock().expect("no panic under the lock").push(child);
     } else {
         child.process.wait().expect("the child ends with its input");
     }
-    Some(answer).filter(|failure| !failure.is_empty())
+    Answer { kinds: kinds.to_owned(), failure: (!failure.is_empty()).then(|| failure.to_owned()) }
 }
 
 impl Child {
@@ -76,18 +85,20 @@ pub fn is_this_process() -> bool {
 }
 
 pub fn serve() {
+    crate::device::listen();
     while let Some(request) = receive(&mut io::stdin().lock()) {
         let (head, source) = request.split_once('\n').expect("a first line");
         let (seed, lanes) = head.split_once(' ').expect("a seed and lanes");
         let lanes: Vec<_> = lanes
-            .split_terminator(',')
+            .split(',')
+            .filter(|lanes| !lanes.is_empty())
             .map(|lanes| (lanes != "auto").then(|| lanes.parse().expect("FUZZ_LANES holds numbers and `auto`")))
             .collect();
         limit_processor_time();
         eprint!("\0");
         let case = Case::new(seed.parse().expect("a seed"));
         let failure = compare::check(&case, source, &lanes, env::var_os("FUZZ_PEER").is_some()).err();
-        print!("{}\0", failure.unwrap_or_default());
+        print!("{}\n{}\0", tally::take(), failure.unwrap_or_default());
         io::stdout().flush().expect("the parent reads");
     }
 }

@@ -1,69 +1,106 @@
-//! Runs one kernel in every form, and compares the memory that each leaves.
+//! Runs one kernel in each form asked for, and compares the memory that it leaves with what it should.
 
-use crate::case::{Buffer, Case, MARGIN};
+use crate::case::{Case, Theme};
+use crate::device::{Activity, Kernel, Run};
+use crate::memory::{self, Buffer};
 use crate::peer;
-use jocl_rs::compiler::{Argument, Kernel, Launch, LaunchOptions, MemoryView, Program, check_cpu};
+use crate::reference::Reference;
+use crate::tally::note;
+use std::time::Duration;
+
+/// Bounds the wait for a verdict on a kernel that takes next to no time.
+const MOST_LAUNCHES_PER_RIVAL: usize = 60;
+
+struct Comparison<'a> {
+    case: &'a Case,
+    kernel: &'a Kernel,
+    initial: &'a [Buffer],
+    /// For each value of `n`.
+    expected: Vec<(i32, Vec<Buffer>)>,
+    actual: Vec<Buffer>,
+}
 
 /// The error is `kind: details`.
 pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: bool) -> Result<(), String> {
-    let built = Program::build(source.as_bytes(), b"-w").map_err(|error| format!("build: {error:?}"))?;
-    let kernel = built.program.kernels().first().ok_or("build: no kernel")?;
-    let initial = case.buffers();
-    let reference = run(case, kernel, Some(1), false, initial.clone())?;
+    let (kernel, initial) = (Kernel::build(source)?, memory::initial(case));
+    let expected = expected(case, source, &kernel, &initial)?;
+    let mut comparison = Comparison { case, kernel: &kernel, initial: &initial, expected, actual: initial.clone() };
+    note(format!("theme: {:?}", case.theme));
+    note(format!("safety: {:?}", case.safety));
     for (index, &lanes) in lane_counts.iter().enumerate() {
-        let hot = (index + case.n as usize).is_multiple_of(2);
-        same(&reference, &run(case, kernel, lanes, hot, initial.clone())?)
-            .map_err(|difference| format!("lanes differ: on {lanes:?} lanes, hot {hot}, {difference}"))?;
+        let run = Run { lanes, hot: false, n: case.n, pause: Duration::ZERO };
+        if case.theme == Theme::Repeated {
+            comparison.repeat(run)?;
+        } else {
+            let hot = (index + case.n as usize).is_multiple_of(2);
+            note(if hot { "code: hot" } else { "code: first launch's" });
+            comparison.launch(Run { hot, ..run })?;
+        }
     }
     if with_peer && case.portable {
         eprintln!("ours agree; a crash from here on is the peer's");
-        let mut buffers = initial;
+        let mut buffers = initial.clone();
         peer::run(case, source, &mut buffers).map_err(|error| format!("peer failed: {error}"))?;
-        same(&reference, &buffers).map_err(|difference| format!("peer differs: {difference}"))?;
+        memory::compare(&comparison.expected[0].1, &buffers).map_err(|error| format!("peer differs: {error}"))?;
     }
     Ok(())
 }
 
-fn run(
-    case: &Case,
-    kernel: &Kernel,
-    lanes: Option<u32>,
-    hot: bool,
-    mut buffers: Vec<Buffer>,
-) -> Result<Vec<Buffer>, String> {
-    let n = case.n.to_ne_bytes();
-    let mut arguments: Vec<Argument> = buffers
-        .iter_mut()
-        .map(|buffer| MemoryView { address: buffer.start() as usize, size: buffer.size, read_only: false })
-        .map(Argument::Buffer)
-        .collect();
-    arguments.push(Argument::Value(&n));
-    let cpu = case.cpu.filter(|name| check_cpu(name).is_ok());
-    let options = LaunchOptions { safety: case.safety, cpu, lanes, hot, ..LaunchOptions::default() };
-    // SAFETY: `buffers` owns the memory, and is not touched until the last run below has returned.
-    let launch = unsafe { Launch::new(kernel, &case.range, &arguments, &options) }
-        .map_err(|error| format!("launch: on {lanes:?} lanes, {error:?}"))?;
-    // Out of order, as a pool of threads might take them.
-    launch.run(launch.units() / 3..launch.units());
-    launch.run(0..launch.units() / 3);
-
-    let outcome = launch.finish();
-    if outcome.failed || (case.portable && outcome.report.is_some()) {
-        return Err(format!("fault: on {lanes:?} lanes, {outcome:?}"));
-    }
-    match buffers.iter().find(|buffer| !buffer.has_intact_margins()) {
-        Some(buffer) => Err(format!("overrun: on {lanes:?} lanes, a write beside `{}`", buffer.declaration)),
-        None => Ok(buffers),
-    }
-}
-
-fn same(reference: &[Buffer], actual: &[Buffer]) -> Result<(), String> {
-    for (reference, actual) in reference.iter().zip(actual).filter(|(reference, actual)| reference != actual) {
-        let mut pairs = reference.bytes().zip(actual.bytes()).skip(MARGIN).enumerate();
-        if let Some((offset, (expected, found))) = pairs.find(|(_, (expected, found))| expected != found) {
-            let name = actual.declaration;
-            return Err(format!("byte {offset} of `{name}` is {found:#04x}; one lane gives {expected:#04x}"));
+fn expected(case: &Case, source: &str, kernel: &Kernel, initial: &[Buffer]) -> Result<Vec<(i32, Vec<Buffer>)>, String> {
+    let reference = case.portable.then(|| Reference::build(source)).transpose()?;
+    note(if case.portable { "reference: g++" } else { "reference: one lane" });
+    let after = |n| {
+        let mut buffers = initial.to_vec();
+        if let Some(reference) = &reference {
+            reference.run(case, n, &mut buffers);
+        } else {
+            kernel.launch(case, Run { lanes: Some(1), hot: false, n, pause: Duration::ZERO }, &mut buffers)?;
         }
+        memory::check_canaries(&buffers).map_err(|error| format!("overrun in the reference: {error}"))?;
+        Ok((n, buffers))
+    };
+    [case.n].into_iter().chain((case.theme == Theme::Repeated).then_some(case.other_n)).map(after).collect()
+}
+
+impl Comparison<'_> {
+    fn launch(&mut self, run: Run) -> Result<Activity, String> {
+        memory::reset(&mut self.actual, self.initial);
+        let activity = self.kernel.launch(self.case, run, &mut self.actual)?;
+        memory::check_canaries(&self.actual).map_err(|error| format!("overrun: {run:?}, {error}"))?;
+        let (_, expected) = self.expected.iter().find(|(n, _)| *n == run.n).expect("one of the case's values");
+        memory::compare(expected, &self.actual).map_err(|error| format!("wrong result: {run:?}, {error}"))?;
+        Ok(activity)
     }
-    Ok(())
+
+    /// Lets the tuner try its rivals with `n` steady, then with another `n`, and changes that once more.
+    fn repeat(&mut self, first: Run) -> Result<(), String> {
+        let mut compile_time = self.launch(first)?.compile_time.unwrap_or_default();
+        // The tuner waits for twice a kernel's compile time, and for twice that after a withdrawal.
+        for (n, patience, rivals) in [(first.n, 2, 3), (self.case.other_n, 4, 1)] {
+            let run = Run { n, ..first };
+            for _ in 0..rivals {
+                let mut rival = self.launch(run)?.compile_time;
+                if rival.is_none() {
+                    self.launch(Run { pause: patience * compile_time, ..run })?;
+                    rival = self.launch(run)?.compile_time;
+                }
+                let Some(time) = rival else { break };
+                compile_time = compile_time.max(time);
+                if !self.launch_until_verdict(run)? {
+                    break;
+                }
+            }
+        }
+        self.launch(first).map(drop)
+    }
+
+    fn launch_until_verdict(&mut self, run: Run) -> Result<bool, String> {
+        for _ in 0..MOST_LAUNCHES_PER_RIVAL {
+            if self.launch(run)?.has_verdict {
+                return Ok(true);
+            }
+        }
+        note("tuner: a rival that got no verdict");
+        Ok(false)
+    }
 }

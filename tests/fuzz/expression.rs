@@ -1,6 +1,5 @@
 //! Random expressions. None has a side effect, and each has exactly the type that was asked for.
 
-use crate::case::INPUT_LENGTH;
 use crate::function::Generator;
 use crate::reducible::replaceable;
 use crate::statement::NESTING;
@@ -85,13 +84,13 @@ impl Generator<'_> {
         let (small, counter) = (self.rng.u8(..9), self.rng.usize(..NESTING));
         if self.dares() {
             return match self.rng.u8(..4) {
-                0 => format!("x + {}", INPUT_LENGTH - self.rng.usize(..40)),
+                0 => format!("x + {}", self.case.input_length() - self.rng.usize(..40)),
                 1 => format!("(int)id - {small}"),
                 2 => format!("id * {}", self.pick(&["37", "n", "0x10000001"])),
                 _ => self.expression(INT, depth),
             };
         }
-        let text = match self.rng.u8(..14) {
+        let text = match self.rng.u8(..16) {
             0 | 1 => format!("x + {small}"),
             2 => format!("id + i{counter}"),
             3 => "y * n % 2000 + x".to_owned(),
@@ -99,9 +98,10 @@ impl Generator<'_> {
             5 => format!("clamp((int)x + i{counter} - {small}, 0, n)"),
             6 => format!("(x + {small}) % n"),
             7 => format!("(uchar)(x + {})", 256 - self.rng.u32(..40)),
-            8 => "1000 - id".to_owned(),
+            8 => format!("{} - id", self.case.items() + 300),
             9 => self.pick(&["x / 2", "x ^ 1", "lid", "min((int)x, n)", "x & 7"]).to_owned(),
             10 | 11 => format!("{} & 1023", self.uniform()),
+            12 | 13 => self.wrapped_id_or_counter(1024),
             _ => format!("{} % 3001", self.expression(UINT, depth)),
         };
         replaceable("(id)", &format!("({text})"))
@@ -112,7 +112,8 @@ impl Generator<'_> {
         if self.dares() {
             return format!("{} % {}", self.expression(INT, 0), length + 3);
         }
-        match self.rng.u8(..5) {
+        match self.rng.u8(..6) {
+            4 if length > 1 => self.wrapped_id_or_counter(length),
             0 => self.rng.usize(..length).to_string(),
             1 => format!("(uint){} % {length}", self.uniform()),
             2 => format!("i{} % {length}", self.rng.usize(..NESTING)),
@@ -185,11 +186,11 @@ impl Generator<'_> {
         match self.rng.u8(..3) {
             0 => {
                 let parts: Vec<_> = (0..ty.width).map(|_| self.expression(Type::scalar(ty.element), 0)).collect();
-                format!("({ty})({})", parts.join(", "))
+                format!("literal({ty}, ({}))", parts.join(", "))
             }
             1 => {
                 let swizzle: String = (0..ty.width).map(|_| self.rng.usize(..ty.width).to_string()).collect();
-                format!("({}).s{swizzle}", self.expression(ty, depth))
+                format!("swizzle({}, s{swizzle})", self.expression(ty, depth))
             }
             _ => {
                 let [a, b, c] = [depth, 0, 0].map(|depth| self.expression(ty, depth));
@@ -221,8 +222,10 @@ impl Generator<'_> {
         }
         let wraps = if ty.is_vector() { String::new() } else { format!("({})", ty.wrapping()) };
         match self.rng.u8(..12) {
-            0..4 => format!("{wraps}{a} {} {b}", self.pick(&["+", "+", "-", "*", "<<"])),
-            4..6 => format!("{a} {} {b}", self.pick(&["^", "^", "&", "|", ">>"])),
+            0..4 if self.one_in(5) => format!("shift_left({wraps}{a}, {b})"),
+            0..4 => format!("{wraps}{a} {} {b}", self.pick(&["+", "+", "-", "*"])),
+            4..6 if self.one_in(5) => format!("shift_right({a}, {b})"),
+            4..6 => format!("{a} {} {b}", self.pick(&["^", "^", "&", "|"])),
             6..8 => format!("{a} {} {}", self.pick(&["/", "%"]), self.divisor(ty, &b)),
             8 => format!("{}({a})", self.pick(&["~", "clz", "popcount"])),
             9 if ty == INT => format!("(short){a} * (char){b} + i0"),

@@ -11,21 +11,34 @@
 //! | `i0`, ... | The counters of other loops, which outlive them |
 //! | `a`, `s`, `p` | A private array, an array of structs, and a pointer into either of two inputs |
 //! | `tile` | Local memory, written only between two barriers that enclose nothing else |
+//! | `ring`, `shelf`, `table` | The private, local and constant arrays of [long loops](crate::long_loop) |
+//! | `canary`, `local_canary` | Neighbours of the private and local arrays. A work-item that finds one changed sets `alarm` |
 //! | `fuel` | How many jumps are left |
 
-use crate::case::{Case, RESULT_WORDS, pick};
+use crate::case::{Case, THOROUGH_SEEDS, Theme, pick};
+use crate::long_loop::Tables;
+use crate::memory::declarations;
 use crate::reducible::optional;
 use crate::statement::{Flow, NESTING};
 use crate::types::{INT, OTHERS, Type, UINT};
 use fastrand::Rng;
 
+/// The macros stand for what C++ can't spell as OpenCL C does, so that the reference can define its own.
 const PRELUDE: &str = "\
+#ifndef REFERENCE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #pragma OPENCL FP_CONTRACT OFF
+#define literal(type, components) (type) components
+#define swizzle(vector, name) (vector).name
+#define shift_left(a, by) ((a) << (by))
+#define shift_right(a, by) ((a) >> (by))
+#define add_to_zx(quads, at, value) ((global uint4 *)quads)[at].zx += (value)
+#endif
 typedef struct { char c; int n[3]; ulong l; short2 v; } Item;
 ";
+const CANARY: &str = "0x5ca1ab1eu";
 
 pub struct Generator<'a> {
     pub case: &'a Case,
@@ -39,6 +52,8 @@ pub struct Generator<'a> {
     pub in_helper: bool,
     pub has_barriers: bool,
     pub has_jumps: bool,
+    /// Present once a kernel with long loops has begun.
+    pub tables: Option<Tables>,
     /// Whether `id` counts along the last dimension first.
     is_column_major: bool,
     pub labels: usize,
@@ -63,11 +78,13 @@ pub fn program(case: &Case) -> String {
         has_barriers: false,
         has_jumps: rng.u8(..4) == 0,
         is_column_major: rng.u8(..3) == 0,
+        tables: None,
         labels: 0,
         budget: 0,
         rng,
     };
-    let helpers: String = (0..generator.pick(&[0, 0, 1, 2])).map(|_| generator.helper()).collect();
+    let helpers = if case.theme == Theme::Mixed { generator.pick(&[0, 0, 1, 2]) } else { 0 };
+    let helpers: String = (0..helpers).map(|_| generator.helper()).collect();
     format!("{PRELUDE}{helpers}{}", generator.kernel())
 }
 
@@ -96,17 +113,54 @@ impl Generator<'_> {
     }
 
     fn kernel(&mut self) -> String {
+        let theme = self.case.theme;
         self.in_helper = false;
-        self.has_barriers = self.case.range.local.is_some() && self.one_in(2);
-        self.budget = self.rng.usize(4..22);
-        let parameters: String = self.case.buffers().iter().map(|buffer| format!("{}, ", buffer.declaration)).collect();
+        self.has_barriers = self.case.range.local.is_some() && self.one_in(if theme == Theme::Mixed { 2 } else { 5 });
+        self.budget = match theme {
+            Theme::Mixed if self.case.seed < THOROUGH_SEEDS || self.one_in(6) => self.rng.usize(4..22),
+            Theme::Mixed => self.rng.usize(3..10),
+            Theme::Loops => self.rng.usize(..3),
+            Theme::Repeated => self.rng.usize(2..6),
+        };
+        let parameters: String = declarations().map(|declaration| format!("{declaration}, ")).collect();
         let mut start = self.ids() + &optional("int seed = in32[id];") + &self.variables();
         if self.has_barriers {
             let size = self.group_size;
             start += &optional(&format!("local int tile[{size}];\ntile[lid] = id;\nbarrier(CLK_LOCAL_MEM_FENCE);"));
         }
-        let body = self.body(Flow::converged());
-        format!("kernel void fuzz({parameters}int n) {{\n{start}{body}{}}}\n", self.results())
+        let mut end = optional("ulong digest = 0;");
+        if self.one_in(4) {
+            end += &optional(&format!("for (int j = 0; j < {}; j++) digest = digest * 31 + a[j];", self.array_length));
+        }
+        if theme == Theme::Loops || self.one_in(4) {
+            let tables = Tables::new(self);
+            start += &tables.declarations(self);
+            end += &tables.digests();
+            self.tables = Some(tables);
+        }
+        if self.one_in(2) {
+            let (declarations, checks) = self.canaries();
+            start += &declarations;
+            end += &checks;
+        }
+        let mut body = self.body(Flow::converged());
+        if theme == Theme::Loops {
+            body += &optional(&self.long_loop());
+        }
+        format!("kernel void fuzz({parameters}int n) {{\n{start}{body}{end}{}}}\n", self.results())
+    }
+
+    /// Declares arrays behind the others that no statement names, and checks them. Their indices are not constant,
+    /// which keeps them in memory.
+    fn canaries(&self) -> (String, String) {
+        let mut declarations = optional(&format!("uint canary[4] = {{{}}};", [CANARY; 4].join(", ")));
+        let mut checks = optional(&format!("if (any(vload4(n >> 8, canary) != {CANARY})) *alarm = 1;"));
+        if self.has_barriers || self.tables.is_some_and(|tables| tables.has_shelf) {
+            let size = self.group_size;
+            declarations += &optional(&format!("local uint local_canary[{size}];\nlocal_canary[lid] = {CANARY};"));
+            checks += &optional(&format!("if (local_canary[lid + (n >> 8)] != {CANARY}) *alarm = 1;"));
+        }
+        (declarations, checks)
     }
 
     fn body(&mut self, flow: Flow) -> String {
@@ -174,9 +228,13 @@ impl Generator<'_> {
                 words.push(components.collect::<Vec<_>>().join(" + "));
             }
         }
-        assert!(words.len() <= RESULT_WORDS);
-        let items = self.case.items();
-        let stores = words.iter().enumerate().filter(|_| !self.one_in(4));
-        stores.map(|(row, word)| optional(&format!("results[{} + id] = {word};", row * items))).collect()
+        // A store for each word takes longer to compile than a short kernel, so most kernels report a digest.
+        let (items, rows) = (self.case.items(), self.case.result_words());
+        let shares = words.len() >= rows || self.case.seed >= THOROUGH_SEEDS && !self.one_in(4);
+        let reports = words.iter().enumerate().filter(|_| !self.one_in(4)).map(|(row, word)| match shares {
+            true => optional(&format!("digest = digest * 31 + ({word});")),
+            false => optional(&format!("results[{} + id] = {word};", (row + 1) * items)),
+        });
+        reports.collect::<String>() + &optional("results[id] = digest;")
     }
 }

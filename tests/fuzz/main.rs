@@ -1,58 +1,63 @@
-//! Differential fuzzing: random kernels must give the same bytes on any number of lanes as on one.
+//! Differential fuzzing: a random kernel must leave the same bytes as it does when g++ compiles it. One that relies on
+//! what only we define must leave the same on any number of lanes as on one.
 //!
-//! | Variable | Meaning |
-//! | --- | --- |
-//! | `FUZZ_SEED`, `FUZZ_COUNT` | The first seed, and how many to run |
-//! | `FUZZ_LANES` | The lane counts to compare with one lane, as in `8,auto` |
-//! | `FUZZ_PEER` | Also compare portable kernels with the first platform of the system's ICD loader |
-//! | `FUZZ_REDUCE` | Shrink each failing kernel before printing it |
+//! docs/development.md lists the `FUZZ_` variables.
 
 mod case;
 mod child;
 mod compare;
+mod device;
 mod expression;
 mod function;
+mod long_loop;
+mod memory;
 mod peer;
 mod reducible;
+mod reference;
 mod statement;
+mod tally;
 mod types;
 
 use case::Case;
-use child::failure_of;
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::env;
 use std::process::ExitCode;
 
-const ALL_LANES: &str = "4,8,16,32,auto";
-const QUICK_BATCH: u64 = 60;
+const QUICK_BATCH: u64 = 240;
 
 fn main() -> ExitCode {
     if child::is_this_process() {
         child::serve();
         return ExitCode::SUCCESS;
     }
-    let seeds = (number("FUZZ_SEED", 0)..).take(number("FUZZ_COUNT", QUICK_BATCH) as usize);
+    let seeds = (number("FUZZ_SEED").unwrap_or(0)..).take(number("FUZZ_COUNT").unwrap_or(QUICK_BATCH) as usize);
     let trials = seeds.map(|seed| Trial::test(format!("seed_{seed}"), move || try_seed(seed))).collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    let mut arguments = Arguments::from_args();
+    arguments.test_threads = number("FUZZ_JOBS").map(|jobs| jobs as usize).or(arguments.test_threads);
+    let conclusion = libtest_mimic::run(&arguments, trials);
+    tally::print();
+    conclusion.exit_code()
 }
 
-fn number(variable: &str, default: u64) -> u64 {
-    env::var(variable).map_or(default, |text| text.parse().unwrap_or_else(|_| panic!("{variable} is not a number")))
+fn number(variable: &str) -> Option<u64> {
+    env::var(variable).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{variable} is not a number")))
 }
 
 fn try_seed(seed: u64) -> Result<(), Failed> {
     let case = Case::new(seed);
     let mut text = function::program(&case);
-    let lanes = env::var("FUZZ_LANES").unwrap_or_else(|_| ALL_LANES.to_owned());
-    let Some(mut failure) = failure_of(seed, &text, &lanes) else { return Ok(()) };
+    let lanes = env::var("FUZZ_LANES").map_or(case.lanes.to_owned(), |lanes| lanes + ",1");
+    let answer = child::ask(seed, &text, &lanes);
+    tally::add_seed(seed, &answer.kinds, answer.failure.as_deref());
+    let Some(mut failure) = answer.failure else { return Ok(()) };
+    let failure_of = |text: &str, lanes: &str| child::ask(seed, text, lanes).failure;
     if env::var_os("FUZZ_REDUCE").is_some() {
-        let still_fails = |text: &str, lanes: &str| {
-            failure_of(seed, text, lanes).is_some_and(|other| kind_of(&other) == kind_of(&failure))
-        };
+        let still_fails =
+            |text: &str, lanes: &str| failure_of(text, lanes).is_some_and(|other| kind_of(&other) == kind_of(&failure));
         // Reducing takes hundreds of runs, so keep only a lane count that shows the failure.
         let lanes = [""].into_iter().chain(lanes.split(',')).find(|lanes| still_fails(&text, lanes)).unwrap_or(&lanes);
         text = reducible::reduce(text, |smaller| still_fails(smaller, lanes));
-        failure = failure_of(seed, &text, lanes).unwrap_or(failure);
+        failure = failure_of(&text, lanes).unwrap_or(failure);
     }
     Err(format!("{failure}\n{case:?}\n{}", reducible::source(&text)).into())
 }

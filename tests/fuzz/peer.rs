@@ -1,6 +1,7 @@
 //! Runs a case on another OpenCL runtime, through the system's ICD loader.
 
-use crate::case::{Buffer, Case};
+use crate::case::Case;
+use crate::memory::Buffer;
 use libloading::Library;
 use opencl_sys::*;
 use std::ffi::{CString, c_char, c_void};

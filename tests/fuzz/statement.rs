@@ -1,7 +1,8 @@
 //! Random statements. Every loop is bounded, and no result depends on the order of the work-items.
 
-use crate::case::CELLS;
+use crate::case::Theme;
 use crate::function::Generator;
+use crate::memory::CELLS;
 use crate::reducible::optional;
 use crate::types::{INT, LONG, Type, UINT};
 use std::ops::Range;
@@ -45,7 +46,10 @@ impl Generator<'_> {
         self.budget = self.budget.saturating_sub(1);
         let nests = flow.depth < NESTING && self.budget > 0;
         let shares = !self.in_helper;
+        let long_loop_odds = if self.case.theme == Theme::Loops { 2 } else { 6 };
         let text = match self.rng.u8(..32) {
+            // Deeper down it would run too often.
+            _ if self.tables.is_some() && flow.depth < 2 && self.one_in(long_loop_odds) => self.long_loop(),
             0..5 if nests => self.branch(flow),
             5..9 if nests => self.divergent_loop(flow),
             9..11 if nests && flow.converged => self.converged_loop(flow),
@@ -224,7 +228,6 @@ impl Generator<'_> {
 
     fn store(&mut self) -> String {
         let value = self.expression(UINT, 2);
-        let quad = Type { element: "uint", width: 4 };
         match self.rng.u8(..12) {
             0 => format!("*({} ? &int_0 : &a[1]) = {value};", self.condition(0)),
             1 => {
@@ -236,8 +239,8 @@ impl Generator<'_> {
                 format!("{{\nglobal const int *both[] = {{in32, other32}};\np = both[{value} & 1];\n}}")
             }
             2 => format!("s[{}] = s[{}];", self.index_below(2), self.index_below(2)),
-            3 if !self.in_helper => format!("vstore4(({quad})({value}, uint_0, uint_1, id), id, quads);"),
-            4 if !self.in_helper => format!("((global {quad} *)quads)[id].zx += {value};"),
+            3 if !self.in_helper => format!("vstore4(literal(uint4, ({value}, uint_0, uint_1, id)), id, quads);"),
+            4 if !self.in_helper => format!("add_to_zx(quads, id, {value});"),
             5 => format!("if (uint_1 != 0) uint_0 = {value} / uint_1;"),
             _ => format!("{} {} {value};", self.own_place(), self.pick(&["=", "=", "^="])),
         }
