@@ -52,6 +52,12 @@ pub fn ask(seed: u64, text: &str, lanes: &str) -> Answer {
     Answer { kinds: kinds.to_owned(), failure: (!failure.is_empty()).then(|| failure.to_owned()) }
 }
 
+pub fn end_all() {
+    for mut child in IDLE.lock().expect("no panic under the lock").drain(..) {
+        child.process.wait().expect("the child ends with its input");
+    }
+}
+
 impl Child {
     fn start() -> Child {
         let errors = tempfile::tempfile().expect("a temporary file");

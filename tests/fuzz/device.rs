@@ -71,8 +71,14 @@ impl Kernel {
             .collect();
         arguments.push(Argument::Value(&n));
         let cpu = case.cpu.filter(|name| check_cpu(name).is_ok());
-        let options =
-            LaunchOptions { safety: case.safety, cpu, lanes: run.lanes, hot: run.hot, ..LaunchOptions::default() };
+        let options = LaunchOptions {
+            safety: case.safety,
+            cpu,
+            lanes: run.lanes,
+            hot: run.hot,
+            canaries: true,
+            ..LaunchOptions::default()
+        };
         let started = Instant::now();
         // SAFETY: `buffers` owns the memory, and is not touched until the last run below has returned.
         let launch = unsafe { Launch::new(kernel, &case.range, &arguments, &options) }
@@ -84,9 +90,11 @@ impl Kernel {
             std::thread::sleep(run.pause);
             None
         });
-        launch.run_chunks(&mut std::iter::once(0..launch.units() / 3).chain(pause));
+        let mut scratch = launch.scratch().map_err(|error| format!("launch: {run:?}, {error:?}"))?;
+        launch.run_chunks(&mut scratch, &mut std::iter::once(0..launch.units() / 3).chain(pause));
 
         let outcome = launch.finish();
+        // A scratch canary that was overwritten fails the launch.
         if outcome.failed || (case.portable && outcome.report.is_some()) {
             return Err(format!("fault: {run:?}, {outcome:?}"));
         }

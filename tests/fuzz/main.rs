@@ -35,6 +35,7 @@ fn main() -> ExitCode {
     let mut arguments = Arguments::from_args();
     arguments.test_threads = number("FUZZ_JOBS").map(|jobs| jobs as usize).or(arguments.test_threads);
     let conclusion = libtest_mimic::run(&arguments, trials);
+    child::end_all();
     tally::print();
     conclusion.exit_code()
 }
