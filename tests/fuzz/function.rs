@@ -38,7 +38,8 @@ const PRELUDE: &str = "\
 #endif
 typedef struct { char c; int n[3]; ulong l; short2 v; } Item;
 ";
-const CANARY: &str = "0x5ca1ab1eu";
+/// Not a constant, or the compiler would read it from one and make no array.
+const CANARY: &str = "~(uint)n";
 
 pub struct Generator<'a> {
     pub case: &'a Case,
@@ -150,15 +151,15 @@ impl Generator<'_> {
         format!("kernel void fuzz({parameters}int n) {{\n{start}{body}{end}{}}}\n", self.results())
     }
 
-    /// Declares arrays behind the others that no statement names, and checks them. Their indices are not constant,
-    /// which keeps them in memory.
+    /// Declares arrays behind the others that no statement names, and checks them. `*alarm` is a zero that the
+    /// compiler can't know, which keeps them in memory.
     fn canaries(&self) -> (String, String) {
         let mut declarations = optional(&format!("uint canary[4] = {{{}}};", [CANARY; 4].join(", ")));
-        let mut checks = optional(&format!("if (any(vload4(n >> 8, canary) != {CANARY})) *alarm = 1;"));
+        let mut checks = optional(&format!("if (any(vload4(*alarm, canary) != {CANARY})) *alarm = 1;"));
         if self.has_barriers || self.tables.is_some_and(|tables| tables.has_shelf) {
             let size = self.group_size;
             declarations += &optional(&format!("local uint local_canary[{size}];\nlocal_canary[lid] = {CANARY};"));
-            checks += &optional(&format!("if (local_canary[lid + (n >> 8)] != {CANARY}) *alarm = 1;"));
+            checks += &optional(&format!("if (local_canary[lid + *alarm] != {CANARY}) *alarm = 1;"));
         }
         (declarations, checks)
     }
