@@ -95,6 +95,9 @@ pub mod symbol {
     pub const ARRIVE: &str = "joclrs_arrive";
 }
 
+/// Given to [`symbol::ARRIVE`] as the barrier, before a group's vectors go on to their next one.
+pub const NO_ARRIVAL: u32 = u32::MAX;
+
 /// One thread's view of a launch.
 #[repr(C)]
 pub struct Worker {
@@ -151,6 +154,9 @@ pub fn argument_offsets(signature: &KernelSignature) -> Vec<u64> {
 }
 
 pub const MOST_LANES: u64 = 64;
+
+/// On one lane, an access to so many components moves them as one vector.
+pub const FEWEST_PACKED_COMPONENTS: u64 = 8;
 
 /// Byte offsets into the area in which compiled code and its helpers pass one value per lane.
 pub mod exchange {

@@ -37,6 +37,7 @@ impl Case {
         for (line, text) in directives {
             let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
             let read = match (word, cases.last_mut()) {
+                ("options", None) => Ok(()),
                 ("launch", earlier) => {
                     let inputs = earlier.map(|it| it.inputs.clone()).unwrap_or_default();
                     Case::new(line, rest, inputs).map(|case| cases.push(case))

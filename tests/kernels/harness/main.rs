@@ -7,6 +7,8 @@ use case::{Case, Input};
 use jocl_rs::compiler::*;
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::Duration;
 
 /// CPUs, lane counts where `None` is the compiler's choice, and whether the kernel counts as hot.
 const TARGETS: &[(Option<&str>, Option<u32>, bool)] = &[
@@ -24,6 +26,8 @@ const TARGETS: &[(Option<&str>, Option<u32>, bool)] = &[
 
 /// Surrounds each buffer, and must be found unchanged.
 const FENCE: [u8; 512] = [0xa5; 512];
+
+const LONGEST_LAUNCH: Duration = Duration::from_secs(120);
 
 fn main() {
     env_logger::init_from_env("JOCL_RS_LOG");
@@ -44,7 +48,8 @@ fn kernel_files(folder: &Path) -> Vec<PathBuf> {
 
 fn run_file(path: &Path) -> Result<(), Failed> {
     let source = std::fs::read_to_string(path)?;
-    let program = Program::build(source.as_bytes(), b"").map_err(|error| format!("{error:?}"))?.program;
+    let options = source.lines().find_map(|line| line.strip_prefix("//! options ")).unwrap_or_default();
+    let program = Program::build(source.as_bytes(), options.as_bytes()).map_err(|error| format!("{error:?}"))?.program;
     for case in Case::all_in(&source)? {
         let kernel = program.kernels().iter().find(|it| it.signature().name == case.kernel).ok_or("no such kernel")?;
         for &(cpu, lanes, hot) in TARGETS.iter().filter(|(cpu, ..)| cpu.is_none_or(|name| check_cpu(name).is_ok())) {
@@ -112,8 +117,14 @@ fn run_case(case: &Case, kernel: &Kernel, options: &LaunchOptions) -> Result<(),
     // Reports and printed text come in a fixed order only from one thread.
     let split = if case.report.is_none() && case.printed.is_empty() { launch.units() / 2 } else { 0 };
     std::thread::scope(|scope| {
-        scope.spawn(|| launch.run(0..split));
-        launch.run(split..launch.units());
+        let (running, ended) = mpsc::channel::<()>();
+        for (units, running) in [(0..split, running.clone()), (split..launch.units(), running)] {
+            scope.spawn(|| (launch.run(units), drop(running)));
+        }
+        if ended.recv_timeout(LONGEST_LAUNCH) == Err(mpsc::RecvTimeoutError::Timeout) {
+            eprintln!("{} of line {} hangs, with {options:?}", case.kernel, case.line);
+            std::process::exit(1);
+        }
     });
 
     let outcome = launch.finish();

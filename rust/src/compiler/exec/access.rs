@@ -86,8 +86,7 @@ impl Running<'_> {
                     match (self.locate(site, lane, object, offset), site.kind) {
                         (None, _) => *value = [0; BYTES],
                         (Some(place), AccessKind::Atomic(kind)) => {
-                            let old = atomic::apply::<BYTES>(kind, place.byte(0), [*value, *slot(1, lane)].map(widen));
-                            *value = std::array::from_fn(|index| old.to_le_bytes()[index]);
+                            *value = place.update(kind, [*value, *slot(1, lane)])
                         }
                         (Some(place), AccessKind::Store) => place.write(*value),
                         (Some(place), _) => *value = place.read(),
@@ -166,7 +165,24 @@ impl Place {
     }
 
     fn suits_atomic(&self, bytes: u64) -> bool {
-        self.interleaving.is_none() && bytes >= 4 && (self.byte(0) as u64).is_multiple_of(bytes)
+        (if self.interleaving.is_some() { self.offset } else { self.byte(0) as u64 }).is_multiple_of(bytes)
+    }
+
+    /// Returns the old value.
+    ///
+    /// # Safety
+    /// The bytes must be inside the object, and [suit an atomic](Place::suits_atomic).
+    unsafe fn update<const BYTES: usize>(&self, kind: AtomicKind, operands: [[u8; BYTES]; 2]) -> [u8; BYTES] {
+        let narrow = |value: u64| std::array::from_fn(|index| value.to_le_bytes()[index]);
+        // SAFETY: by the contract. No other work-item reaches a private object.
+        unsafe {
+            if self.interleaving.is_none() {
+                return narrow(atomic::apply::<BYTES>(kind, self.byte(0), operands.map(widen)));
+            }
+            let old = self.read();
+            self.write::<BYTES>(narrow(atomic::updated::<BYTES>(kind, widen(old), operands.map(widen))));
+            old
+        }
     }
 
     /// # Safety

@@ -1,8 +1,8 @@
-//! Atomic operations on device memory, for the runtime's own use. A cell has `BYTES`, 4 or 8, and its value is extended
+//! Atomic operations on device memory, for the runtime's own use. A cell has `BYTES`, at most 8, and its value is extended
 //! with zeros.
 
 use crate::compiler::layout::AtomicKind;
-use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::SeqCst};
 
 /// What a cell holds after the operation. Only a compare-and-swap has a second operand.
 #[inline]
@@ -27,7 +27,7 @@ pub fn updated<const BYTES: usize>(kind: AtomicKind, old: u64, [operand, replace
 }
 
 /// # Safety
-/// `cell` must be valid and aligned.
+/// `cell` must be valid and aligned, and have 4 or 8 bytes.
 #[inline]
 pub unsafe fn load<const BYTES: usize>(cell: *mut u8) -> u64 {
     // SAFETY: by the contract.
@@ -49,6 +49,8 @@ pub unsafe fn apply<const BYTES: usize>(kind: AtomicKind, cell: *mut u8, operand
     // SAFETY: by the contract.
     unsafe {
         match BYTES {
+            1 => AtomicU8::from_ptr(cell).update(SeqCst, SeqCst, |old| updated(old.into()) as u8).into(),
+            2 => AtomicU16::from_ptr(cell.cast()).update(SeqCst, SeqCst, |old| updated(old.into()) as u16).into(),
             4 => AtomicU32::from_ptr(cell.cast()).update(SeqCst, SeqCst, |old| updated(old.into()) as u32).into(),
             _ => AtomicU64::from_ptr(cell.cast()).update(SeqCst, SeqCst, updated),
         }

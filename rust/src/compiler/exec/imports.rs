@@ -3,7 +3,7 @@
 
 use super::{access, notices};
 use crate::compiler::layout::symbol;
-use half::f16;
+use half::{bf16, f16};
 
 macro_rules! c_function {
     (|$($parameter:ident: $ty:ty),*| -> $result:ty $body:block) => {{
@@ -21,16 +21,20 @@ macro_rules! from_libm {
     };
 }
 
-/// A `half` is passed in the low bits of the register that a `float` would fill.
-fn in_register(value: f16) -> f32 {
-    f32::from_bits(value.to_bits().into())
+/// A 16-bit float is passed in the low bits of the register that a `float` would fill.
+fn in_register(bits: u16) -> f32 {
+    f32::from_bits(bits.into())
 }
 
-/// Rounding to an odd `float` first keeps the second rounding right.
 fn half_from_double(value: f64) -> f16 {
+    f16::from_f32(round_to_odd(value))
+}
+
+/// Keeps a second rounding, to a narrower type, right.
+fn round_to_odd(value: f64) -> f32 {
     let nearest = value as f32;
     let toward_zero = nearest.to_bits() - u32::from(f64::from(nearest).abs() > value.abs());
-    f16::from_f32(f32::from_bits(toward_zero | u32::from(f64::from(nearest) != value)))
+    f32::from_bits(toward_zero | u32::from(f64::from(nearest) != value))
 }
 
 pub fn imports() -> Vec<(&'static str, usize)> {
@@ -43,8 +47,10 @@ pub fn imports() -> Vec<(&'static str, usize)> {
         ("nearbyintf", c_function!(|x: f32| -> f32 { libm::rintf(x) })),
         ("nearbyint", c_function!(|x: f64| -> f64 { libm::rint(x) })),
         ("__extendhfsf2", c_function!(|half: f32| -> f32 { f16::from_bits(half.to_bits() as u16).to_f32() })),
-        ("__truncsfhf2", c_function!(|value: f32| -> f32 { in_register(f16::from_f32(value)) })),
-        ("__truncdfhf2", c_function!(|value: f64| -> f32 { in_register(half_from_double(value)) })),
+        ("__truncsfhf2", c_function!(|value: f32| -> f32 { in_register(f16::from_f32(value).to_bits()) })),
+        ("__truncdfhf2", c_function!(|value: f64| -> f32 { in_register(half_from_double(value).to_bits()) })),
+        ("__truncsfbf2", c_function!(|value: f32| -> f32 { in_register(bf16::from_f32(value).to_bits()) })),
+        ("__truncdfbf2", c_function!(|x: f64| -> f32 { in_register(bf16::from_f32(round_to_odd(x)).to_bits()) })),
         ("__divti3", c_function!(|n: i128, d: i128| -> i128 { n.checked_div(d).unwrap_or(n) })),
         ("__modti3", c_function!(|n: i128, d: i128| -> i128 { n.checked_rem(d).unwrap_or(0) })),
         ("__udivti3", c_function!(|n: u128, d: u128| -> u128 { n.checked_div(d).unwrap_or(n) })),

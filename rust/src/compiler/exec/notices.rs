@@ -1,7 +1,7 @@
 //! The helpers for `printf`, for faults other than stray accesses, and for checking barriers.
 
 use super::running::{Running, each_lane};
-use crate::compiler::layout::{Notice, PrintOperand, Space, Worker, exchange};
+use crate::compiler::layout::{NO_ARRIVAL, Notice, PrintOperand, Space, Worker, exchange};
 use crate::compiler::printf::{self, PrintfValue};
 use std::cell::Cell;
 
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn notify(worker: *mut Worker, notice: u32, line: u32, lan
 /// As for [`Running::serve`].
 pub unsafe extern "C" fn arrive(worker: *mut Worker, barrier: u32, line: u32, absent: u64) {
     let body = |running: &mut Running| {
-        if running.worker.position == [0; 3] {
+        if barrier == NO_ARRIVAL || running.first_arrival.0 == NO_ARRIVAL {
             running.first_arrival = (barrier, line);
         }
         let (expected, expected_line) = running.first_arrival;

@@ -59,6 +59,9 @@ fn check_instruction(instruction: Value) -> Result<(), String> {
         Some(opcode) if NEED_A_LIBRARY_PAST_64_BITS.contains(&opcode) && types().any(|ty| ty.bits() > 64) => {
             "integers of more than 64 bits can't be divided, or converted to or from floating point"
         }
+        Some(Opcode::LLVMAtomicRMW | Opcode::LLVMAtomicCmpXchg) if types().any(|ty| ty.bits() > 64) => {
+            "an atomic operation on more than 64 bits is not supported"
+        }
         Some(Opcode::LLVMCall) => return check_call(instruction),
         Some(Opcode::LLVMAlloca) if !is_fixed_variable(instruction) => "a variable's size must be a constant",
         Some(Opcode::LLVMIndirectBr) => "a computed goto is not supported",

@@ -209,6 +209,17 @@ void limitInitialiser(const VarDecl &variable, uint64_t limit) {
       << &variable << std::to_string(bytes) << std::to_string(limit);
 }
 
+// Clang 22 gives up on `event_t events[2] = {0, 0}` without a word, and its code generator crashes on what is left.
+void refuseSilentErrors(const Stmt *statement, DiagnosticsEngine &diagnostics) {
+  if (auto *expression = dyn_cast_or_null<Expr>(statement); expression && expression->containsErrors()) {
+    const char message[] = "this initialiser or expression is not supported";
+    diagnostics.Report(expression->getExprLoc(), diagnostics.getCustomDiagID(DiagnosticsEngine::Error, message));
+  } else if (statement) {
+    for (const Stmt *child : statement->children())
+      refuseSilentErrors(child, diagnostics);
+  }
+}
+
 // Parses the whole unit, and then generates IR. Clang's own EmitLLVMOnlyAction would also run a pass pipeline, and
 // parse LLVM's global options.
 class GenerateAction : public ASTFrontendAction {
@@ -228,6 +239,8 @@ public:
       return;
     ASTContext &tree = compiler.getASTContext();
     prepare(*tree.getTranslationUnitDecl());
+    if (compiler.getDiagnostics().hasErrorOccurred())
+      return;
 
     std::unique_ptr<CodeGenerator> generator(CreateLLVMCodeGen(compiler, getCurrentFile(), context));
     generator->Initialize(tree);
@@ -249,9 +262,13 @@ private:
 
   void prepare(DeclContext &scope) {
     for (Decl *declaration : scope.decls()) {
-      if (auto *variable = dyn_cast<VarDecl>(declaration))
+      DiagnosticsEngine &diagnostics = getCompilerInstance().getDiagnostics();
+      if (auto *variable = dyn_cast<VarDecl>(declaration)) {
         limitInitialiser(*variable, request.limits.initialisedBytes);
+        refuseSilentErrors(variable->isFileVarDecl() ? variable->getInit() : nullptr, diagnostics);
+      }
       if (auto *function = dyn_cast<FunctionDecl>(declaration)) {
+        refuseSilentErrors(function->doesThisDeclarationHaveABody() ? function->getBody() : nullptr, diagnostics);
         defineInlineFunction(*function);
         prepare(*function);
       }

@@ -29,6 +29,8 @@ const CLANG_ARGUMENTS: &[&str] = &[
     "-disable-lifetime-markers",
     "-relaxed-aliasing",
     "-ffp-contract=on",
+    // As on NVIDIA's driver. Clang's own 128-bit arithmetic would need a library.
+    "-mlong-double-64",
     "-cl-kernel-arg-info",
     "-debug-info-kind=line-tables-only",
     "-fdebug-compilation-dir=.",

@@ -1,7 +1,7 @@
 //! Makes instructions. Operations on constants fold, so a result need not be an instruction.
 
 use super::extras::*;
-use super::{AtomicOp, Block, Context, FloatPredicate, IntPredicate, Opcode, Type, Value, c_string};
+use super::{AtomicOp, Block, Context, FloatPredicate, IntPredicate, Opcode, Ordering, Type, Value, c_string};
 use llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL;
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
@@ -191,7 +191,7 @@ impl<'c> Builder<'c> {
 
     pub fn load_volatile(&self, ty: Type, pointer: Value) -> Value {
         let load = self.load(ty, pointer);
-        ffi!(LLVMSetVolatile(load.0, 1));
+        load.set_volatile(true);
         load
     }
 
@@ -253,8 +253,13 @@ impl<'c> Builder<'c> {
         self.member(Value(pair), 0)
     }
 
-    pub fn fence(&self) {
-        ffi!(LLVMBuildFence(self.raw, SEQUENTIAL, 0, UNNAMED));
+    /// What an `atomicrmw` would leave in memory that holds `old`.
+    pub fn atomic_result(&self, update: Value, old: Value) -> Value {
+        Value(ffi!(joclrs_build_atomic_result(self.raw, update.0, old.0)))
+    }
+
+    pub fn fence(&self, ordering: Ordering) {
+        ffi!(LLVMBuildFence(self.raw, ordering.into(), 0, UNNAMED));
     }
 
     pub fn call(&self, function: Value, arguments: &[Value]) -> Value {

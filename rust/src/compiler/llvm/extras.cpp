@@ -13,10 +13,12 @@
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/X86TargetParser.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 #include <string>
@@ -41,6 +43,8 @@ void joclrs_drop_assumptions(LLVMValueRef value) {
   }
   auto *instruction = unwrap<Instruction>(value);
   instruction->dropPoisonGeneratingFlags();
+  if (isa<FPMathOperator>(instruction))
+    instruction->copyFastMathFlags(FastMathFlags());
   instruction->dropUnknownNonDebugMetadata({LLVMContext::MD_prof});
   if (auto *call = dyn_cast<CallInst>(instruction)) {
     call->setAttributes({});
@@ -108,6 +112,14 @@ LLVMValueRef joclrs_build_opaque(LLVMBuilderRef builder, LLVMValueRef integer) {
   return wrap(call);
 }
 
+LLVMValueRef joclrs_build_atomic_result(LLVMBuilderRef builder, LLVMValueRef update, LLVMValueRef old) {
+  auto *instruction = unwrap<AtomicRMWInst>(update);
+  return wrap(
+      buildAtomicRMWValue(instruction->getOperation(), *unwrap(builder), unwrap(old), instruction->getValOperand()));
+}
+
+bool joclrs_is_normal_float(LLVMValueRef constant) { return unwrap<Constant>(constant)->isNormalFP(); }
+
 void joclrs_set_branch_weights(LLVMValueRef branch, unsigned taken, unsigned not_taken) {
   auto *instruction = unwrap<Instruction>(branch);
   instruction->setMetadata(LLVMContext::MD_prof,
@@ -164,6 +176,11 @@ void joclrs_set_result_range(LLVMValueRef call, uint64_t end) {
   auto *instruction = unwrap<CallInst>(call);
   unsigned bits = instruction->getType()->getIntegerBitWidth();
   instruction->addRangeRetAttr(ConstantRange(APInt(bits, 0), APInt(bits, end)));
+}
+
+// The C interface ignores an option that it doesn't know.
+bool joclrs_set_options(const char *const *arguments, int count) {
+  return cl::ParseCommandLineOptions(count, arguments, "", &nulls());
 }
 
 // The features of an x86-64 CPU, joined by commas, or null for an unknown name.

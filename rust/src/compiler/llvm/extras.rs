@@ -25,6 +25,10 @@ unsafe extern "C" {
     ) -> LLVMValueRef;
     pub fn joclrs_intrinsic_base_name(id: u32, length: *mut usize) -> *const c_char;
     pub fn joclrs_build_opaque(builder: LLVMBuilderRef, integer: LLVMValueRef) -> LLVMValueRef;
+    pub fn joclrs_build_atomic_result(builder: LLVMBuilderRef, update: LLVMValueRef, old: LLVMValueRef)
+    -> LLVMValueRef;
+    pub fn joclrs_is_normal_float(constant: LLVMValueRef) -> bool;
+    pub fn joclrs_set_options(arguments: *const *const c_char, count: i32) -> bool;
     pub fn joclrs_set_branch_weights(branch: LLVMValueRef, taken: u32, not_taken: u32);
     pub fn joclrs_is_rarely_taken(branch: LLVMValueRef, successor: u32) -> bool;
     pub fn joclrs_set_memory_effects(function: LLVMValueRef, reads: bool, writes: bool, hidden: bool);

@@ -43,6 +43,12 @@ impl Value {
         ffi!(joclrs_promote_variables(self.0));
     }
 
+    /// Drops a variable's section, and any alignment beyond `most_bytes`.
+    pub fn place_plainly(self, most_bytes: u32) {
+        ffi!(LLVMSetSection(self.0, c"".as_ptr()));
+        ffi!(LLVMSetAlignment(self.0, LLVMGetAlignment(self.0).min(most_bytes)));
+    }
+
     pub fn make_internal(self) {
         ffi!(LLVMSetLinkage(self.0, LLVMLinkage::LLVMInternalLinkage));
     }

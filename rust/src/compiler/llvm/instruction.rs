@@ -2,8 +2,32 @@
 
 use super::extras::*;
 use super::{AtomicOp, Block, FloatPredicate, IntPredicate, Opcode, Type, Value, borrowed_text};
-use llvm_sys::LLVMAtomicOrdering;
+use llvm_sys::LLVMAtomicOrdering::{self, *};
 use llvm_sys::core::*;
+
+/// What an access or a fence promises about the order of others, the weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ordering {
+    NotAtomic,
+    Relaxed,
+    Acquire,
+    Release,
+    AcquireRelease,
+    SequentiallyConsistent,
+}
+
+impl From<Ordering> for LLVMAtomicOrdering {
+    fn from(ordering: Ordering) -> LLVMAtomicOrdering {
+        match ordering {
+            Ordering::NotAtomic => LLVMAtomicOrderingNotAtomic,
+            Ordering::Relaxed => LLVMAtomicOrderingMonotonic,
+            Ordering::Acquire => LLVMAtomicOrderingAcquire,
+            Ordering::Release => LLVMAtomicOrderingRelease,
+            Ordering::AcquireRelease => LLVMAtomicOrderingAcquireRelease,
+            Ordering::SequentiallyConsistent => LLVMAtomicOrderingSequentiallyConsistent,
+        }
+    }
+}
 
 impl Value {
     /// `None` for what is no instruction.
@@ -115,7 +139,28 @@ impl Value {
 
     /// Whether a load or store is volatile or atomic.
     pub fn is_volatile(self) -> bool {
-        ffi!(LLVMGetVolatile(self.0) != 0 || LLVMGetOrdering(self.0) != LLVMAtomicOrdering::LLVMAtomicOrderingNotAtomic)
+        ffi!(LLVMGetVolatile(self.0)) != 0 || self.ordering() != Ordering::NotAtomic
+    }
+
+    pub fn set_volatile(self, is_volatile: bool) {
+        ffi!(LLVMSetVolatile(self.0, is_volatile.into()));
+    }
+
+    /// Of a load, a store or a fence.
+    pub fn ordering(self) -> Ordering {
+        match ffi!(LLVMGetOrdering(self.0)) {
+            LLVMAtomicOrderingNotAtomic => Ordering::NotAtomic,
+            LLVMAtomicOrderingUnordered | LLVMAtomicOrderingMonotonic => Ordering::Relaxed,
+            LLVMAtomicOrderingAcquire => Ordering::Acquire,
+            LLVMAtomicOrderingRelease => Ordering::Release,
+            LLVMAtomicOrderingAcquireRelease => Ordering::AcquireRelease,
+            LLVMAtomicOrderingSequentiallyConsistent => Ordering::SequentiallyConsistent,
+        }
+    }
+
+    /// Whether the build's options let this division become a product.
+    pub fn allows_reciprocal(self) -> bool {
+        ffi!(LLVMGetFastMathFlags(self.0)) & llvm_sys::LLVMFastMathAllowReciprocal != 0
     }
 
     pub fn set_alignment(self, bytes: u64) {

@@ -28,6 +28,7 @@ mod value;
 
 pub use block::Block;
 pub use builder::Builder;
+pub use instruction::Ordering;
 pub use jit::LoadedObject;
 pub use module::{Context, Module};
 pub use target::{TargetMachine, host_cpu};

@@ -1,10 +1,9 @@
 //! The x86-64 code generator.
 
-use super::extras::joclrs_cpu_features;
+use super::extras::{joclrs_cpu_features, joclrs_set_options};
 use super::module::take_buffer;
 use super::{Module, c_string, take_message};
 use llvm_sys::core::LLVMSetTarget;
-use llvm_sys::support::LLVMParseCommandLineOptions;
 use llvm_sys::target::*;
 use llvm_sys::target_machine::*;
 use std::ffi::CStr;
@@ -25,9 +24,13 @@ pub(super) fn initialize() {
             c"-x86-experimental-pref-innermost-loop-alignment=6",
             // It takes a twentieth of the time, and the CPU reorders instructions anyway.
             c"-disable-post-ra",
+            // These passes would derive addresses anew, or widen accesses, behind the bounds checks.
+            c"-disable-lsr",
+            c"-disable-mergeicmps",
+            c"-lower-interleaved-accesses=false",
         ]
         .map(CStr::as_ptr);
-        ffi!(LLVMParseCommandLineOptions(options.len() as i32, options.as_ptr(), c"".as_ptr()));
+        assert!(ffi!(joclrs_set_options(options.as_ptr(), options.len() as i32)), "this LLVM lacks one of {options:?}");
     });
 }
 

@@ -85,6 +85,11 @@ impl Value {
         fits.then(|| ffi!(LLVMConstIntGetSExtValue(self.0)))
     }
 
+    /// Whether each element of a constant is a float that is neither zero, subnormal, infinite nor a NaN.
+    pub fn is_normal_float(self) -> bool {
+        ffi!(joclrs_is_normal_float(self.0))
+    }
+
     /// A member of a constant vector, array or struct.
     pub fn constant_member(self, index: u64) -> Option<Value> {
         Value::present(ffi!(LLVMGetAggregateElement(self.0, index as u32)))

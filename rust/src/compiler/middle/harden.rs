@@ -62,20 +62,6 @@ pub fn harden(module: &Module, function: Value, is_own: bool, safety: Safety, no
     }
 }
 
-/// Fuses every `a * b + c` or none. LLVM would round the product wherever it knows both factors, so that two variants
-/// of a kernel could differ in the last bit.
-pub fn settle_contraction(module: &Module, function: Value, fuses: bool) {
-    let builder = Builder::new(module.context());
-    for call in function.instructions().into_iter().filter(|it| it.intrinsic().as_deref() == Some("llvm.fmuladd")) {
-        let operands @ [left, right, addend] = [0, 1, 2].map(|index| call.operand(index));
-        builder.before(call);
-        call.replace_with(match fuses {
-            true => builder.apply("llvm.fma", &operands),
-            false => builder.binary(Opcode::LLVMFAdd, builder.binary(Opcode::LLVMFMul, left, right), addend),
-        });
-    }
-}
-
 /// Makes the copy that `byval` implies, as a checked one.
 fn copy_by_value_parameters(module: &Module, builder: &Builder, function: Value) {
     for parameter in function.parameters() {

@@ -1,8 +1,9 @@
 //! Turns every memory access into an opaque call that knows its source line.
 
+use super::atomics::atomic_kind;
 use super::{Cfg, Op};
 use crate::compiler::layout::{AccessKind, AtomicKind};
-use crate::compiler::llvm::{AtomicOp, Builder, Module, Opcode, Type, Value};
+use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
 pub fn mark_accesses(module: &Module, function: Value) {
@@ -25,7 +26,8 @@ pub fn mark_accesses(module: &Module, function: Value) {
                 instruction.erase();
             }
             Some(Opcode::LLVMAtomicRMW) => {
-                instruction.replace_with(marker.atomic(atomic_kind(instruction), operand(0), &[operand(1)]));
+                let kind = atomic_kind(instruction).expect("an expanded atomic");
+                instruction.replace_with(marker.atomic(kind, operand(0), &[operand(1)]));
             }
             Some(Opcode::LLVMAtomicCmpXchg) => {
                 let old = marker.atomic(AtomicKind::CompareSwap, operand(0), &[operand(1), operand(2)]);
@@ -83,22 +85,6 @@ impl Marker<'_, '_> {
         let bytes = self.builder.resize(call.operand(2), 64, false);
         let operands = [self.line, call.operand(0), call.operand(1), bytes];
         call.replace_with(op.build(self.module, self.builder, call.ty(), &operands));
-    }
-}
-
-fn atomic_kind(instruction: Value) -> AtomicKind {
-    match instruction.atomic_op() {
-        AtomicOp::LLVMAtomicRMWBinOpXchg => AtomicKind::Swap,
-        AtomicOp::LLVMAtomicRMWBinOpAdd => AtomicKind::Add,
-        AtomicOp::LLVMAtomicRMWBinOpSub => AtomicKind::Sub,
-        AtomicOp::LLVMAtomicRMWBinOpAnd => AtomicKind::And,
-        AtomicOp::LLVMAtomicRMWBinOpOr => AtomicKind::Or,
-        AtomicOp::LLVMAtomicRMWBinOpXor => AtomicKind::Xor,
-        AtomicOp::LLVMAtomicRMWBinOpMin => AtomicKind::SignedMin,
-        AtomicOp::LLVMAtomicRMWBinOpMax => AtomicKind::SignedMax,
-        AtomicOp::LLVMAtomicRMWBinOpUMin => AtomicKind::UnsignedMin,
-        AtomicOp::LLVMAtomicRMWBinOpUMax => AtomicKind::UnsignedMax,
-        other => panic!("{other:?} is no atomic operation of OpenCL 1.2"),
     }
 }
 

@@ -7,9 +7,11 @@
 //! The finished function has no pointers, vectors or switches. It holds scalar arithmetic and [`Op`]s,
 //! and its loops are reducible, simplified and in closed SSA form.
 
+mod atomics;
 mod bulk;
 mod cfg;
 mod entry;
+mod floats;
 mod harden;
 mod mark;
 mod math;
@@ -24,6 +26,7 @@ mod unroll;
 
 pub use cfg::Cfg;
 pub use ops::{Access, Id, Op};
+pub use unroll::constant_iterations;
 
 use super::KernelSignature;
 use super::builtins::link_builtins;
@@ -42,6 +45,9 @@ pub struct ItemFunction {
 
 /// Keeps a program's own names from meeting ours, or those that the code generator calls.
 const USER_PREFIX: &str = "user.";
+
+/// The most that the JIT can align a constant to.
+const LOADER_ALIGNMENT: u32 = 4096;
 
 const SIMPLIFY: &str = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
 const UNROLL: &str = "loop-mssa(loop-rotate,licm),loop(loop-unroll-full)";
@@ -124,6 +130,7 @@ fn inline_all_but_math(
     for definition in definitions() {
         definition.set_name(&format!("{USER_PREFIX}{}", definition.name()));
     }
+    module.globals().into_iter().for_each(|variable| variable.place_plainly(LOADER_ALIGNMENT));
     link_builtins(module)?;
     machine.adopt(module);
 
@@ -131,8 +138,9 @@ fn inline_all_but_math(
     let mut notices = Vec::new();
     let callees: Vec<Value> = definitions().filter(|it| it.is_function() && *it != function).collect();
     for &callee in &callees {
+        atomics::expand_atomics(module, callee);
+        floats::settle_rounding(module, callee, cpu.has("fma"));
         harden::harden(module, callee, own_functions.contains(&callee), variant.safety, &mut notices);
-        harden::settle_contraction(module, callee, cpu.has("fma"));
         match !own_functions.contains(&callee) && math::is_long_math(callee) {
             true => math::declare_pure(callee),
             false => callee.add_attribute("alwaysinline"),

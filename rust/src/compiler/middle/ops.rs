@@ -19,6 +19,8 @@ pub enum Op {
     Fill,
     /// `line`
     Barrier,
+    /// `line`: now and then lets the group's other work-items run.
+    Yield,
     /// `line, notice, condition, values…`: hands a notice to the runtime, and gives its answer.
     Notify,
     /// `id`, from [`Id::code`].
@@ -60,7 +62,8 @@ impl Op {
     fn all() -> impl Iterator<Item = Op> {
         let atomics = AtomicKind::ALL.into_iter().map(AccessKind::Atomic);
         let kinds = [AccessKind::Load, AccessKind::Store, AccessKind::VolatileLoad].into_iter().chain(atomics);
-        let others = [Op::Id, Op::Field, Op::Address, Op::Copy, Op::Fill, Op::Barrier, Op::Notify, Op::Escape];
+        let others =
+            [Op::Id, Op::Field, Op::Address, Op::Copy, Op::Fill, Op::Barrier, Op::Yield, Op::Notify, Op::Escape];
         others.into_iter().chain(kinds.flat_map(|kind| [Op::Marked(kind), Op::Access(kind)]))
     }
 
@@ -68,6 +71,11 @@ impl Op {
         let name = instruction.callee()?.name();
         let (index, _) = name.strip_prefix(PREFIX)?.split_once('.')?;
         Op::all().nth(index.parse().ok()?)
+    }
+
+    /// Whether a vector may stop at this instruction, and be resumed later.
+    pub fn suspends(instruction: Value) -> bool {
+        matches!(Op::of(instruction), Some(Op::Barrier | Op::Yield))
     }
 
     pub fn has_line(self) -> bool {
@@ -101,7 +109,7 @@ impl Op {
             Op::Marked(AccessKind::Store) => function.set_memory_effects(false, true, true),
             Op::Copy | Op::Fill => function.set_memory_effects(true, true, true),
             Op::Notify | Op::Escape => function.set_memory_effects(false, false, true),
-            Op::Barrier => function.add_attribute("convergent"),
+            Op::Barrier | Op::Yield => function.add_attribute("convergent"),
             Op::Marked(_) | Op::Access(_) => {}
         }
         function

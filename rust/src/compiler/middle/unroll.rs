@@ -17,9 +17,9 @@ pub fn mark_array_walks(module: &Module, function: Value, budget: &mut usize) ->
     for block in Cfg::new(function).blocks.into_iter().filter(|block| block.successors().contains(block)) {
         let instructions = block.instructions();
         let has_barrier = instructions.iter().any(|&it| Op::of(it) == Some(Op::Barrier));
-        let Some(iterations) =
-            block.phis().into_iter().find_map(|phi| iterations(phi).filter(|_| indexes_array(module, phi)))
-        else {
+        let Some(iterations) = block.phis().into_iter().find_map(|phi| {
+            constant_iterations(phi).filter(|&count| count <= MOST_ITERATIONS && indexes_array(module, phi))
+        }) else {
             continue;
         };
         let size = iterations as usize * instructions.len();
@@ -31,8 +31,8 @@ pub fn mark_array_walks(module: &Module, function: Value, budget: &mut usize) ->
     *budget < before
 }
 
-/// Of a loop that counts up by one, from a constant to a constant.
-fn iterations(counter: Value) -> Option<i64> {
+/// Of a loop of one block that counts up by one, from a constant to a constant, and repeats.
+pub fn constant_iterations(counter: Value) -> Option<i64> {
     let block = counter.block();
     let mut edges = counter.incoming();
     edges.sort_by_key(|&(_, from)| from == block);
@@ -43,8 +43,11 @@ fn iterations(counter: Value) -> Option<i64> {
         && matches!(test.int_predicate(), IntPredicate::LLVMIntSLT | IntPredicate::LLVMIntULT)
         && block.successors()[0] == block;
     let extra = [next, counter].into_iter().position(|tested| tested == test.operand(0))? as i64;
-    let count = test.operand(1).as_int()?.checked_sub(start.as_int()?)?.checked_add(extra)?;
-    (is_counting && (2..=MOST_ITERATIONS).contains(&count)).then_some(count)
+    let [start, end] = [start, test.operand(1)].map(|it| it.as_int());
+    let count = end?.checked_sub(start?)?.checked_add(extra)?;
+    // As unsigned, a negative start lies past the end.
+    let is_counting = is_counting && (start? >= 0 || end? < 0 || test.int_predicate() == IntPredicate::LLVMIntSLT);
+    (is_counting && (2..=i32::MAX.into()).contains(&count)).then_some(count)
 }
 
 fn indexes_array(module: &Module, counter: Value) -> bool {

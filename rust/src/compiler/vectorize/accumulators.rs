@@ -1,6 +1,5 @@
 //! Finds the buffers that no work-item can see into, such as a histogram. Each thread may keep a subtotal of those.
 
-use super::loop_kinds::may_wait_for_others;
 use super::order::Order;
 use crate::compiler::layout::{AccessKind, Accumulator, Object, Space, Storage, UNTRACED_OBJECT};
 use crate::compiler::middle::{Access, Op};
@@ -8,10 +7,6 @@ use std::collections::BTreeMap;
 
 /// The launch's buffers must not overlap.
 pub fn accumulators(order: &Order, objects: &[Object]) -> Vec<Accumulator> {
-    // Whoever the kernel waits for may first want to see its updates.
-    if order.loops().any(|nodes| may_wait_for_others(order, nodes)) {
-        return Vec::new();
-    }
     let mut found: BTreeMap<usize, Option<Accumulator>> = BTreeMap::new();
     for call in order.all_instructions() {
         // A subtotal has another address than its buffer.

@@ -1,7 +1,7 @@
 //! Chooses how many work-items run at once.
 
 use super::flow::is_divergent;
-use super::loop_kinds::{may_wait_for_others, streams_along_row, walks_own_range};
+use super::loop_kinds::{streams_along_row, walks_own_range};
 use super::order::Order;
 use super::shape::{Shape, Shapes};
 use crate::compiler::cpu::Cpu;
@@ -33,16 +33,26 @@ pub struct Single {
     is_guess: bool,
 }
 
-pub fn reason_for_one(order: &Order, shapes: &Shapes, item: &ItemFunction, variant: &Variant) -> Option<Single> {
+pub fn has_large_private_objects(item: &ItemFunction) -> bool {
+    frame_offsets(&item.objects, 1).last().is_some_and(|&bytes| bytes > MOST_PRIVATE_BYTES)
+}
+
+pub fn reason_for_one(
+    order: &Order,
+    shapes: &Shapes,
+    item: &ItemFunction,
+    variant: &Variant,
+    spins: bool,
+) -> Option<Single> {
     let (must, guess) =
         (|reason| Some(Single { reason, is_guess: false }), |reason| Some(Single { reason, is_guess: true }));
     let innermost: Vec<_> = order.loops().filter(|nodes| order.is_innermost(nodes)).collect();
     let all_loops = |are: fn(&Order, &Shapes, Range<usize>) -> bool| {
         !innermost.is_empty() && innermost.iter().all(|nodes| are(order, shapes, nodes.clone()))
     };
-    if order.loops().any(|nodes| may_wait_for_others(order, nodes)) {
+    if spins {
         must("a loop may wait for another work-item, which would never run in lock-step")
-    } else if frame_offsets(&item.objects, 1).last().is_some_and(|&bytes| bytes > MOST_PRIVATE_BYTES) {
+    } else if has_large_private_objects(item) {
         must("its private arrays are large")
     } else if variant.lanes.is_some() {
         must(ASKED).filter(|_| variant.lanes == Some(1))

@@ -1,9 +1,9 @@
-//! Recognises the loops that must, or had better, run on one lane.
+//! Recognises the loops that had better run on one lane.
 
 use super::order::Order;
 use super::progression::Loop;
 use super::shape::{Shape, Shapes};
-use crate::compiler::layout::{AccessKind, AtomicKind, Space};
+use crate::compiler::layout::{AccessKind, Space};
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::middle::{Access, Op};
 use std::ops::Range;
@@ -34,7 +34,7 @@ pub fn streams_along_row(order: &Order, shapes: &Shapes, nodes: Range<usize>) ->
     let [body, _end] = &order.nodes[nodes.clone()] else { return false };
     let alone = Loop { order, shapes: &Shapes::on_one_lane(), nodes: nodes.clone() };
     let streams = |call: Value| match Access::of(call) {
-        None => Op::of(call).is_none(),
+        None => Op::of(call).is_none() && !call.is_a(Opcode::LLVMFence),
         Some(access) => match (access.kind, alone.progression(access.offset).and_then(|it| it.step)) {
             (AccessKind::Load, Some(0)) => true,
             (AccessKind::Load | AccessKind::Store, Some(step)) => {
@@ -45,47 +45,21 @@ pub fn streams_along_row(order: &Order, shapes: &Shapes, nodes: Range<usize>) ->
     };
     let is_far =
         |access: Access| shapes.of(access.offset).stride().is_none_or(|it| it.unsigned_abs() > 16 * access.bytes());
-    let is_free = |phi: Value| alone.progression(phi).is_some() || is_integer_reduction(phi);
+    let is_free = |phi: Value| alone.progression(phi).is_some() || reduction_update(phi).is_some();
     alone.counted_exit().is_some()
         && order.instructions(nodes.clone()).all(streams)
         && order.instructions(nodes).filter_map(Access::of).any(is_far)
         && body.block.is_some_and(|block| block.phis().into_iter().all(is_free))
 }
 
-/// Such a phi gives the same result in any order of the iterations.
-fn is_integer_reduction(phi: Value) -> bool {
+/// The update of a phi that only combines integers, and so gives the same result in any order of the iterations.
+pub fn reduction_update(phi: Value) -> Option<Value> {
     use Opcode::*;
-    let [update] = phi.users()[..] else { return false };
-    phi.operands().contains(&update)
-        && update.users().into_iter().all(|user| user.is_a(LLVMPHI))
+    let [update] = phi.users()[..] else { return None };
+    let is_reduction = phi.operands().contains(&update)
+        && !phi.ty().is_bool()
+        && update.users().into_iter().all(|user| user == phi || user.block() != phi.block())
         && (matches!(update.opcode(), Some(LLVMAdd | LLVMAnd | LLVMOr | LLVMXor))
-            || matches!(update.intrinsic().as_deref(), Some("llvm.smin" | "llvm.smax" | "llvm.umin" | "llvm.umax")))
-}
-
-/// Whether a loop reads one shared address again and again, other than to retry a compare-and-swap.
-pub fn may_wait_for_others(order: &Order, nodes: Range<usize>) -> bool {
-    let depends_on = |value, is_source: &dyn Fn(Value) -> bool| order.depends_on(&nodes, value, is_source);
-    let is_carried = |value| order.is_carried(&nodes, value);
-    let polls =
-        order.instructions(nodes.clone()).filter_map(|call| Some((call, Access::of(call)?))).filter(|(_, access)| {
-            !matches!(access.kind, AccessKind::Load | AccessKind::Store) && access.space != Space::Private
-        });
-    let polls: Vec<(Value, Access)> = polls.collect();
-    let conditions = || order.instructions(nodes.clone()).filter_map(Value::condition);
-
-    // A retry expects what it last read there, whether in this iteration or the one before.
-    let is_retried = |place: &Access| {
-        let at_place =
-            |value: Value| Access::of(value).is_some_and(|it| (it.object, it.offset) == (place.object, place.offset));
-        polls.iter().any(|(call, access)| {
-            access.kind == AccessKind::Atomic(AtomicKind::CompareSwap)
-                && at_place(*call)
-                && depends_on(access.values[0], &at_place)
-        })
-    };
-    polls.iter().any(|(call, access)| {
-        !depends_on(access.offset, &is_carried)
-            && !is_retried(access)
-            && conditions().any(|condition| depends_on(condition, &|value| value == *call))
-    })
+            || matches!(update.intrinsic().as_deref(), Some("llvm.smin" | "llvm.smax" | "llvm.umin" | "llvm.umax")));
+    is_reduction.then_some(update)
 }

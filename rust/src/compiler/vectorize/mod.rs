@@ -17,8 +17,10 @@ mod loop_kinds;
 mod merge;
 mod order;
 mod progression;
+mod retry;
 mod shape;
 mod shortcut;
+mod spin_loops;
 mod telling;
 mod unroll;
 
@@ -26,7 +28,7 @@ use super::cpu::Cpu;
 use super::layout::{Geometry, Layout, Notice, Rival};
 use super::llvm::{Module, TargetMachine, Value};
 use super::middle::{ItemFunction, structure};
-use super::variant::{Copying, Variant};
+use super::variant::{Copying, Crowd, Variant};
 use flow::Flow;
 use order::Order;
 use shape::Shapes;
@@ -41,13 +43,27 @@ pub fn vectorize(
     mut item: ItemFunction,
     variant: &Variant,
 ) -> Result<(Layout, &'static str), String> {
-    let (geometry, (mut order, mut shapes, mut flow)) = best_geometry(item.function, variant);
+    let (mut geometry, (mut order, mut shapes, mut flow)) = best_geometry(item.function, variant);
+    let polling = spin_loops::polling_loops(&order, variant.distinct_buffers);
+    let yield_points = spin_loops::yield_points(&order, &polling, variant.distinct_buffers);
+    let spins = !yield_points.is_empty();
+    if spins {
+        // Work-items that wait for each other's ids most often do so in their natural order.
+        geometry = variant.geometry;
+    }
+    // Each work-item that yields needs private memory of its own.
+    if spins && variant.crowd != Crowd::One && !lanes::has_large_private_objects(&item) {
+        spin_loops::insert_yields(module, &yield_points);
+        if matches!(geometry, Geometry::Flat { .. }) {
+            geometry = Geometry::Groups { lane_dimension: 0 };
+        }
+    }
     let variant = &Variant { geometry, ..variant.clone() };
     let across_lanes = || analyse(item.function, Shapes::across_lanes(geometry));
     let may_compete = may_compete(&item, variant);
     let telling_fields =
         if may_compete && variant.pins.is_empty() { telling::telling_fields(&order, &shapes) } else { Vec::new() };
-    let single = lanes::reason_for_one(&order, &shapes, &item, variant);
+    let single = lanes::reason_for_one(&order, &shapes, &item, variant, spins);
     if single.is_none() && unroll::mark_row_walks(&order, &shapes) {
         module
             .run_passes("function(loop-unroll<O1;no-partial;no-peeling;no-runtime>,early-cse,simplifycfg)", machine)?;
@@ -64,8 +80,12 @@ pub fn vectorize(
     if choice.lanes == 1 {
         (order, shapes, flow) = analyse(item.function, Shapes::on_one_lane());
     }
-    let accumulators =
-        if variant.distinct_buffers { accumulators::accumulators(&order, &item.objects) } else { Vec::new() };
+    // Whoever a kernel waits for may first want to see its updates.
+    let accumulators = if variant.distinct_buffers && polling.is_empty() {
+        accumulators::accumulators(&order, &item.objects)
+    } else {
+        Vec::new()
+    };
     let (lanes, shortcut) = (choice.lanes, shortcut::plan(&order, &shapes, &item.objects, variant.shortcut));
     let lacks_shortcut = shortcut.is_some() && variant.shortcut == Copying::Never;
     let rivals =

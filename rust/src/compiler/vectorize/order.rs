@@ -5,7 +5,7 @@
 //! PLDI 2018). Each loop ends in a node of its own, which goes back to the header.
 
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::middle::Cfg;
+use crate::compiler::middle::{Access, Cfg};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -127,6 +127,24 @@ impl Order {
         self.nodes[repeated.end - 1].predecessors[0]
     }
 
+    /// A loop's latch and the nodes that dominate it, the latest first. Inner loops are left out.
+    pub fn passed_in_each_iteration(&self, repeated: &Range<usize>) -> impl Iterator<Item = usize> {
+        let earlier = |&node: &usize| (node > repeated.start).then_some(self.nodes[node].dominator);
+        std::iter::successors(Some(self.latch(repeated)), earlier).take_while(|node| repeated.contains(node))
+    }
+
+    /// Nodes among which are all that a branch decides about. Its two sides have met again at their end.
+    pub fn decided_by(&self, branch: usize) -> Range<usize> {
+        let (mut decided, mut next) = (branch + 1..branch + 1, branch);
+        while next < decided.end {
+            let (successors, start) = (&self.nodes[next].successors, decided.start);
+            decided.end = decided.end.max(successors.iter().copied().max().unwrap_or(self.nodes.len()));
+            decided.start = successors.iter().copied().fold(start, usize::min);
+            next = if decided.start < start { decided.start } else { next + 1 };
+        }
+        decided
+    }
+
     /// Whether a value is a phi of a loop's header.
     pub fn is_carried(&self, repeated: &Range<usize>, value: Value) -> bool {
         value.is_a(Opcode::LLVMPHI) && self.node_of(value) == Some(repeated.start)
@@ -176,6 +194,10 @@ impl Order {
 
     pub fn instructions(&self, nodes: Range<usize>) -> impl Iterator<Item = Value> {
         self.nodes[nodes].iter().filter_map(|node| node.block).flat_map(Block::instructions)
+    }
+
+    pub fn accesses(&self, nodes: Range<usize>) -> impl Iterator<Item = (Value, Access)> {
+        self.instructions(nodes).filter_map(|call| Some((call, Access::of(call)?)))
     }
 
     pub fn all_instructions(&self) -> impl Iterator<Item = Value> {

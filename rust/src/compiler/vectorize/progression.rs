@@ -42,6 +42,19 @@ pub struct CountedExit {
     pub limit: Progression,
 }
 
+impl CountedExit {
+    /// Whether the counter moves towards the limit, so that the relation holds without a gap until it gets there.
+    pub fn approaches_limit(&self) -> bool {
+        use IntPredicate::*;
+        match self.relation {
+            LLVMIntNE => true,
+            LLVMIntEQ => false,
+            LLVMIntSLT | LLVMIntSLE | LLVMIntULT | LLVMIntULE => self.counter.step > Some(0),
+            LLVMIntSGT | LLVMIntSGE | LLVMIntUGT | LLVMIntUGE => self.counter.step < Some(0),
+        }
+    }
+}
+
 pub struct Loop<'a> {
     pub order: &'a Order,
     pub shapes: &'a Shapes,

@@ -91,6 +91,11 @@ impl Shapes {
         Shapes::default()
     }
 
+    /// These values differ in each lane, and no others.
+    pub fn varying(values: Vec<Value>) -> Shapes {
+        Shapes { known: values.into_iter().map(|value| (value, Varying)).collect(), ..Shapes::default() }
+    }
+
     /// Shapes that are still to be propagated, along the same lanes.
     pub fn betting_on(&self, open_to_bets: FxHashSet<Value>) -> Shapes {
         Shapes { lane_ids: self.lane_ids, open_to_bets, ..Shapes::default() }

@@ -32,7 +32,7 @@ pub struct Shortcut {
 
 /// `general` has the shapes of the general copy.
 pub fn plan(order: &Order, general: &Shapes, objects: &[Object], copying: Copying) -> Option<Shortcut> {
-    let is_possible = order.all_instructions().all(|it| Op::of(it) != Some(Op::Barrier));
+    let is_possible = !order.all_instructions().any(Op::suspends);
     let is_affordable = copying == Copying::Always || order.usual_instructions().count() <= MOST_INSTRUCTIONS;
     if !is_possible || !is_affordable {
         return None;

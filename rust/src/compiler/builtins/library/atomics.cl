@@ -45,5 +45,5 @@ BUILTIN void mem_fence(cl_mem_fence_flags flags) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
 }
 
-BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
-BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(__ATOMIC_RELEASE); }
+BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(ORDER); }
+BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(ORDER); }

@@ -169,9 +169,10 @@ BUILTIN float atan2(float y, float x) {
   // Two zeros, or two infinities.
   t = ABS(y) != ABS(x) ? t : y == 0 ? 0.0f : 1.0f;
   float z = t * t;
-  float angle = mul_add(t * z, POLYNOMIAL(z, -0x1.5554dcp-2f, 0x1.9978f4p-3f, -0x1.230ad8p-3f, 0x1.b4e112p-4f,
-                                          -0x1.355682p-4f, 0x1.61fd62p-5f, -0x1.0c2b82p-6f, 0x1.7ed11p-9f), t);
-  angle = is_steep ? M_PI_2_F - angle : angle;
+  float series = POLYNOMIAL(z, -0x1.5554dcp-2f, 0x1.9978f4p-3f, -0x1.230ad8p-3f, 0x1.b4e112p-4f, -0x1.355682p-4f,
+                            0x1.61fd62p-5f, -0x1.0c2b82p-6f, 0x1.7ed11p-9f);
+  // The constant is what M_PI_2_F has too much.
+  float angle = is_steep ? M_PI_2_F - (t + mul_add(t * z, series, 0x1.777a5cp-25f)) : mul_add(t * z, series, t);
   return WITH_SIGN(as_int(x) < 0 ? M_PI_F - angle : angle, y);
 }
 

@@ -126,6 +126,18 @@ fn single_precision_is_within_bounds_without_fma() {
     SINGLE.check(Some("x86-64-v2"));
 }
 
+/// PyOpenCL's tests allow 2e-7 from another library's result, which leaves about one ulp to each.
+#[test]
+fn the_arc_tangent_is_closer_than_opencl_requires() {
+    let mut data: Vec<f32> = (0..100_000).map(|index| index as f32 * 1e-4).collect();
+    let inputs = data.clone();
+    let source = "kernel void k(global float *x) { x[get_global_id(0)] = atan(x[get_global_id(0)]); }";
+    assert_eq!(run(source, inputs.len(), &[Argument::Buffer(view(&mut data))], None), None);
+    for (x, result) in inputs.into_iter().zip(data) {
+        assert!((f64::from(result) - libm::atan(x.into())).abs() < 1.2e-7, "atan({x}) is not {result}");
+    }
+}
+
 #[test]
 fn double_precision_is_within_bounds() {
     DOUBLE.check(None);

@@ -1,6 +1,7 @@
 //! The front end as the runtime sees it, through [`Program`].
 
 mod dialects;
+mod extensions;
 mod limits;
 mod linking;
 mod refusals;

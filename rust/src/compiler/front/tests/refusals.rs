@@ -53,6 +53,9 @@ fn nothing_of_the_host_can_be_named() {
 #[test]
 fn clangs_exotic_extensions_are_refused() {
     assert_refused(concat!("#embed \"", env!("OPENCL_C_BASE_HEADER"), "\""), "#embed is not supported");
+    assert_refused("kernel void k() {\nevent_t events[2] = {0, 0}; }", ":2:21: error: this initialiser");
+    assert_refused("kernel void k() { int x = ({ event_t e[1] = {0}; 1; }); }", "this initialiser");
+    assert_refused("void f(global __int128* p) { __sync_fetch_and_add(p, 1); }", "atomic operation on more than 64");
     assert_refused("#pragma clang __debug crash", "pragmas for modules and for debugging");
     assert_refused("_Pragma(\"clang module build m\")", "pragmas for modules and for debugging");
     assert_refused("long f(long a, long b) { return ((__int128)a * a) % b; }", ":1: error: integers of more than 64");

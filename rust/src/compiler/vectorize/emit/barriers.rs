@@ -3,32 +3,44 @@
 //! A group runs in passes. In each, every vector goes on from the barrier that it waits at to its next one, or to its
 //! end. Since the split comes after vectorizing, a uniform or affine value is kept once for a whole vector, and a
 //! barrier that only some work-items reach can't hang.
+//!
+//! A spin loop yields in the same way. A pass in which one has yielded is followed by one that resumes only those, so
+//! that no barrier is left early.
 
 use super::Emitter;
 use crate::compiler::Safety;
-use crate::compiler::layout::{Space, Worker};
+use crate::compiler::layout::{NO_ARRIVAL, Space, Worker};
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::middle::Cfg;
+use crate::compiler::middle::{Cfg, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::offset_of;
 
 /// A frame's state is the number of the barrier that its vector waits at, counted from 1, or one of these.
 const NOT_STARTED: i64 = 0;
 const FINISHED: i64 = -1;
+/// Added to the number of a yield point.
+const YIELDED: i64 = 1 << 30;
+/// A lock that another thread holds is usually free again by then.
+const SPINS_PER_TURN: i64 = 64;
 
 /// An edge that is still a plain jump, so that the function is in SSA form before the split.
-pub(super) struct Barrier {
+pub(super) struct Suspension {
+    state: i64,
     before: Block,
     after: Block,
 }
 
 pub(super) struct Passes {
+    /// Where a pass begins that resumes all vectors, and where any does.
+    release: Block,
     start: Block,
     first_frame: Value,
     /// Variables: all ones after the first pass; whether a vector waits; the next vector's frame.
     started: Value,
     unfinished: Value,
     next_frame: Value,
+    /// Variables, if the kernel yields: whether a vector has in this pass, and whether one had in the last.
+    yields: Option<(Value, Value)>,
 }
 
 pub(super) struct Schedule {
@@ -46,16 +58,29 @@ pub(super) struct Schedule {
 impl Emitter<'_, '_> {
     pub(super) fn begin_passes(&self) -> Passes {
         let builder = self.builder;
+        let flag = || builder.variable(self.context.int(1));
+        let has_yields = self.plan.order.all_instructions().any(|it| Op::of(it) == Some(Op::Yield));
         let passes = Passes {
+            release: builder.new_block("release"),
             start: builder.new_block("pass"),
             first_frame: self.frame,
             started: builder.variable(self.context.int(32)),
-            unfinished: builder.variable(self.context.int(1)),
+            unfinished: flag(),
             next_frame: builder.variable(self.context.pointer()),
+            yields: has_yields.then(|| (flag(), flag())),
         };
         builder.store(builder.i32(0), passes.started);
-        self.fall_to(passes.start);
+        passes.yields.inspect(|&(has_yielded, _)| _ = builder.store(builder.bool(false), has_yielded));
+        self.fall_to(passes.release);
         builder.store(builder.bool(false), passes.unfinished);
+        if self.plan.variant.safety == Safety::Strict {
+            self.arrive(NO_ARRIVAL.into(), 0);
+        }
+        self.fall_to(passes.start);
+        if let Some((has_yielded, had_yielded)) = passes.yields {
+            builder.store(builder.read(has_yielded), had_yielded);
+            builder.store(builder.bool(false), has_yielded);
+        }
         builder.store(passes.first_frame, passes.next_frame);
         passes
     }
@@ -63,7 +88,11 @@ impl Emitter<'_, '_> {
     pub(super) fn end_passes(&self, passes: &Passes) {
         let builder = self.builder;
         builder.store(builder.i32(-1), passes.started);
-        self.require(builder.not(builder.read(passes.unfinished)), passes.start);
+        if let Some((has_yielded, _)) = passes.yields {
+            self.poll_for_stop();
+            self.require(builder.not(builder.read(has_yielded)), passes.start);
+        }
+        self.require(builder.not(builder.read(passes.unfinished)), passes.release);
     }
 
     pub(super) fn resume_vector(&mut self, passes: &Passes) -> Schedule {
@@ -78,11 +107,22 @@ impl Emitter<'_, '_> {
         let [body, suspend, next_vector] = ["body", "suspend", "next"].map(|name| builder.new_block(name));
         let state = builder.load(self.context.int(32), self.frame);
         let schedule = Schedule { dispatch: builder.block(), state, body, suspend, next_vector };
-        let switch = builder.switch(builder.and(state, builder.read(passes.started)), next_vector);
+        let mut resumed = builder.and(state, builder.read(passes.started));
+        let has_yielded = |state| builder.slt(builder.i32(YIELDED), state);
+        if let Some((_, had_yielded)) = passes.yields {
+            let stays = builder.and(builder.read(had_yielded), builder.not(has_yielded(state)));
+            resumed = builder.select(stays, builder.i32(FINISHED), resumed);
+            builder.store(builder.i32(0), self.spins);
+        }
+        let switch = builder.switch(resumed, next_vector);
         switch.add_case(builder.i32(NOT_STARTED), body);
         // This edge is never taken. It keeps `suspend` reachable until the barriers lead there.
         switch.add_case(builder.i32(FINISHED - 1), suspend);
         builder.at_end(suspend).store(builder.bool(true), passes.unfinished);
+        if let Some((any_yielded, _)) = passes.yields {
+            let state = builder.load(self.context.int(32), self.frame);
+            builder.store(builder.or(builder.read(any_yielded), has_yielded(state)), any_yielded);
+        }
         builder.jump(next_vector);
         builder.at_end(body);
         schedule
@@ -95,11 +135,26 @@ impl Emitter<'_, '_> {
 
     pub(super) fn barrier(&mut self, line: u64) {
         if self.plan.variant.safety == Safety::Strict {
-            self.arrive(self.barriers.len() as u64 + 1, line);
+            self.arrive(self.suspensions.len() as u64 + 1, line);
         }
-        let barrier = Barrier { before: self.builder.block(), after: self.builder.new_block("resume") };
-        self.fall_to(barrier.after);
-        self.barriers.push(barrier);
+        self.suspend(0);
+    }
+
+    /// Lets the rest of the group run, if this work-item has spun for a while.
+    pub(super) fn yield_turn(&mut self) {
+        let (builder, goes_on) = (self.builder, self.builder.new_block(""));
+        let spins = builder.add(builder.read(self.spins), builder.i32(1));
+        builder.store(spins, self.spins);
+        self.doubt(builder.ule(builder.i32(SPINS_PER_TURN), spins), goes_on);
+        self.suspend(YIELDED);
+        builder.store(builder.i32(0), self.spins);
+        self.fall_to(goes_on);
+    }
+
+    fn suspend(&mut self, kind: i64) {
+        let (before, after) = (self.builder.block(), self.builder.new_block("resume"));
+        self.fall_to(after);
+        self.suspensions.push(Suspension { state: kind + self.suspensions.len() as i64 + 1, before, after });
     }
 
     /// Cuts the edges of the barriers, and keeps what lives across them in the frame from `first_free` on.
@@ -110,7 +165,7 @@ impl Emitter<'_, '_> {
         let dispatch = schedule.dispatch.terminator();
         let frame = schedule.state.operand(0);
         let before_of: FxHashMap<usize, usize> =
-            self.barriers.iter().map(|it| (cfg.number[&it.after], cfg.number[&it.before])).collect();
+            self.suspensions.iter().map(|it| (cfg.number[&it.after], cfg.number[&it.before])).collect();
 
         let (mut used, mut repeats) = (first_free, FxHashMap::default());
         let body = (0..cfg.blocks.len()).filter(|&block| cfg.dominates(cfg.number[&schedule.body], block));
@@ -166,11 +221,11 @@ impl Emitter<'_, '_> {
             }
         }
 
-        for (number, barrier) in (1..).zip(&self.barriers) {
-            barrier.before.terminator().erase();
-            builder.at_end(barrier.before).store(builder.i32(number), frame);
+        for &Suspension { state, before, after } in &self.suspensions {
+            before.terminator().erase();
+            builder.at_end(before).store(builder.i32(state), frame);
             builder.jump(schedule.suspend);
-            dispatch.add_case(builder.i32(number), barrier.after);
+            dispatch.add_case(builder.i32(state), after);
         }
         used
     }

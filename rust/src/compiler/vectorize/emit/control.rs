@@ -11,6 +11,7 @@ use crate::compiler::middle::{Access, Id, Op};
 use crate::compiler::vectorize::bets::{Bet, Claim::*};
 use crate::compiler::vectorize::flow::is_divergent;
 use crate::compiler::vectorize::order::Order;
+use crate::compiler::vectorize::progression::Loop;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -53,12 +54,14 @@ impl Emitter<'_, '_> {
 
         let mut next = 0;
         while let Some(node) = order.nodes.get(next) {
-            let repeated = node.loop_end.map(|end| next..end + 1);
-            next = match repeated.and_then(|nodes| Some((self.plan_hoisting(nodes.clone())?, nodes))) {
-                Some((hoisting, nodes)) => {
-                    self.run_hoisted_loop(&mut body, nodes.clone(), &hoisting).map(|()| nodes.end)?
-                }
-                None => self.run_node(&mut body, next).map(|()| next + 1)?,
+            let nodes = next..node.loop_end.unwrap_or(next) + 1;
+            next = if let Some(hoisting) = node.loop_end.and_then(|_| self.plan_hoisting(nodes.clone())) {
+                self.run_hoisted_loop(&mut body, nodes.clone(), &hoisting).map(|()| nodes.end)?
+            } else if let Some(iterations) = node.loop_end.and_then(|_| self.plan_unrolling(&nodes, None)) {
+                builder.at_end(body.starts[next]);
+                self.run_unrolled(&mut body, nodes.clone(), iterations).map(|()| nodes.end)?
+            } else {
+                self.run_node(&mut body, next).map(|()| next + 1)?
             };
         }
         builder.at_end(body.done);
@@ -70,11 +73,7 @@ impl Emitter<'_, '_> {
         self.builder.at_end(body.starts[node]);
         self.enter(body, node);
         match self.plan.order.nodes[node].block {
-            Some(block) => {
-                let instructions = block.instructions();
-                let statements = &instructions[block.phis().len()..instructions.len() - 1];
-                statements.iter().try_for_each(|&instruction| self.run_instruction(instruction))?;
-            }
+            Some(block) => block.statements().into_iter().try_for_each(|it| self.run_instruction(it))?,
             None => self.poll_for_stop(),
         }
         self.leave(body, node);
@@ -87,28 +86,52 @@ impl Emitter<'_, '_> {
         self.copy_budget -= hoisting.instructions;
         let way_back = self.plan.order.instructions(nodes.clone()).next().and_then(|first| self.way_back(first));
         let checked = way_back.unwrap_or_else(|| builder.new_block("checked"));
-        let (repeat, header) = (builder.new_block("repeat"), builder.new_block("unchecked"));
         builder.at_end(body.starts[nodes.start]);
-        self.hoisted = self.hoist_checks(hoisting, checked, way_back.is_none()).into_iter().collect();
-        let before = builder.block();
-        self.fall_to(header);
-        let iteration = builder.phi(self.context.int(64), &[(builder.i64(0), before)]);
-        iteration.add_incoming(builder.add(iteration, builder.i64(1)), repeat);
-        builder.at_end(repeat).jump(header);
-
-        let second = way_back.is_none().then_some((checked, checked, None));
-        for (header, back_edge, iteration) in [(header, repeat, Some(iteration))].into_iter().chain(second) {
-            (self.iteration, self.restart) = (iteration, iteration.map(|_| checked));
-            body.starts[nodes.start] = header;
-            self.run_node(body, nodes.start)?;
-            body.starts[nodes.start] = back_edge;
-            (nodes.start + 1..nodes.end).try_for_each(|node| self.run_node(body, node))?;
-            if iteration.is_some() && second.is_some() {
-                body.starts[nodes.start + 1..nodes.end].fill_with(|| builder.new_block("checked"));
-            }
+        let mut proof = self.hoist_checks(hoisting, checked, way_back.is_none());
+        self.restart = Some(checked);
+        if let Some(iterations) = self.plan_unrolling(&nodes, Some(hoisting)) {
+            self.run_unrolled(body, nodes.clone(), iterations)?;
+        } else {
+            let repeated = Loop { order: self.plan.order, shapes: self.plan.shapes, nodes: nodes.clone() };
+            let first = match self.plan_widening(&repeated, hoisting) {
+                Some(widening) => self.run_widened(&widening, &mut proof, &body.phi_variables)?,
+                None => builder.i64(0),
+            };
+            let repeat = self.begin_unchecked_loop(first);
+            self.run_copy(body, nodes.clone(), builder.block(), repeat)?;
+        }
+        (self.iteration, self.restart) = (None, None);
+        if way_back.is_none() {
+            body.starts[nodes.start + 1..nodes.end].fill_with(|| builder.new_block("checked"));
+            self.run_copy(body, nodes, checked, checked)?;
         }
         self.hoisted.clear();
-        (self.iteration, self.restart) = (None, None);
+        Ok(())
+    }
+
+    /// Writes a loop's nodes once, from the block `header` on. The back edge goes to `repeat`.
+    fn run_copy(&mut self, body: &mut Body, nodes: Range<usize>, header: Block, repeat: Block) -> Result<(), String> {
+        body.starts[nodes.start] = header;
+        self.run_node(body, nodes.start)?;
+        body.starts[nodes.start] = repeat;
+        (nodes.start + 1..nodes.end).try_for_each(|node| self.run_node(body, node))
+    }
+
+    /// Writes each iteration by itself, from the current block on.
+    fn run_unrolled(&mut self, body: &mut Body, nodes: Range<usize>, iterations: i64) -> Result<(), String> {
+        let builder = self.builder;
+        for iteration in 0..iterations {
+            let (header, next) = (builder.block(), builder.new_block("unrolled"));
+            if iteration > 0 {
+                body.starts[nodes.start + 1..nodes.end].fill_with(|| builder.new_block(""));
+            }
+            self.begin_unchecked_iteration(builder.i64(iteration));
+            self.run_copy(body, nodes.clone(), header, next)?;
+            builder.at_end(next);
+        }
+        self.iteration = None;
+        // The last iteration has left the loop.
+        builder.jump(body.done);
         Ok(())
     }
 
@@ -201,13 +224,13 @@ impl Emitter<'_, '_> {
         }
     }
 
-    fn poll_for_stop(&self) {
+    pub(super) fn poll_for_stop(&self) {
         if self.plan.variant.interruptible || self.plan.item.notices.contains(&Notice::Trap) {
             self.expect(self.builder.eq(self.stop_flag(), self.context.int(8).zero()), self.exit);
         }
     }
 
-    fn run_instruction(&mut self, instruction: Value) -> Result<(), String> {
+    pub(super) fn run_instruction(&mut self, instruction: Value) -> Result<(), String> {
         let constant = |index| instruction.operand(index).as_int().expect("a constant") as u64;
         let bet = self.plan.shapes.bet(instruction).inspect(|&bet| self.test_bet(bet));
         let result = match Op::of(instruction) {
@@ -221,6 +244,10 @@ impl Emitter<'_, '_> {
                 self.barrier(constant(0));
                 return Ok(());
             }
+            Some(Op::Yield) => {
+                self.yield_turn();
+                return Ok(());
+            }
             Some(Op::Notify) => {
                 self.restart = None;
                 self.notify(&instruction.operands())
@@ -230,7 +257,7 @@ impl Emitter<'_, '_> {
             Some(Op::Address) => self.object_address(instruction.operand(0)),
             Some(op) => return Err(format!("{op:?} was not lowered")),
             None if instruction.is_a(Opcode::LLVMFence) => {
-                self.builder.fence();
+                self.builder.fence(instruction.ordering());
                 return Ok(());
             }
             None if instruction.intrinsic().as_deref() == Some("llvm.assume") => return Ok(()),

@@ -73,7 +73,7 @@ impl Emitter<'_, '_> {
             }
         };
 
-        let has_barriers = self.plan.order.all_instructions().any(|it| Op::of(it) == Some(Op::Barrier));
+        let has_barriers = self.plan.order.all_instructions().any(Op::suspends);
         if !has_barriers {
             return self.nest(loops, &mut |emitter, position| {
                 begin_vector(emitter, position);

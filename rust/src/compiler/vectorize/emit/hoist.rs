@@ -5,9 +5,9 @@
 //! estimated, and the unchecked copy computes each offset from the very start and step that were checked.
 
 use super::Emitter;
-use crate::compiler::layout::{AccessKind, Space};
+use crate::compiler::layout::{AccessKind, Geometry, Space};
 use crate::compiler::llvm::{Block, IntPredicate, Value};
-use crate::compiler::middle::{Access, Op};
+use crate::compiler::middle::{Access, Op, constant_iterations};
 use crate::compiler::vectorize::progression::{CountedExit, Loop, Progression, Term};
 use crate::compiler::vectorize::shape::Shape;
 use std::ops::Range;
@@ -16,16 +16,25 @@ use std::ops::Range;
 pub(super) const MOST_COPIED_INSTRUCTIONS: usize = 300;
 /// In a loop with more instructions than this for each such access, the checks hardly show.
 const MOST_INSTRUCTIONS_PER_ACCESS: usize = 25;
+/// Of one unrolled loop. Most are sums for addresses, which fold away.
+const MOST_UNROLLED_INSTRUCTIONS: usize = 700;
 /// A shorter loop runs its checks faster than it would hoist them.
 const FEWEST_REPEATS: i64 = 3;
 /// Repeats and steps stay below this, so that their product can't wrap.
 const LIMIT: i64 = 1 << 31;
 
 pub(super) struct Hoisting {
-    exit: CountedExit,
+    pub exit: CountedExit,
     /// Each offset, with the accesses that have it.
     accesses: Vec<(Progression, Vec<Value>)>,
     pub instructions: usize,
+}
+
+impl Hoisting {
+    /// `None` if the access keeps its check.
+    pub fn offset_of(&self, call: Value) -> Option<&Progression> {
+        self.accesses.iter().find(|(_, calls)| calls.contains(&call)).map(|(offset, _)| offset)
+    }
 }
 
 /// A progression's emitted value in the first lane and iteration, and its emitted step.
@@ -40,13 +49,17 @@ pub(super) struct Course {
 pub(super) struct Hoisted {
     /// The offset of the lowest lane.
     pub lowest: Course,
+    /// The pointer to that lane in the first iteration.
+    pub first: Value,
     pub stride: i64,
 }
 
 /// The conditions under which the unchecked copy may run.
-struct Proof {
+pub(super) struct Proof {
     /// The number of the last iteration, counted from 0.
-    last: Value,
+    pub last: Value,
+    /// Whether no earlier iteration leaves by the counted exit, if the counter approaches its limit.
+    pub repeats_until_last: Value,
     conditions: Vec<Value>,
     /// Extensions whose operands must not wrap, each with its stride and whether it is signed.
     extended: Vec<(Course, i64, bool)>,
@@ -54,12 +67,9 @@ struct Proof {
 
 impl Emitter<'_, '_> {
     pub(super) fn plan_hoisting(&self, nodes: Range<usize>) -> Option<Hoisting> {
-        let (order, flow) = (self.plan.order, self.plan.flow);
+        let order = self.plan.order;
         let instructions: Vec<Value> = order.instructions(nodes.clone()).collect();
-        // The two copies share variables, but no values.
-        let lends_mask = || (nodes.end..order.nodes.len()).any(|later| nodes.contains(&flow.mask_owner(later)));
-        let has_barrier = || instructions.iter().any(|&it| Op::of(it) == Some(Op::Barrier));
-        if instructions.len() > self.copy_budget || !order.is_innermost(&nodes) || has_barrier() || lends_mask() {
+        if instructions.len() > self.copy_budget || !self.can_copy(&nodes) {
             return None;
         }
         let repeated = Loop { order, shapes: self.plan.shapes, nodes };
@@ -90,6 +100,28 @@ impl Emitter<'_, '_> {
         Some(Hoisting { exit, accesses, instructions: instructions.len() })
     }
 
+    /// Whether a loop can be written several times. Its copies share variables, but no values.
+    fn can_copy(&self, nodes: &Range<usize>) -> bool {
+        let (order, flow) = (self.plan.order, self.plan.flow);
+        order.is_innermost(nodes)
+            && !order.instructions(nodes.clone()).any(Op::suspends)
+            && !(nodes.end..order.nodes.len()).any(|later| nodes.contains(&flow.mask_owner(later)))
+    }
+
+    /// The iterations of a short loop over a group's tile, which is cheap to unroll since it has no checks left.
+    pub(super) fn plan_unrolling(&self, nodes: &Range<usize>, hoisting: Option<&Hoisting>) -> Option<i64> {
+        let order = self.plan.order;
+        let [body, _end] = &order.nodes[nodes.clone()] else { return None };
+        let block = body.block.filter(|_| matches!(self.plan.variant.geometry, Geometry::Groups { .. }))?;
+        let iterations = block.phis().into_iter().find_map(constant_iterations)?;
+        let is_unchecked = |(call, access): (Value, Access)| {
+            self.has_bounds(&access) && self.is_proved(&access)
+                || hoisting.is_some_and(|it| it.offset_of(call).is_some())
+        };
+        let is_short = iterations as usize * self.cost(&block.statements()) <= MOST_UNROLLED_INSTRUCTIONS;
+        (is_short && self.can_copy(nodes) && order.accesses(nodes.clone()).all(is_unchecked)).then_some(iterations)
+    }
+
     /// Instructions, where an access that needs shuffles or takes its lanes one by one counts for each lane.
     fn cost(&self, instructions: &[Value]) -> usize {
         let is_costly = |access: &Access| self.shape(access.offset).stride().is_none_or(|it| !is_plain(access, it));
@@ -98,19 +130,13 @@ impl Emitter<'_, '_> {
     }
 
     /// Goes on if the accesses are in bounds in every iteration, and else to `checked`.
-    pub(super) fn hoist_checks(
-        &self,
-        hoisting: &Hoisting,
-        checked: Block,
-        spares_short_loops: bool,
-    ) -> Vec<(Value, Hoisted)> {
+    pub(super) fn hoist_checks(&mut self, hoisting: &Hoisting, checked: Block, spares_short_loops: bool) -> Proof {
         let builder = self.builder;
         let mut proof = self.last_iteration(&hoisting.exit);
         // On one lane, lengths tend to vary by work-item, and a branch on them would be mispredicted.
         let fewest = if self.lanes == 1 || !spares_short_loops { 0 } else { FEWEST_REPEATS };
         self.expect(builder.ult(builder.sub(proof.last, builder.i64(fewest)), builder.i64(LIMIT - fewest)), checked);
 
-        let mut hoisted = Vec::new();
         for (offset, calls) in &hoisting.accesses {
             let room = |&call: &Value| {
                 let access = Access::of(call).expect("an access");
@@ -118,13 +144,47 @@ impl Emitter<'_, '_> {
             };
             let room = calls.iter().map(room).reduce(|least, room| builder.apply("llvm.umin", &[least, room]));
             let lowest = self.confine(offset, room.expect("an access"), &mut proof);
-            hoisted.extend(calls.iter().map(|&call| (call, Hoisted { lowest, stride: offset.stride })));
+            for &call in calls {
+                let first = builder.offset(self.bounds(&Access::of(call).expect("an access")).start, lowest.first);
+                self.hoisted.insert(call, Hoisted { lowest, first, stride: offset.stride });
+            }
         }
         for (course, stride, is_signed) in std::mem::take(&mut proof.extended) {
             self.stay_within_32_bits(course, stride, is_signed, &mut proof);
         }
-        self.expect(proof.conditions.into_iter().fold(builder.bool(true), |all, next| builder.and(all, next)), checked);
-        hoisted
+        self.expect(proof.conditions.drain(..).fold(builder.bool(true), |all, next| builder.and(all, next)), checked);
+        proof
+    }
+
+    /// Starts the header of the unchecked copy, at iteration `first`. Returns the block that repeats it.
+    ///
+    /// Each step gets an induction variable, since LLVM's own strength reduction is switched off.
+    pub(super) fn begin_unchecked_loop(&mut self, first: Value) -> Block {
+        let builder = self.builder;
+        self.begin_unchecked_iteration(first);
+        let (before, [repeat, header]) = (builder.block(), ["repeat", "unchecked"].map(|it| builder.new_block(it)));
+        self.fall_to(header);
+        let induction = |step: Value, first: Value| {
+            let variable = builder.at_end(header).phi(first.ty(), &[(first, before)]);
+            variable.add_incoming(builder.at_end(repeat).add(variable, step), repeat);
+            variable
+        };
+        self.iteration = Some(induction(builder.i64(1), first));
+        self.moved.iter_mut().for_each(|(step, moved)| *moved = induction(*step, *moved));
+        builder.at_end(repeat).jump(header);
+        builder.at_end(header);
+        repeat
+    }
+
+    pub(super) fn begin_unchecked_iteration(&mut self, iteration: Value) {
+        self.iteration = Some(iteration).filter(|_| !self.hoisted.is_empty());
+        self.moved.clear();
+        let hoisted = self.plan.order.all_instructions().filter_map(|call| self.hoisted.get(&call));
+        for step in hoisted.map(|hoisted| hoisted.lowest.step).filter(|step| !step.is_zero()) {
+            if self.moved.iter().all(|&(known, _)| known != step) {
+                self.moved.push((step, self.builder.mul(iteration, step)));
+            }
+        }
     }
 
     /// Requires the offset of the lowest lane to stay below `room`, and returns its course.
@@ -157,7 +217,8 @@ impl Emitter<'_, '_> {
     fn last_iteration(&self, exit: &CountedExit) -> Proof {
         use IntPredicate::*;
         let builder = self.builder;
-        let mut proof = Proof { last: builder.i64(0), conditions: Vec::new(), extended: Vec::new() };
+        let (last, repeats_until_last) = (builder.i64(0), builder.bool(false));
+        let mut proof = Proof { last, repeats_until_last, conditions: Vec::new(), extended: Vec::new() };
         let (counter, limit) = (self.course(&exit.counter, &mut proof), self.course(&exit.limit, &mut proof));
         let first = counter.first;
         let (step, ty) = (exit.counter.step.expect("a constant step"), first.ty());
@@ -169,10 +230,11 @@ impl Emitter<'_, '_> {
         proof.last = builder.resize(last, 64, false);
         let goes_on = builder.compare(exit.relation, builder.add(first, builder.mul(last, counter.step)), limit.first);
         proof.conditions.push(builder.not(goes_on));
+        proof.repeats_until_last = builder.compare(exit.relation, first, limit.first);
         proof
     }
 
-    fn course(&self, progression: &Progression, proof: &mut Proof) -> Course {
+    pub(super) fn course(&self, progression: &Progression, proof: &mut Proof) -> Course {
         let builder = self.builder;
         let mut of = |operand| self.course(operand, proof);
         let (first, step) = match &progression.term {

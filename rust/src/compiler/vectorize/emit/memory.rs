@@ -7,7 +7,7 @@ use super::Emitter;
 use super::address::{Address, LanePointers};
 use super::hoist::Hoisted;
 use super::objects::Bounds;
-use crate::compiler::layout::{AccessKind, Check, Pattern, Site, Space, exchange, symbol};
+use crate::compiler::layout::{AccessKind, Check, FEWEST_PACKED_COMPONENTS, Pattern, Site, Space, exchange, symbol};
 use crate::compiler::llvm::{Block, Value};
 use crate::compiler::middle::Access;
 use crate::compiler::vectorize::shape::Shape;
@@ -24,8 +24,9 @@ impl Emitter<'_, '_> {
     pub(super) fn access(&mut self, call: Value) -> Vec<Value> {
         let (builder, access) = (self.builder, &Access::of(call).expect("an access"));
         let hoisted = self.hoisted.get(&call).copied();
-        if let Some((hoisted, iteration)) = hoisted.zip(self.iteration) {
-            return self.access_unchecked(access, hoisted, iteration);
+        let packed = self.packed_values(access);
+        if let Some(hoisted) = hoisted.filter(|_| self.iteration.is_some()) {
+            return self.access_unchecked(access, hoisted, packed);
         }
         self.prefetch_indirect(access);
         let address = self.address(access.offset);
@@ -47,7 +48,7 @@ impl Emitter<'_, '_> {
             }
             (Some(bounds), _) if is_scalar => {
                 self.check_one(bounds, address.common, access.bytes(), paths.slow);
-                (Pattern::OnePlace, Some(self.access_one(access, builder.offset(bounds.start, address.common))))
+                (Pattern::OnePlace, Some(self.access_one(access, builder.offset(bounds.start, address.common), packed)))
             }
             (Some(bounds), _) if self.has_copy_per_lane(access) => {
                 let pattern = if address.index.is_none() { Pattern::Contiguous } else { Pattern::PerLane };
@@ -84,7 +85,7 @@ impl Emitter<'_, '_> {
         });
         if is_checked {
             builder.at_end(paths.slow);
-            let read = self.access_slowly(access, &address, is_scalar);
+            let read = self.access_slowly(access, &address, is_scalar, packed);
             self.finish_path(&mut paths, read);
         } else {
             paths.slow.erase();
@@ -102,16 +103,17 @@ impl Emitter<'_, '_> {
         (0..paths.results[0].0.len()).map(merge).collect()
     }
 
-    fn access_unchecked(&mut self, access: &Access, hoisted: Hoisted, iteration: Value) -> Vec<Value> {
+    fn access_unchecked(&mut self, access: &Access, hoisted: Hoisted, packed: Option<Value>) -> Vec<Value> {
         let builder = self.builder;
-        let bounds = Bounds { is_proved: true, ..self.bounds(access) };
-        let offset = builder.add(hoisted.lowest.first, builder.mul(iteration, hoisted.lowest.step));
+        let moved = self.moved.iter().find(|(step, _)| *step == hoisted.lowest.step).map_or(builder.i64(0), |it| it.1);
         if self.has_copy_per_lane(access) {
+            let bounds = Bounds { is_proved: true, ..self.bounds(access) };
+            let address = Address { common: builder.add(hoisted.lowest.first, moved), index: None };
             // A proved access never goes to its slow path.
-            return self.access_private(access, bounds, &Address { common: offset, index: None }, self.exit);
+            return self.access_private(access, bounds, &address, self.exit);
         }
-        match (hoisted.stride, builder.offset(bounds.start, offset)) {
-            (0, place) => self.access_one(access, place),
+        match (hoisted.stride, builder.offset(hoisted.first, moved)) {
+            (0, place) => self.access_one(access, place, packed),
             (stride, lowest) => {
                 self.prefetch_down_column(access, lowest, hoisted);
                 self.access_run(access, lowest, stride)
@@ -124,7 +126,7 @@ impl Emitter<'_, '_> {
         let candidates = Some(self.likely_objects(access)).filter(|objects| !objects.is_empty())?;
         let pointers = self.find_lanes(access, &candidates, slow);
         Some(match is_scalar {
-            true => self.access_one(access, self.lane_pointer(pointers, self.last_active(pointers.indices))),
+            true => self.access_one(access, self.lane_pointer(pointers, self.last_active(pointers.indices)), None),
             false => self.gather_or_scatter(access, pointers, &access.values),
         })
     }
@@ -138,9 +140,33 @@ impl Emitter<'_, '_> {
         self.builder.jump(paths.done);
     }
 
+    /// Whether one lane moves the kernel's own vector as a whole, which lets LLVM compute on it as a whole too.
+    fn is_packed(&self, access: &Access) -> bool {
+        self.lanes == 1 && access.components >= FEWEST_PACKED_COMPONENTS
+    }
+
+    /// What such a store writes.
+    fn packed_values(&self, access: &Access) -> Option<Value> {
+        let values = access.values.iter().map(|&value| self.scalar(value));
+        (self.is_packed(access) && access.kind.writes())
+            .then(|| self.builder.assemble(access.component.vector(access.components), values))
+    }
+
+    fn load_packed(&self, access: &Access, place: Value) -> Vec<Value> {
+        let whole = self.load(access, access.component.vector(access.components), place);
+        (0..access.components).map(|index| self.builder.member(whole, index)).collect()
+    }
+
     /// All lanes have this one place.
-    fn access_one(&self, access: &Access, first: Value) -> Vec<Value> {
+    pub(super) fn access_one(&self, access: &Access, first: Value, packed: Option<Value>) -> Vec<Value> {
         let builder = self.builder;
+        if let Some(whole) = packed {
+            builder.store(whole, first);
+            return Vec::new();
+        }
+        if self.is_packed(access) && !access.kind.writes() {
+            return self.load_packed(access, first);
+        }
         let place = |index: u64| builder.offset_by(first, index * access.component_bytes());
         for (index, &value) in (0..).zip(&access.values) {
             let is_uniform = self.shape(value) == Shape::Uniform;
@@ -220,7 +246,13 @@ impl Emitter<'_, '_> {
     }
 
     /// Calls the helper for the latest site.
-    fn access_slowly(&mut self, access: &Access, address: &Address, is_scalar: bool) -> Vec<Value> {
+    fn access_slowly(
+        &mut self,
+        access: &Access,
+        address: &Address,
+        is_scalar: bool,
+        packed: Option<Value>,
+    ) -> Vec<Value> {
         let builder = self.builder;
         let (site, object_varies) =
             (builder.i32(self.sites.len() as i64 - 1), self.shape(access.object) != Shape::Uniform);
@@ -238,9 +270,17 @@ impl Emitter<'_, '_> {
         } else {
             self.scalar(access.object)
         };
-        self.spill(&self.vectors(&access.values));
+        self.exchange_row(access.components - 1, access.component);
+        let first_row = self.exchange_row(0, access.component);
+        match packed {
+            Some(whole) => _ = builder.store(whole, first_row),
+            None => _ = self.spill(&self.vectors(&access.values)),
+        }
         self.call_helper(symbol::ACCESS, &[site, self.bits(self.mask), object, address.common, first_index]);
 
+        if is_scalar && self.is_packed(access) && !access.kind.writes() {
+            return self.load_packed(access, first_row);
+        }
         let ty = if is_scalar { access.component } else { access.component.vector(self.lanes) };
         let rows = if access.kind == AccessKind::Store { 0 } else { access.components };
         (0..rows).map(|row| builder.load(ty, self.exchange_row(row, access.component))).collect()

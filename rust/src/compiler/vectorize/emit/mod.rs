@@ -14,6 +14,7 @@ mod control;
 mod division;
 mod driver;
 mod hoist;
+mod iterations;
 mod lanes;
 mod memory;
 mod objects;
@@ -93,6 +94,8 @@ struct Emitter<'a, 'c> {
     hoisted: FxHashMap<Value, hoist::Hoisted>,
     /// The number of the iteration, while that loop's unchecked copy is written.
     iteration: Option<Value>,
+    /// For each step of its accesses, how far they have moved since the first iteration.
+    moved: Vec<(Value, Value)>,
     /// The checked copy, for as long as that iteration has had no effect, and so can start again there.
     restart: Option<Block>,
     /// Starts the vector again, while the shortcut is written.
@@ -101,7 +104,9 @@ struct Emitter<'a, 'c> {
     copy_budget: usize,
     sites: Vec<Site>,
     exchange_rows: u64,
-    barriers: Vec<barriers::Barrier>,
+    suspensions: Vec<barriers::Suspension>,
+    /// How often the running work-item has passed a yield point since it last stopped.
+    spins: Value,
     /// Returns from the function.
     exit: Block,
 }
@@ -148,12 +153,14 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Need
         components: FxHashMap::default(),
         hoisted: FxHashMap::default(),
         iteration: None,
+        moved: Vec::new(),
         restart: None,
         general_copy: None,
         copy_budget: hoist::MOST_COPIED_INSTRUCTIONS,
         sites: Vec::new(),
         exchange_rows: 16,
-        barriers: Vec::new(),
+        suspensions: Vec::new(),
+        spins: builder.variable(context.int(32)),
         exit,
     };
     let schedule = emitter.run_units()?;

@@ -1,0 +1,37 @@
+//! Takes from LLVM each choice that it has about a floating-point result.
+//!
+//! It would choose by what it knows of the operands, and that differs between a kernel's variants, and between the
+//! copies within one. So the choices are made here, on IR that is still the same for all.
+
+use crate::compiler::llvm::{Builder, Module, Opcode, Value};
+
+/// Must come before [`super::harden`], which drops the flags that allow a reciprocal.
+pub fn settle_rounding(module: &Module, function: Value, fuses: bool) {
+    let builder = Builder::new(module.context());
+    for instruction in function.instructions() {
+        let operand = |index| instruction.operand(index);
+        builder.before(instruction);
+        instruction.replace_with(match instruction.intrinsic().as_deref() {
+            // Where it knows both factors, LLVM would round their product.
+            Some("llvm.fmuladd") if fuses => builder.apply("llvm.fma", &instruction.operands()),
+            Some("llvm.fmuladd") => {
+                builder.binary(Opcode::LLVMFAdd, builder.binary(Opcode::LLVMFMul, operand(0), operand(1)), operand(2))
+            }
+            // These may return either of two zeros.
+            Some("llvm.minnum") => builder.apply("llvm.minimumnum", &instruction.operands()),
+            Some("llvm.maxnum") => builder.apply("llvm.maximumnum", &instruction.operands()),
+            _ => match permitted_reciprocal(&builder, instruction) {
+                Some(reciprocal) => builder.binary(Opcode::LLVMFMul, operand(0), reciprocal),
+                None => continue,
+            },
+        });
+    }
+}
+
+/// Of a divisor that the source gives as a constant, under relaxed math.
+fn permitted_reciprocal(builder: &Builder, division: Value) -> Option<Value> {
+    let divisor = (division.is_a(Opcode::LLVMFDiv) && division.allows_reciprocal()).then(|| division.operand(1))?;
+    let reciprocal =
+        divisor.is_constant().then(|| builder.binary(Opcode::LLVMFDiv, divisor.ty().float(1.0), divisor))?;
+    reciprocal.is_normal_float().then_some(reciprocal)
+}
