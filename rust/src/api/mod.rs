@@ -14,6 +14,7 @@ mod entry;
 mod error;
 mod event;
 mod from_c;
+mod gpu_hint;
 mod handle;
 mod image;
 mod image_commands;

@@ -4,11 +4,11 @@
 //! the options; the library's build id stands for the compiler. The content is a checksum and the serialised code.
 
 use crate::compiler::{Artifact, Choice, Cpu, Kernel, Spec};
+use crate::sys::{build_id::BUILD_ID, folders};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -31,11 +31,12 @@ pub struct Entry {
 impl Entry {
     /// `None` if there can be no cache.
     pub fn new(cache_dir: &Path, kernel: &Kernel, spec: &Spec, choice: &Choice, cpu: &Cpu) -> Option<Entry> {
-        let description = format!("{:?}", (buildid::build_id()?, &kernel.signature.name, spec, choice, cpu));
+        let description = format!("{:?}", (BUILD_ID.as_ref()?, &kernel.signature.name, spec, choice, cpu));
         let key = Sha256::new().chain_update(description).chain_update(&kernel.bitcode).finalize().into();
         let folder = cache_dir.join("kernels");
-        let opened = open_own_folder(&folder).inspect_err(|error| log::info!("no kernel cache in {folder:?}: {error}"));
-        opened.ok().map(|()| Entry { folder, key })
+        // What is read from the folder is run.
+        let made = folders::make_own(&folder).inspect_err(|error| log::info!("no kernel cache in {folder:?}: {error}"));
+        made.ok().map(|()| Entry { folder, key })
     }
 
     fn path(&self) -> PathBuf {
@@ -68,14 +69,6 @@ impl Entry {
     }
 }
 
-/// What is read from the folder is run, so no one else may be able to write there.
-fn open_own_folder(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    let metadata = fs::metadata(folder)?;
-    let is_own = metadata.uid() == fs::metadata("/proc/self")?.uid() && metadata.mode() & 0o022 == 0;
-    if is_own { Ok(()) } else { Err(io::Error::other("other users can write to it")) }
-}
-
 /// Removes the entries that were used longest ago, until `max_bytes` hold the rest.
 fn trim(folder: &Path, max_bytes: u64) -> io::Result<()> {
     let entries = folder.read_dir()?.flatten().filter_map(|entry| Some((entry.metadata().ok()?, entry.path())));
@@ -96,7 +89,7 @@ fn trim(folder: &Path, max_bytes: u64) -> io::Result<()> {
 mod tests {
     use super::*;
     use crate::jit::{Argument, Kernel, Launch, LaunchOptions, MemoryView, NdRange, Program};
-    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
 
     /// Builds and runs a kernel that writes `number`.
     fn run(cache_dir: &Path, number: i32) -> i32 {
