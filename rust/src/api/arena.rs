@@ -1,7 +1,7 @@
 //! The memory that handles point to.
 //!
-//! One reservation, never unmapped, has a lane of slots for each kind of object. A slot starts with the dispatch
-//! pointer that the ICD loader follows, and keeps it for ever. A handle is checked by its address alone: its lane
+//! One reservation, never unmapped, has a slab of slots for each kind of object. A slot starts with the dispatch
+//! pointer that the ICD loader follows, and keeps it for ever. A handle is checked by its address alone: its slab
 //! gives its kind. A freed slot is reused first-in-first-out, and only after [`QUARANTINE`] more of its kind were
 //! freed, so a stale handle names nothing for a long time.
 
@@ -21,9 +21,9 @@ const QUARANTINE: usize = 1 << 18;
 const SLOT_BYTES: usize = 40;
 /// The reservation is made usable in steps of this size.
 const COMMIT_BYTES: usize = 2048 * SLOT_BYTES;
-/// The slots of each lane. Applications that never release their events or buffers need the most.
+/// The slots of each slab. Applications that never release their events or buffers need the most.
 const CAPACITIES: [usize; 9] = [1 << 24, 1 << 22, 1 << 20, 1 << 20, 1 << 19, 1 << 19, 1 << 19, 1 << 19, 1 << 11];
-const RESERVED_BYTES: usize = lane_offset(CAPACITIES.len());
+const RESERVED_BYTES: usize = slab_offset(CAPACITIES.len());
 
 /// `None` if the system refused it. The platform's handle is the first, and holds off forks.
 static RESERVATION: OnceLock<Option<Reservation>> = OnceLock::new();
@@ -34,8 +34,8 @@ pub fn set_dispatch_table(table: &'static cl_icd_dispatch) {
     DISPATCH_TABLE.get_or_init(|| table);
 }
 
-const fn lane_offset(lane: usize) -> usize {
-    if lane == 0 { 0 } else { lane_offset(lane - 1) + CAPACITIES[lane - 1] * SLOT_BYTES }
+const fn slab_offset(slab: usize) -> usize {
+    if slab == 0 { 0 } else { slab_offset(slab - 1) + CAPACITIES[slab - 1] * SLOT_BYTES }
 }
 
 fn base() -> Option<usize> {
@@ -48,14 +48,15 @@ pub fn owns(handle: *const c_void) -> bool {
     base().is_some_and(|base| (handle as usize).wrapping_sub(base) < RESERVED_BYTES)
 }
 
+/// What a slot holds.
 #[repr(C)]
-struct Slot<T> {
+struct IcdObject<T> {
     dispatch: &'static cl_icd_dispatch,
     value: T,
 }
 
 /// The slots for one kind of object, each holding a `T`.
-pub struct Lane<T> {
+pub struct Slab<T> {
     offset: usize,
     capacity: usize,
     /// The slots below this are initialised. Written only under the lock of `freed`.
@@ -64,23 +65,23 @@ pub struct Lane<T> {
     values: PhantomData<T>,
 }
 
-impl<T: Default + Sync> Lane<T> {
+impl<T: Default + Sync> Slab<T> {
     /// # Safety
-    /// No other lane may have this `index`.
-    pub const unsafe fn new(index: usize) -> Lane<T> {
-        assert!(size_of::<Slot<T>>() == SLOT_BYTES);
+    /// No other slab may have this `index`.
+    pub const unsafe fn new(index: usize) -> Slab<T> {
+        assert!(size_of::<IcdObject<T>>() == SLOT_BYTES);
         let used = AtomicUsize::new(0);
         let freed = PerProcess::new(Mutex::default);
-        Lane { offset: lane_offset(index), capacity: CAPACITIES[index], used, freed, values: PhantomData }
+        Slab { offset: slab_offset(index), capacity: CAPACITIES[index], used, freed, values: PhantomData }
     }
 
-    /// The value in the slot at `address`, if that is one of this lane's.
+    /// The value in the slot at `address`, if that is one of this slab's.
     #[inline]
     pub fn get(&self, address: usize) -> Option<&T> {
         let offset = address.wrapping_sub(base()? + self.offset);
         let is_slot = offset.is_multiple_of(SLOT_BYTES) && offset / SLOT_BYTES < self.used.load(Acquire);
         // SAFETY: the slot was initialised before `used` passed it, and is never moved, rewritten or unmapped.
-        is_slot.then(|| unsafe { &(*(address as *const Slot<T>)).value })
+        is_slot.then(|| unsafe { &(*(address as *const IcdObject<T>)).value })
     }
 
     /// The address of a slot that nobody has. It holds the default value, or what its last owner left.
@@ -97,13 +98,13 @@ impl<T: Default + Sync> Lane<T> {
             return None;
         }
         let dispatch = DISPATCH_TABLE.get().expect("an entry point is running");
-        // SAFETY: the slot lies in this lane, is committed, and nothing refers to it yet.
-        unsafe { ptr::write(address as *mut Slot<T>, Slot { dispatch, value: T::default() }) };
+        // SAFETY: the slot lies in this slab, is committed, and nothing refers to it yet.
+        unsafe { ptr::write(address as *mut IcdObject<T>, IcdObject { dispatch, value: T::default() }) };
         self.used.store(used + 1, Release);
         Some(address)
     }
 
-    /// Gives back a slot from [`Lane::claim`].
+    /// Gives back a slot from [`Slab::claim`].
     pub fn free(&self, address: usize) {
         let start = base().expect("a slot was claimed") + self.offset;
         self.freed.lock().push_back(((address - start) / SLOT_BYTES) as u32);

@@ -4,7 +4,7 @@ use super::error::{Result, ensure, error};
 use super::memory_commands::Located;
 use super::pointer::{Bytes, HostMemory, Triple};
 use super::submission::Submission;
-use crate::runtime::{Memory, Place, Queue, Region, Storage, Work};
+use crate::runtime::{BackingStore, Memory, Queue, Region, Span, Work};
 use opencl_sys::*;
 use std::sync::Arc;
 
@@ -21,10 +21,10 @@ fn linear_sides(
     offset: usize,
     size: usize,
     host: HostMemory,
-) -> Result<(Located, Place)> {
+) -> Result<(Located, Span)> {
     let located = locate(queue, buffer, Region::linear(offset, size))?;
     // SAFETY: the caller provides the region that it names, until the command is finished.
-    let host = unsafe { host.place(located.region.packed()) }?;
+    let host = unsafe { host.span(located.region.packed()) }?;
     Ok((located, host))
 }
 
@@ -77,7 +77,7 @@ pub fn fill(
     size: usize,
     submission: Submission,
 ) -> Result {
-    let is_type_size = pattern_size.is_power_of_two() && pattern_size <= Storage::ALIGNMENT;
+    let is_type_size = pattern_size.is_power_of_two() && pattern_size <= BackingStore::ALIGNMENT;
     ensure(is_type_size, CL_INVALID_VALUE, "the pattern's size is not a power of two up to 128")?;
     ensure(
         (offset | size).is_multiple_of(pattern_size),
@@ -131,7 +131,7 @@ pub fn read_rect(
     let buffer = locate(&queue, buffer, Some(rectangle(origin, extent, row_pitch, slice_pitch)?))?;
     let on_host = rectangle(host_origin, extent, host_row_pitch, host_slice_pitch)?;
     // SAFETY: the caller provides the region that it names, until the command is finished.
-    let host = unsafe { host.place(on_host) }?;
+    let host = unsafe { host.span(on_host) }?;
     submission.blocking(blocking).submit(&queue, CL_COMMAND_READ_BUFFER_RECT, buffer.read_into(host)?)
 }
 
@@ -152,7 +152,7 @@ pub fn write_rect(
     let buffer = locate(&queue, buffer, Some(rectangle(origin, extent, row_pitch, slice_pitch)?))?;
     let on_host = rectangle(host_origin, extent, host_row_pitch, host_slice_pitch)?;
     // SAFETY: the caller provides the region that it names, until the command is finished.
-    let host = unsafe { host.place(on_host) }?;
+    let host = unsafe { host.span(on_host) }?;
     submission.blocking(blocking).submit(&queue, CL_COMMAND_WRITE_BUFFER_RECT, buffer.write_from(host)?)
 }
 

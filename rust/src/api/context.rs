@@ -2,7 +2,7 @@
 
 use super::device;
 use super::error::{Result, ensure, error};
-use super::handle::{Handle, Object};
+use super::handle::{ApiObject, Handle};
 use super::info::{Info, UNKNOWN_QUERY};
 use super::platform;
 use super::pointer::{In, UserData};
@@ -96,7 +96,7 @@ pub fn on_destruction(context: Handle<Context>, callback: ObjectCallback, data: 
     add_destructor(context, |context| &context.destructors, callback, data)
 }
 
-pub fn add_destructor<T: Object>(
+pub fn add_destructor<T: ApiObject>(
     handle: Handle<T>,
     destructors: impl FnOnce(&T) -> &Destructors,
     callback: ObjectCallback,

@@ -1,11 +1,13 @@
 //! What the device says about itself.
 
+#![forbid(unsafe_code)]
+
 use super::device::device_type;
 use super::error::Result;
 use super::handle::Handle;
 use super::info::{Info, UNKNOWN_QUERY};
 use super::platform;
-use crate::runtime::{Device, Image, Storage};
+use crate::runtime::{BackingStore, Device, Image};
 use crate::sys::host;
 use opencl_sys::*;
 
@@ -64,8 +66,8 @@ pub fn info(device: Handle<Device>, name: cl_device_info) -> Result<Info> {
         CL_DEVICE_ADDRESS_BITS => usize::BITS.into(),
         CL_DEVICE_GLOBAL_MEM_SIZE => host::memory_bytes().into(),
         CL_DEVICE_MAX_MEM_ALLOC_SIZE => host::max_allocation_bytes().into(),
-        CL_DEVICE_MEM_BASE_ADDR_ALIGN => (8 * Storage::ALIGNMENT as u32).into(),
-        CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE => (Storage::ALIGNMENT as u32).into(),
+        CL_DEVICE_MEM_BASE_ADDR_ALIGN => (8 * BackingStore::ALIGNMENT as u32).into(),
+        CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE => (BackingStore::ALIGNMENT as u32).into(),
         CL_DEVICE_GLOBAL_MEM_CACHE_TYPE => CL_READ_WRITE_CACHE.into(),
         CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE => 64u32.into(),
         CL_DEVICE_GLOBAL_MEM_CACHE_SIZE => host::cache_bytes().into(),

@@ -19,7 +19,7 @@
 
 use super::error::{Result, error};
 use super::from_c::FromC;
-use super::handle::{Handle, Object};
+use super::handle::{ApiObject, Handle};
 use super::info::{Info, Listing};
 use super::pointer::{In, Out, OutArray};
 use super::submission::Submission;
@@ -62,14 +62,14 @@ pub trait Created {
     fn into_c(self) -> Result<(*mut c_void, Result)>;
 }
 
-impl<T: Object> Created for Arc<T> {
+impl<T: ApiObject> Created for Arc<T> {
     fn into_c(self) -> Result<(*mut c_void, Result)> {
         (self, Ok(())).into_c()
     }
 }
 
 /// A failed link still gives its program, which holds the log.
-impl<T: Object> Created for (Arc<T>, Result) {
+impl<T: ApiObject> Created for (Arc<T>, Result) {
     fn into_c(self) -> Result<(*mut c_void, Result)> {
         Ok((Handle::create(self.0)?.raw(), self.1))
     }

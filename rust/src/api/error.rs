@@ -1,5 +1,7 @@
 //! An OpenCL error code with its cause, which goes to the log at level `info`.
 
+#![forbid(unsafe_code)]
+
 use crate::runtime::Failure;
 use opencl_sys::cl_int;
 use std::cell::Cell;

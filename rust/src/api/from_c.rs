@@ -1,7 +1,7 @@
 //! Converts the arguments of a C call to the types that entry points take.
 
 use super::error::Result;
-use super::handle::{Handle, Object};
+use super::handle::{ApiObject, Handle};
 use opencl_sys::{CL_FALSE, cl_bool};
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -35,13 +35,13 @@ impl FromC<cl_bool> for bool {
     }
 }
 
-impl<T: Object> FromC<*mut c_void> for Handle<T> {
+impl<T: ApiObject> FromC<*mut c_void> for Handle<T> {
     unsafe fn from_c(raw: *mut c_void) -> Result<Self> {
         Ok(Handle::new(raw))
     }
 }
 
-impl<T: Object> FromC<*mut c_void> for Arc<T> {
+impl<T: ApiObject> FromC<*mut c_void> for Arc<T> {
     unsafe fn from_c(raw: *mut c_void) -> Result<Self> {
         Handle::new(raw).get()
     }

@@ -3,6 +3,8 @@
 //! To order several platforms, the ICD loader ocl-icd first counts each one's GPUs, and then its CPUs. So if the
 //! process's first search only counts GPUs, the line is put off until its exit, and finding the device cancels it.
 
+#![forbid(unsafe_code)]
+
 use crate::sys::exit;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 

@@ -7,7 +7,7 @@
 //! A count changes from or to 0 only under its slot's lock, and is above 0 exactly while the slot holds its object.
 //! No object is dropped under a slot's lock, since that may call back and frees the slot.
 
-use super::arena::Lane;
+use super::arena::Slab;
 use super::error::{Error, Result, ensure, error};
 use crate::runtime::{Context, Device, Event, Identity, Kernel, Memory, Platform, Program, Queue, Sampler};
 use crate::sys::fork;
@@ -54,9 +54,9 @@ impl<T> Slot<T> {
     }
 }
 
-pub trait Object: Send + Sync + Sized + 'static {
+pub trait ApiObject: Send + Sync + Sized + 'static {
     const INVALID: Error;
-    fn lane() -> &'static Lane<Slot<Self>>;
+    fn slab() -> &'static Slab<Slot<Self>>;
     fn identity(&self) -> &Identity;
 
     /// Comes before each lock of a slot. A forked child's new contexts use the parent's platform and devices.
@@ -67,14 +67,14 @@ pub trait Object: Send + Sync + Sized + 'static {
 }
 
 macro_rules! objects {
-    ($($lane:literal $kind:ident $code:ident,)*) => {$(
-        impl Object for $kind {
+    ($($slab:literal $kind:ident $code:ident,)*) => {$(
+        impl ApiObject for $kind {
             const INVALID: Error = Error { code: $code, cause: concat!("not a live ", stringify!($kind), " handle") };
 
-            fn lane() -> &'static Lane<Slot<Self>> {
+            fn slab() -> &'static Slab<Slot<Self>> {
                 // SAFETY: the list below gives each index once.
-                static LANE: Lane<Slot<$kind>> = unsafe { Lane::new($lane) };
-                &LANE
+                static SLAB: Slab<Slot<$kind>> = unsafe { Slab::new($slab) };
+                &SLAB
             }
 
             fn identity(&self) -> &Identity {
@@ -99,7 +99,7 @@ objects! {
 /// An address that claims to name a `T`.
 pub struct Handle<T>(usize, PhantomData<T>);
 
-impl<T: Object> Handle<T> {
+impl<T: ApiObject> Handle<T> {
     pub fn new(raw: *mut c_void) -> Handle<T> {
         Handle(raw as usize, PhantomData)
     }
@@ -132,7 +132,7 @@ impl<T: Object> Handle<T> {
 
     /// Gives the object a slot, so that [`Handle::create`] can't fail later.
     pub fn reserve(object: &T) -> Result<Handle<T>> {
-        let assign = || Some(object.identity().assign(T::lane().claim()?, Self::retire));
+        let assign = || Some(object.identity().assign(T::slab().claim()?, Self::retire));
         let address = object.identity().address().or_else(assign);
         Ok(Handle(address.ok_or(error(CL_OUT_OF_HOST_MEMORY, "no room for another handle"))?, PhantomData))
     }
@@ -161,14 +161,14 @@ impl<T: Object> Handle<T> {
 
     fn retire(address: usize) {
         let _hold = T::hold_off_forks();
-        let slot = T::lane().get(address).expect("the slot was claimed");
+        let slot = T::slab().get(address).expect("the slot was claimed");
         *slot.content.lock() = Content::Vacant;
         slot.pins.store(0, Release);
-        T::lane().free(address);
+        T::slab().free(address);
     }
 
     fn slot(&self) -> Result<&'static Slot<T>> {
-        T::lane().get(self.0).ok_or(T::INVALID)
+        T::slab().get(self.0).ok_or(T::INVALID)
     }
 
     pub fn raw(&self) -> *mut c_void {

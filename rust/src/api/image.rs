@@ -153,7 +153,7 @@ fn create_described(
     let memory = Memory::new(context, flags, unsafe { storage_for(flags, size, host) }?, Some(image));
     if flags & CL_MEM_COPY_HOST_PTR != 0 {
         // SAFETY: with this flag, the caller provides the image's pixels during the call.
-        copy_from_host(unsafe { host.place(on_host) }?, &memory, stored);
+        copy_from_host(unsafe { host.span(on_host) }?, &memory, stored);
     }
     Ok(memory)
 }

@@ -6,7 +6,7 @@ use super::image::as_image;
 use super::memory_commands::Located;
 use super::pointer::{Bytes, HostMemory, Out, Triple};
 use super::submission::Submission;
-use crate::runtime::{Memory, Place, Queue, Region};
+use crate::runtime::{Memory, Queue, Region, Span};
 use opencl_sys::*;
 use std::sync::Arc;
 
@@ -23,13 +23,13 @@ fn sides(
     extent: Triple,
     (row_pitch, slice_pitch): (usize, usize),
     host: HostMemory,
-) -> Result<(Located, Place)> {
+) -> Result<(Located, Span)> {
     let slice_pitch = if as_image(&image)?.has_slices() { slice_pitch } else { 0 };
     let image = locate(queue, image, origin, extent)?;
     let on_host = Region::with_default_pitches([0; 3], image.region.extent(), row_pitch, slice_pitch);
     let on_host = on_host.ok_or(error(CL_INVALID_VALUE, "the pitches don't fit the region"))?;
     // SAFETY: the caller provides the region that it names, until the command is finished.
-    Ok((image, unsafe { host.place(on_host) }?))
+    Ok((image, unsafe { host.span(on_host) }?))
 }
 
 pub fn read(

@@ -1,5 +1,7 @@
 //! OpenCL's numbers for the shapes of images.
 
+#![forbid(unsafe_code)]
+
 use crate::abi::ImageShape;
 use crate::runtime::Image;
 use opencl_sys::*;

@@ -1,7 +1,7 @@
 //! Answers to the `clGet*Info` queries.
 
 use super::error::{Error, Result, ensure};
-use super::handle::{Handle, Object};
+use super::handle::{ApiObject, Handle};
 use super::pointer::{Out, OutList};
 use opencl_sys::{CL_INVALID_VALUE, cl_image_format};
 use std::sync::Arc;
@@ -40,11 +40,11 @@ impl Info {
     }
 
     /// A handle, or null for `None`.
-    pub fn handle<'a, T: Object>(object: impl Into<Option<&'a Arc<T>>>) -> Result<Info> {
+    pub fn handle<'a, T: ApiObject>(object: impl Into<Option<&'a Arc<T>>>) -> Result<Info> {
         Ok(object.into().map_or(Ok(0), address)?.into())
     }
 
-    pub fn handles<T: Object>(objects: &[Arc<T>]) -> Result<Info> {
+    pub fn handles<T: ApiObject>(objects: &[Arc<T>]) -> Result<Info> {
         Ok(Info::words(objects.iter().map(address).collect::<Result<Vec<_>>>()?))
     }
 
@@ -69,7 +69,7 @@ impl Info {
     }
 }
 
-fn address<T: Object>(object: &Arc<T>) -> Result<usize> {
+fn address<T: ApiObject>(object: &Arc<T>) -> Result<usize> {
     Ok(Handle::lend(object)?.raw() as usize)
 }
 
@@ -115,7 +115,7 @@ impl<T: Copy> Listing<'_, T> {
 
 impl Listing<'_, *mut std::ffi::c_void> {
     /// Gives the total. If the caller wants the objects too, all must fit, and each gets a reference.
-    pub fn hand_over<T: Object>(&self, objects: Vec<Arc<T>>) -> Result {
+    pub fn hand_over<T: ApiObject>(&self, objects: Vec<Arc<T>>) -> Result {
         let count = objects.len();
         if !self.items.is_null() {
             ensure(self.items.room() >= count, CL_INVALID_VALUE, "the list is too short")?;

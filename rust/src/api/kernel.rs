@@ -1,7 +1,7 @@
 //! Kernel objects and their arguments.
 
 use super::error::{Result, ensure, error};
-use super::handle::{Handle, Object};
+use super::handle::{ApiObject, Handle};
 use super::info::{Info, Listing, UNKNOWN_QUERY};
 use super::pointer::{Bytes, Text};
 use super::program::kernel_names;

@@ -6,7 +6,7 @@ use super::handle::Handle;
 use super::image_type::object_type;
 use super::info::{Info, UNKNOWN_QUERY};
 use super::pointer::{Bytes, HostMemory, UserData};
-use crate::runtime::{Context, Device, Memory, Place, Region, Storage, Transfer};
+use crate::runtime::{BackingStore, Context, Device, Memory, Region, Span, Transfer};
 use crate::sys::host;
 use opencl_sys::*;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ const PLACEMENT: cl_mem_flags = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL
 
 /// The bytes behind a memory object and its parts. They stay valid while the `Arc` lives, unless the application
 /// gave them.
-pub fn storage_of(memory: cl_mem) -> Option<Arc<Storage>> {
+pub fn storage_of(memory: cl_mem) -> Option<Arc<BackingStore>> {
     Handle::<Memory>::new(memory).inspect(|memory, _| Ok(memory.storage.clone())).ok()
 }
 
@@ -47,18 +47,18 @@ pub fn inherit_flags(flags: cl_mem_flags, parent: &Memory) -> Result<cl_mem_flag
 ///
 /// # Safety
 /// `flags`, `size` and `host` must describe the object that the running call creates.
-pub unsafe fn storage_for(flags: cl_mem_flags, size: usize, host: HostMemory) -> Result<Storage> {
+pub unsafe fn storage_for(flags: cl_mem_flags, size: usize, host: HostMemory) -> Result<BackingStore> {
     let needs_host = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) != 0;
     ensure(needs_host != host.is_null(), CL_INVALID_HOST_PTR, "the flags and the host pointer disagree")?;
     if flags & CL_MEM_USE_HOST_PTR != 0 {
         // SAFETY: with this flag, the caller provides the bytes until the memory object is destroyed.
         return Ok(unsafe { host.storage(size) });
     }
-    Storage::allocate(size).ok_or(error(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the device's memory is used up"))
+    BackingStore::allocate(size).ok_or(error(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the device's memory is used up"))
 }
 
-pub fn copy_from_host(source: Place, memory: &Arc<Memory>, region: Region) {
-    let target = Place::in_memory(memory.clone(), region).expect("the region is the whole object");
+pub fn copy_from_host(source: Span, memory: &Arc<Memory>, region: Region) {
+    let target = Span::in_memory(memory.clone(), region).expect("the region is the whole object");
     Transfer::copy(source, target).run(Device::root().compute_units);
 }
 
@@ -70,7 +70,7 @@ pub fn create_buffer(context: Arc<Context>, flags: cl_mem_flags, size: usize, ho
     let buffer = Memory::new(context, flags, unsafe { storage_for(flags, size, host) }?, None);
     if flags & CL_MEM_COPY_HOST_PTR != 0 {
         // SAFETY: with this flag, the caller provides the buffer's bytes during the call.
-        copy_from_host(unsafe { host.place(whole) }?, &buffer, whole);
+        copy_from_host(unsafe { host.span(whole) }?, &buffer, whole);
     }
     Ok(buffer)
 }
@@ -93,7 +93,7 @@ pub fn create_sub_buffer(
         unsafe { info.read() }.ok_or(error(CL_INVALID_VALUE, "the region is null"))?;
     ensure(size > 0, CL_INVALID_BUFFER_SIZE, "the size is 0")?;
     let part = parent.part(flags, origin, size, None).ok_or(error(CL_INVALID_VALUE, "the region leaves the buffer"))?;
-    let is_aligned = origin.is_multiple_of(Storage::ALIGNMENT);
+    let is_aligned = origin.is_multiple_of(BackingStore::ALIGNMENT);
     ensure(is_aligned, CL_MISALIGNED_SUB_BUFFER_OFFSET, "the origin is not a multiple of 128 bytes")?;
     Ok(part)
 }

@@ -3,13 +3,13 @@
 use super::error::{Result, ensure, error};
 use super::pointer::{HostMemory, In};
 use super::submission::{Submission, ensure_same_context};
-use crate::runtime::{Memory, Place, Queue, Region, Transfer, Work};
+use crate::runtime::{Memory, Queue, Region, Span, Transfer, Work};
 use opencl_sys::*;
 use std::sync::Arc;
 
 /// The bytes of a memory object that a command names.
 pub struct Located {
-    place: Place,
+    span: Span,
     flags: cl_mem_flags,
     pub region: Region,
 }
@@ -20,8 +20,7 @@ impl Located {
     pub fn new(queue: &Queue, memory: Arc<Memory>, region: Option<Region>) -> Result<Located> {
         ensure_same_context(&queue.context, &memory.context)?;
         let flags = memory.flags;
-        let located =
-            region.and_then(|region| Some(Located { place: Place::in_memory(memory, region)?, flags, region }));
+        let located = region.and_then(|region| Some(Located { span: Span::in_memory(memory, region)?, flags, region }));
         located.ok_or(error(CL_INVALID_VALUE, "the region is empty, has a bad pitch, or leaves the memory object"))
     }
 
@@ -32,24 +31,24 @@ impl Located {
     }
 
     #[inline]
-    pub fn read_into(self, host: Place) -> Result<Work> {
+    pub fn read_into(self, host: Span) -> Result<Work> {
         self.ensure_host_may(true, false)?;
-        Ok(Work::Transfer(Transfer::copy(self.place, host)))
+        Ok(Work::Transfer(Transfer::copy(self.span, host)))
     }
 
     #[inline]
-    pub fn write_from(self, host: Place) -> Result<Work> {
+    pub fn write_from(self, host: Span) -> Result<Work> {
         self.ensure_host_may(false, true)?;
-        Ok(Work::Transfer(Transfer::copy(host, self.place)))
+        Ok(Work::Transfer(Transfer::copy(host, self.span)))
     }
 
     pub fn copy_to(self, target: Located) -> Result<Work> {
-        ensure(!self.place.overlaps(&target.place), CL_MEM_COPY_OVERLAP, "the source and the target overlap")?;
-        Ok(Work::Transfer(Transfer::copy(self.place, target.place)))
+        ensure(!self.span.overlaps(&target.span), CL_MEM_COPY_OVERLAP, "the source and the target overlap")?;
+        Ok(Work::Transfer(Transfer::copy(self.span, target.span)))
     }
 
     pub fn fill(self, pattern: &[u8]) -> Work {
-        Work::Transfer(Transfer::fill(pattern, self.place))
+        Work::Transfer(Transfer::fill(pattern, self.span))
     }
 
     /// `memory` is the object that this was located in. Returns the mapped address.
@@ -65,8 +64,8 @@ impl Located {
         ensure(is_valid, CL_INVALID_VALUE, "the map flags are unknown or contradict each other")?;
         self.ensure_host_may(flags & CL_MAP_READ != 0, flags & !CL_MAP_READ != 0)?;
         submission.submit(queue, command_type, Work::Hold(vec![memory.clone()]))?;
-        memory.map(self.place.address());
-        Ok(self.place.address())
+        memory.map(self.span.address());
+        Ok(self.span.address())
     }
 }
 

@@ -34,7 +34,7 @@ mod submission;
 mod table;
 
 pub use crate::runtime::{
-    BuildRefusal, Moment, OfflineProgram, Storage, expect_cancellation, observing, set_printf_sink, settings,
+    BackingStore, BuildRefusal, Moment, OfflineProgram, expect_cancellation, observing, set_printf_sink, settings,
 };
 pub use arena::owns;
 pub use error::take_failure_report;

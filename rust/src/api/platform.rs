@@ -1,5 +1,7 @@
 //! The platform, and what the ICD loader needs to find it.
 
+#![forbid(unsafe_code)]
+
 use super::error::{Result, error};
 use super::handle::Handle;
 use super::info::{Info, Listing, UNKNOWN_QUERY};

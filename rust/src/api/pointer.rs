@@ -7,8 +7,8 @@
 
 use super::error::{Result, ensure, error};
 use super::from_c::FromC;
-use super::handle::{Handle, Object};
-use crate::runtime::{Place, Region, Storage};
+use super::handle::{ApiObject, Handle};
+use crate::runtime::{BackingStore, Region, Span};
 use opencl_sys::{CL_INVALID_VALUE, cl_uint};
 use std::ffi::{CStr, c_char, c_void};
 use std::marker::PhantomData;
@@ -92,7 +92,7 @@ impl<T: Copy> List<'_, T> {
 }
 
 impl List<'_, *mut c_void> {
-    pub fn objects<T: Object>(self) -> Result<Vec<Arc<T>>> {
+    pub fn objects<T: ApiObject>(self) -> Result<Vec<Arc<T>>> {
         ensure(self.is_consistent(), CL_INVALID_VALUE, "a list and its length disagree")?;
         self.items().map(|raw| Handle::new(raw).get()).collect()
     }
@@ -228,18 +228,18 @@ impl HostMemory {
     }
 
     /// # Safety
-    /// The specification must promise `region` for as long as the place is used.
-    pub unsafe fn place(self, region: Region) -> Result<Place> {
+    /// The specification must promise `region` for as long as the span is used.
+    pub unsafe fn span(self, region: Region) -> Result<Span> {
         // SAFETY: by the contract.
-        let place = (!self.is_null()).then(|| unsafe { Place::on_host(self.0, region) }).flatten();
-        place.ok_or(error(CL_INVALID_VALUE, "the host pointer is null, or its region leaves the address space"))
+        let span = (!self.is_null()).then(|| unsafe { Span::on_host(self.0, region) }).flatten();
+        span.ok_or(error(CL_INVALID_VALUE, "the host pointer is null, or its region leaves the address space"))
     }
 
     /// # Safety
     /// The specification must promise `size` bytes for as long as the storage lives.
-    pub unsafe fn storage(self, size: usize) -> Storage {
+    pub unsafe fn storage(self, size: usize) -> BackingStore {
         // SAFETY: by the contract.
-        unsafe { Storage::on_host(self.0, size) }
+        unsafe { BackingStore::on_host(self.0, size) }
     }
 }
 

@@ -1,5 +1,7 @@
 //! Samplers.
 
+#![forbid(unsafe_code)]
+
 use super::error::{Result, ensure};
 use super::handle::Handle;
 use super::info::{Info, UNKNOWN_QUERY};

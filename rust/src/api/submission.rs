@@ -1,5 +1,7 @@
 //! What all enqueue calls share: the wait list, blocking, and the event that the caller gets.
 
+#![forbid(unsafe_code)]
+
 use super::error::{Result, ensure, error};
 use super::handle::Handle;
 use super::pointer::{List, Out};

@@ -3,6 +3,8 @@
 //! A binary holds sources rather than code. So any later compiler can build it, and one made by hand can do nothing
 //! that a source could not.
 
+#![forbid(unsafe_code)]
+
 use super::front::Sources;
 
 const MAGIC: &[u8; 8] = b"jocl-rs\0";

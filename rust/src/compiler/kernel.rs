@@ -1,5 +1,7 @@
 //! A kernel of a built program: what the front end hands to the back end.
 
+#![forbid(unsafe_code)]
+
 use super::usage::Usage;
 use crate::abi::KernelSignature;
 use std::sync::Arc;

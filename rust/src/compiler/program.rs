@@ -1,5 +1,7 @@
 //! Compiling, linking and storing programs.
 
+#![forbid(unsafe_code)]
+
 use super::binary::{self, BinaryError, ProgramKind};
 use super::front::{CompileOptions, LinkOptions, Unit, link_executable};
 use super::kernel::Kernel;

@@ -1,5 +1,7 @@
 //! What a program's source can draw on, besides OpenCL C itself.
 
+#![forbid(unsafe_code)]
+
 /// A header that `#include "name"` finds before any file.
 pub struct Header<'a> {
     pub name: &'a [u8],

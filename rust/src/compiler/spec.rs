@@ -3,6 +3,8 @@
 //! Code is correct for every launch that has its [`Spec`] and the values of its [`Choice::constants`]. The rest of a
 //! [`Choice`] changes only its speed.
 
+#![forbid(unsafe_code)]
+
 use super::usage::Usage;
 use crate::abi::{Argument, Geometry, MAX_LANES, MemoryView, NdRange, Safety};
 use serde::{Deserialize, Serialize};

@@ -3,6 +3,8 @@
 //! Both recurse as deeply as their input nests, and fold constants with the host's arithmetic. A caller's thread may
 //! have a 256 KB stack and any floating-point mode.
 
+#![forbid(unsafe_code)]
+
 use crate::sys::thread::panic_message;
 use crate::sys::{float_mode, fork};
 use std::{io, thread};

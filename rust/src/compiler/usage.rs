@@ -1,5 +1,7 @@
 //! What a kernel knows of its work-group, which decides what a launch may change about the groups.
 
+#![forbid(unsafe_code)]
+
 use crate::abi::{KernelSignature, ParameterKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,5 +1,7 @@
 //! Bytes between the areas of scratch memory, which show in tests whether compiled code has written outside them.
 
+#![cfg_attr(not(test), forbid(unsafe_code))]
+
 use super::scratch::Scratch;
 use std::ops::Range;
 
@@ -77,7 +79,7 @@ mod tests {
         let options = LaunchOptions { safety: Safety::Off, lanes: Some(1), canaries: true, ..LaunchOptions::default() };
         let at = at.to_ne_bytes();
         let arguments = [Argument::Local { size: 32 }, Argument::Value(&at)];
-        // SAFETY: there is no buffer, and each stray write lands in the scratch.
+        // SAFETY: there is no buffer, and each write out of bounds lands in the scratch.
         let launch = unsafe { Launch::new(&Kernel::new(&program.kernels()[0]), &range, &arguments, &options) }.unwrap();
         launch.run(0..launch.units());
         launch.finish()

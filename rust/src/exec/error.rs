@@ -1,5 +1,7 @@
 //! Why a launch can't have what it needs.
 
+#![forbid(unsafe_code)]
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ResourceError {
     #[error("{kernel} needs too many work-items")]

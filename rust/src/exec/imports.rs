@@ -1,6 +1,8 @@
 //! Every function that compiled code can call: our helpers, and what the code generator uses for the instructions
 //! that a CPU lacks.
 
+#![forbid(unsafe_code)]
+
 use super::{access, runtime_calls};
 use crate::abi::symbol;
 use half::{bf16, f16};

@@ -1,5 +1,7 @@
 //! OpenCL C's `printf`, with C99's conversions and vectors. No result depends on the locale.
 
+#![cfg_attr(not(test), forbid(unsafe_code))]
+
 /// The largest width or precision, which bounds what one conversion can print.
 const MAX_FIELD: usize = 4096;
 

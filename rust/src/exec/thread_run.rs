@@ -1,5 +1,7 @@
 //! All that one thread does for a launch: it may privatize the reductions, runs its chunks of units, and merges.
 
+#![forbid(unsafe_code)]
+
 use super::launch::Launch;
 use super::privatized::PrivatizedCopies;
 use super::running;

@@ -7,6 +7,8 @@
 //!
 //! The autotuner only decides. It reads no clock and runs no code: launches [record](Autotuner::record) their timings.
 
+#![forbid(unsafe_code)]
+
 use super::sampler::Timings;
 use super::thresholds::*;
 use super::variant::Variant;

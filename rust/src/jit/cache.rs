@@ -3,6 +3,8 @@
 //! An entry's name is a hash of all that its code depends on. The bitcode stands for the source, its included files and
 //! the options; the library's build id stands for the compiler. The content is a checksum and the serialised code.
 
+#![cfg_attr(not(test), forbid(unsafe_code))]
+
 use crate::compiler::{Artifact, Choice, Cpu, Kernel, Spec};
 use crate::sys::{build_id::BUILD_ID, folders};
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,7 @@
 //! The clocks that the autotuner's measurements come from. Its tests put others in their place.
 
+#![forbid(unsafe_code)]
+
 use crate::sys::clock;
 use std::time::Duration;
 

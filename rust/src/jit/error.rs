@@ -1,5 +1,7 @@
 //! Why a launch can't start.
 
+#![forbid(unsafe_code)]
+
 use crate::compiler::{CompileError, ThreadError};
 use crate::exec::ResourceError;
 

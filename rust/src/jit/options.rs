@@ -1,5 +1,7 @@
 //! What a launch is asked for, besides its range and arguments.
 
+#![forbid(unsafe_code)]
+
 use crate::abi::Safety;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,5 +1,7 @@
 //! Deals one thread's part of a launch to the current code and a candidate, in samples, and times each.
 
+#![forbid(unsafe_code)]
+
 use super::clock::Clock;
 use super::thresholds::{SAMPLES_PER_CANDIDATE_SAMPLE, SAMPLES_PER_LAUNCH};
 use crate::exec::{Launch, Workspace};

@@ -1,5 +1,7 @@
 //! Every threshold of the autotuner.
 
+#![forbid(unsafe_code)]
+
 use std::time::Duration;
 
 /// The tier-up threshold: a candidate is compiled once the current code has run this many times as long as its own

@@ -1,5 +1,7 @@
 //! One piece of a kernel's machine code, with what the autotuner needs to know of it.
 
+#![forbid(unsafe_code)]
+
 use crate::abi::Geometry;
 use crate::compiler::{Candidate, Choice, SpecializationCandidate};
 use crate::exec::Code;

@@ -11,7 +11,7 @@ use super::error::{Result, require};
 use super::installed::Functions;
 use super::installed::registry::{self, Origin};
 use super::jvm::Frame;
-use super::native::{Argument, Outcome};
+use super::native::{Argument, ReturnValue};
 use super::upcalls;
 use crate::api;
 use jni::sys::jlong;
@@ -275,7 +275,7 @@ impl<const KIND: cl_int> Argument for Handle<KIND> {
     }
 }
 
-impl<const KIND: cl_int> Outcome for Handle<KIND> {
+impl<const KIND: cl_int> ReturnValue for Handle<KIND> {
     type Raw = jlong;
     const SIGNATURE: &str = "J";
 

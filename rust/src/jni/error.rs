@@ -1,5 +1,6 @@
 //! How a native method fails.
 
+use crate::api::settings::SettingError;
 use opencl_sys::{CL_SUCCESS, cl_int};
 
 pub enum Error {
@@ -24,6 +25,12 @@ impl From<cl_int> for Error {
 impl From<String> for Error {
     fn from(message: String) -> Error {
         Error::Message(message.into())
+    }
+}
+
+impl From<SettingError> for Error {
+    fn from(error: SettingError) -> Error {
+        error.to_string().into()
     }
 }
 

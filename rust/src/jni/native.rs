@@ -31,7 +31,7 @@ pub trait Argument {
 }
 
 /// What a native method returns when it succeeds.
-pub trait Outcome {
+pub trait ReturnValue {
     type Raw;
     const SIGNATURE: &str;
 
@@ -97,7 +97,7 @@ impl Argument for Local<'_> {
 }
 
 /// `CL_SUCCESS` or the error.
-impl Outcome for () {
+impl ReturnValue for () {
     type Raw = jint;
     const SIGNATURE: &str = "I";
 
@@ -111,7 +111,7 @@ impl Outcome for () {
 }
 
 /// A size, a count or an address, none of which is negative, or the error.
-impl Outcome for usize {
+impl ReturnValue for usize {
     type Raw = jlong;
     const SIGNATURE: &str = "J";
 
@@ -125,7 +125,7 @@ impl Outcome for usize {
 }
 
 /// A new `byte[]`, or null.
-impl Outcome for Vec<u8> {
+impl ReturnValue for Vec<u8> {
     type Raw = jni::sys::jobject;
     const SIGNATURE: &str = "[B";
 
@@ -140,7 +140,7 @@ impl Outcome for Vec<u8> {
 
 /// Runs a native method's body, and lets no panic out.
 #[inline(always)]
-pub fn enter<R: Outcome>(frame: Frame, body: impl FnOnce() -> Result<R>) -> R::Raw {
+pub fn enter<R: ReturnValue>(frame: Frame, body: impl FnOnce() -> Result<R>) -> R::Raw {
     match catch_unwind(AssertUnwindSafe(|| body()?.encode(frame))) {
         Ok(Ok(raw)) => raw,
         Ok(Err(error)) => R::failure(raise(frame, error)),
@@ -180,7 +180,7 @@ macro_rules! natives {
     ($($Tail:ident $(<$lifetime:lifetime>)? ($($t:ident: $T:ty),*))?) => {
         const _: () = {
             use ::jni::{EnvUnowned, objects::JObject};
-            use $crate::jni::native::{Argument, Native, Outcome, enter};
+            use $crate::jni::native::{Argument, Native, ReturnValue, enter};
             use $crate::jni::{error::Result, jvm::Frame};
 
             natives!(@arities [$($Tail $Tail $(<$lifetime>)?, $($t: $T),*)?]
@@ -194,7 +194,7 @@ macro_rules! natives {
     };
     (@one [$($Name:ident $Tail:ty, $($t:ident: $T:ty),*)?] $($A:ident $a:ident)*) => {
         // The first bound infers the parameters' types. The second keeps the function from holding on to them.
-        impl<Function, R: Outcome, $($A: Argument),*> Native<(($($A,)*), $(for<'frame> fn($Tail))?)> for Function
+        impl<Function, R: ReturnValue, $($A: Argument),*> Native<(($($A,)*), $(for<'frame> fn($Tail))?)> for Function
         where
             Function: Copy + for<'frame> Fn($($A,)* $($Tail)?) -> Result<R>,
             Function: for<'frame> Fn($($A::In<'frame>,)* $($Tail)?) -> Result<R>,
@@ -204,7 +204,7 @@ macro_rules! natives {
             }
 
             fn entry() -> *mut std::ffi::c_void {
-                extern "system" fn entry<'call, Function, R: Outcome, $($A: Argument),*>(
+                extern "system" fn entry<'call, Function, R: ReturnValue, $($A: Argument),*>(
                     env: EnvUnowned<'call>,
                     _receiver: JObject<'call>,
                     $($a: $A::Raw<'call>,)*

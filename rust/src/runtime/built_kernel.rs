@@ -1,5 +1,7 @@
 //! A kernel of a built program, and the values of its arguments.
 
+#![forbid(unsafe_code)]
+
 use super::Memory;
 use super::sharing::UnitCost;
 use crate::jit;

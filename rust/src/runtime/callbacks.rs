@@ -3,6 +3,8 @@
 //! A callback that the application's own call triggers runs inside that call. One that a command triggers goes to
 //! the callback thread, in order, so that a slow or blocking callback can't hold up a queue.
 
+#![forbid(unsafe_code)]
+
 use crate::sys::fork::PerProcess;
 use crate::sys::sync::Mutex;
 use crate::sys::thread::spawn_detached;

@@ -3,6 +3,8 @@
 //! The cancelled kernels fail, and so do the blocking calls that are waiting on the queue just then. No later call
 //! hears of it, since the next test may use the same queue.
 
+#![forbid(unsafe_code)]
+
 use super::Failure;
 use crate::jit::Launch;
 use crate::sys::sync::Mutex;

@@ -1,5 +1,7 @@
 //! A set of devices with an error handler.
 
+#![forbid(unsafe_code)]
+
 use super::callbacks::{self, Destructors};
 use super::{Device, Identity};
 use std::sync::Arc;

@@ -1,5 +1,7 @@
 //! The built-in device and its sub-devices. A sub-device is a cap on the threads that one command uses.
 
+#![forbid(unsafe_code)]
+
 use super::Identity;
 use super::settings;
 use crate::sys::sync::LazyLock;

@@ -4,6 +4,8 @@
 //! before it completes, so a release that follows a wait is the last one. A queue's lock may be held while an
 //! event's is taken, never the reverse.
 
+#![forbid(unsafe_code)]
+
 use super::cancellation::Cancellation;
 use super::failure::{CommandError, Failure};
 use super::pool::Task;

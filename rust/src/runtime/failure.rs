@@ -1,5 +1,7 @@
 //! Why a command failed.
 
+#![forbid(unsafe_code)]
+
 use crate::jit::LaunchError;
 use opencl_sys::cl_int;
 use std::sync::Arc;

@@ -1,5 +1,7 @@
 //! The name by which the layer above knows an object.
 
+#![forbid(unsafe_code)]
+
 use std::sync::OnceLock;
 
 /// Empty until the object is first shown to the application, which most events never are.

@@ -3,6 +3,8 @@
 //! Every kind is stored as slices of rows of pixels. An array's layers are its slices, even in a 1D array, whose
 //! layer is the second coordinate in OpenCL's calls.
 
+#![forbid(unsafe_code)]
+
 use super::{ImageFormat, Region};
 use crate::abi::{ImageLayout, ImageShape};
 use crate::sys::host;

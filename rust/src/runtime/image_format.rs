@@ -1,5 +1,7 @@
 //! The image formats that the device has, and their encoding on the host.
 
+#![forbid(unsafe_code)]
+
 use half::f16;
 use opencl_sys::*;
 

@@ -5,6 +5,8 @@
 //! nothing. The owner has slot 0, and goes on only when every unit has run. A helper may leave without claiming any, as
 //! it does when it finds no memory.
 
+#![forbid(unsafe_code)]
+
 use super::wait::wait_until;
 use crate::sys::sync::atomic::Ordering::{Relaxed, SeqCst};
 use crate::sys::sync::atomic::{AtomicU64, AtomicUsize};

@@ -2,6 +2,8 @@
 //!
 //! Setting an argument doesn't keep a memory object alive, as OpenCL demands; enqueueing does.
 
+#![forbid(unsafe_code)]
+
 use super::built_kernel::{ArgumentValue, BuiltKernel};
 use super::dispatch::Dispatch;
 use super::{Context, Device, Identity, Program};

@@ -1,5 +1,7 @@
 //! The log on standard error. A forked child gets a logger of its own, since another thread may have locked the parent's.
 
+#![forbid(unsafe_code)]
+
 use crate::sys::fork::PerProcess;
 use crate::sys::output;
 use env_logger::{Builder, Target};

@@ -3,8 +3,10 @@
 //! A memory object's `size` bytes stay readable and writable while it lives. The device shares them with the host,
 //! so mapping only keeps count.
 
+#![forbid(unsafe_code)]
+
 use super::callbacks::Destructors;
-use super::{Context, Identity, Image, Storage};
+use super::{BackingStore, Context, Identity, Image};
 use crate::abi::MemoryView;
 use crate::sys::sync::Mutex;
 use opencl_sys::{CL_MEM_READ_ONLY, cl_mem_flags};
@@ -14,7 +16,7 @@ pub struct Memory {
     // Dropped first, so that these run before a parent's and the context's.
     pub destructors: Destructors,
     pub identity: Identity,
-    pub storage: Arc<Storage>,
+    pub storage: Arc<BackingStore>,
     /// The buffer under a sub-buffer or an image, and the offset in it.
     pub parent: Option<(Arc<Memory>, usize)>,
     pub context: Arc<Context>,
@@ -26,7 +28,7 @@ pub struct Memory {
 }
 
 impl Memory {
-    pub fn new(context: Arc<Context>, flags: cl_mem_flags, storage: Storage, image: Option<Image>) -> Arc<Memory> {
+    pub fn new(context: Arc<Context>, flags: cl_mem_flags, storage: BackingStore, image: Option<Image>) -> Arc<Memory> {
         let (address, size, storage) = (storage.address(), storage.size(), Arc::new(storage));
         let (destructors, identity, mapped) = Default::default();
         Arc::new(Memory { destructors, identity, storage, parent: None, context, flags, address, size, image, mapped })

@@ -3,6 +3,7 @@
 //! Arguments arrive validated. Objects are shared through `Arc`, and each holds what it needs alive. No lock is
 //! held while a callback runs, nor while an object that may have callbacks is dropped.
 
+mod backing_store;
 mod built_kernel;
 mod callbacks;
 mod cancellation;
@@ -27,7 +28,6 @@ mod queue;
 mod region;
 pub mod settings;
 mod sharing;
-mod storage;
 mod transfer;
 mod wait;
 mod watchdog;
@@ -35,6 +35,7 @@ mod work;
 mod workers;
 
 pub use crate::jit::{EXTENSIONS, Header, Program as Binary, ProgramKind};
+pub use backing_store::BackingStore;
 pub use built_kernel::ArgumentValue;
 pub use callbacks::Destructors;
 pub use cancellation::expect_cancellation;
@@ -54,6 +55,5 @@ pub use platform::Platform;
 pub use program::{Build, BuildRefusal, BuildStep, Program};
 pub use queue::{Command, Fencing};
 pub use region::Region;
-pub use storage::Storage;
-pub use transfer::{Place, Transfer};
+pub use transfer::{Span, Transfer};
 pub use work::Work;

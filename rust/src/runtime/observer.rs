@@ -1,5 +1,7 @@
 //! Tells a profiler where a launch spends its time, at the moment and on the thread that it happens.
 
+#![forbid(unsafe_code)]
+
 use crate::jit::CompileObserver;
 use std::cell::Cell;
 use std::fmt;

@@ -1,5 +1,7 @@
 //! Builds a source without a context, for the command line's checks and explanations.
 
+#![forbid(unsafe_code)]
+
 use super::program::BuildRefusal;
 use super::settings;
 use crate::jit::{self, BuildError, Built, CodeError};

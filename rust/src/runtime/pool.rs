@@ -10,6 +10,8 @@
 //!
 //! Invariant: while a queue is listed, some worker is searching or in a timed park, or all are busy.
 
+#![forbid(unsafe_code)]
+
 use super::job::{Chunks, Job};
 use super::wait::MAX_SPIN;
 use crate::sys::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};

@@ -2,6 +2,8 @@
 //!
 //! The compiler runs with no lock held. A program that has kernel objects is never rebuilt.
 
+#![forbid(unsafe_code)]
+
 use super::built_kernel::BuiltKernel;
 use super::{Context, Device, Identity};
 use crate::jit::{self, BuildError, Built, Header};

@@ -4,6 +4,8 @@
 //! on an in-order queue every command is a barrier. A command with nothing left to wait for goes to the ready
 //! list, from which a blocking caller or a worker takes it, whichever comes first.
 
+#![forbid(unsafe_code)]
+
 use super::cancellation::Cancellation;
 use super::pool::{Task, TaskSource};
 use super::workers::POOL;

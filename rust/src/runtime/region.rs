@@ -1,5 +1,7 @@
 //! Boxes of bytes, as OpenCL's rectangular commands and images name them.
 
+#![forbid(unsafe_code)]
+
 use std::ops::Range;
 
 /// A non-empty box of bytes. Its rows ascend without overlap, and its end fits a `usize`.

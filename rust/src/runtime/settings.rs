@@ -3,6 +3,8 @@
 //! `safety` and `timeout_ms` may change at any time. The rest are fixed by the first call of [`fixed`] or
 //! [`start`], which also starts logging.
 
+#![forbid(unsafe_code)]
+
 use super::logger;
 use crate::abi::Safety;
 use crate::jit;
@@ -38,7 +40,7 @@ pub enum DeviceType {
 
 /// The settings that can't change once the runtime has started.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fixed {
+pub struct FixedSettings {
     pub platforms: Platforms,
     pub device_type: DeviceType,
     pub threads: usize,
@@ -49,14 +51,31 @@ pub struct Fixed {
     pub log: String,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SettingError {
+    #[error("there is no setting {name:?}; valid names: {}", NAMES.join(", "))]
+    Unknown { name: String },
+    #[error("the setting {name} can't be {value:?}; valid values: {valid}")]
+    Invalid { name: String, value: String, valid: String },
+    #[error("the setting cpu can't be {value:?}: {cause}")]
+    UnusableCpu { value: String, cause: String },
+    #[error("the value is not UTF-8")]
+    NotUtf8,
+    #[error("the setting {name} can't change once jocl-rs has started")]
+    AlreadyFixed { name: String },
+    /// Each with the name of its environment variable.
+    #[error("{}", .0.iter().map(|(variable, cause)| format!("{variable}: {cause}")).collect::<Vec<_>>().join("; "))]
+    InVariables(Vec<(String, SettingError)>),
+}
+
 #[derive(Clone, Debug)]
 struct Settings {
-    fixed: Fixed,
+    fixed: FixedSettings,
     safety: Safety,
     /// 0 is no limit.
     timeout_ms: u32,
-    /// Each bad variable's setting name and message, until [`set`] overrides it.
-    faults: Vec<(String, String)>,
+    /// Each bad variable with its fault, until [`set`] overrides its setting.
+    faults: Vec<(String, SettingError)>,
 }
 
 /// Locked only while forks are held off.
@@ -65,41 +84,41 @@ static CURRENT: LazyLock<Mutex<Settings>> = LazyLock::new(|| {
     settings.publish();
     Mutex::new(settings)
 });
-static FIXED: OnceLock<Fixed> = OnceLock::new();
+static FIXED: OnceLock<FixedSettings> = OnceLock::new();
 // Copies that an enqueue reads without a lock.
 static SAFETY_INDEX: AtomicU8 = AtomicU8::new(0);
 static TIMEOUT_MS: AtomicU32 = AtomicU32::new(0);
 
 /// Overrides a setting. On an error, which names the valid choices, nothing changes.
-pub fn set(name: &str, value: &str) -> Result<(), String> {
+pub fn set(name: &str, value: &str) -> Result<(), SettingError> {
     let _hold = fork::hold_off();
     let mut current = CURRENT.lock();
     let mut changed = current.clone();
     changed.assign(name, value)?;
     if FIXED.get().is_some_and(|fixed| *fixed != changed.fixed) {
-        return Err(format!("the setting {name} can't change once jocl-rs has started"));
+        return Err(SettingError::AlreadyFixed { name: name.into() });
     }
-    changed.faults.retain(|(faulty, _)| faulty != name);
+    changed.faults.retain(|(variable, _)| setting_of(variable).as_deref() != Some(name));
     changed.publish();
     *current = changed;
     Ok(())
 }
 
 /// A setting's value, spelled as [`set`] takes it.
-pub fn get(name: &str) -> Result<String, String> {
+pub fn get(name: &str) -> Result<String, SettingError> {
     let _hold = fork::hold_off();
     CURRENT.lock().spell(name)
 }
 
 /// Fixes the settings, and fails if a variable that [`set`] did not override is mistyped.
-pub fn start() -> Result<&'static Fixed, String> {
+pub fn start() -> Result<&'static FixedSettings, SettingError> {
     let _hold = fork::hold_off();
     let fixed = fixed();
-    let faults: Vec<String> = CURRENT.lock().faults.iter().map(|(_, message)| message.clone()).collect();
-    if faults.is_empty() { Ok(fixed) } else { Err(faults.join("; ")) }
+    let faults = CURRENT.lock().faults.clone();
+    if faults.is_empty() { Ok(fixed) } else { Err(SettingError::InVariables(faults)) }
 }
 
-pub fn fixed() -> &'static Fixed {
+pub fn fixed() -> &'static FixedSettings {
     FIXED.get().unwrap_or_else(|| {
         let _hold = fork::hold_off();
         let current = CURRENT.lock();
@@ -122,7 +141,7 @@ pub fn timeout() -> Option<Duration> {
 
 impl Settings {
     fn from_variables(variables: impl Iterator<Item = (OsString, OsString)>) -> Settings {
-        let fixed = Fixed {
+        let fixed = FixedSettings {
             platforms: Platforms::All,
             device_type: DeviceType::Cpu,
             // Follows both the affinity mask and the cgroup's quota.
@@ -134,21 +153,21 @@ impl Settings {
         let mut settings = Settings { fixed, safety: Safety::Guard, timeout_ms: 0, faults: Vec::new() };
         for (variable, value) in variables {
             let variable = variable.to_string_lossy();
-            let Some(name) = variable.strip_prefix(VARIABLE_PREFIX).map(str::to_ascii_lowercase) else { continue };
+            let Some(name) = setting_of(&variable) else { continue };
             let assigned = match value.to_str() {
                 Some("") => Ok(()),
                 Some(value) => settings.assign(&name, value),
-                None => Err("the value is not UTF-8".into()),
+                None => Err(SettingError::NotUtf8),
             };
             if let Err(cause) = assigned {
-                settings.faults.push((name, format!("{variable}: {cause}")));
+                settings.faults.push((variable.into(), cause));
             }
         }
         settings
     }
 
-    fn assign(&mut self, name: &str, value: &str) -> Result<(), String> {
-        let invalid = |valid: String| format!("the setting {name} can't be {value:?}; valid values: {valid}");
+    fn assign(&mut self, name: &str, value: &str) -> Result<(), SettingError> {
+        let invalid = |valid| SettingError::Invalid { name: name.into(), value: value.into(), valid };
         match name {
             "platforms" => self.fixed.platforms = choose(&PLATFORMS, value).map_err(invalid)?,
             "safety" => self.safety = choose(&SAFETIES, value).map_err(invalid)?,
@@ -160,7 +179,8 @@ impl Settings {
             "threads" => self.fixed.threads = count(value, MAX_THREADS).map_err(invalid)? as usize,
             "cpu" if value == "host" => self.fixed.cpu = None,
             "cpu" => {
-                jit::check_cpu(value).map_err(|cause| format!("the setting cpu can't be {value:?}: {cause}"))?;
+                jit::check_cpu(value)
+                    .map_err(|cause| SettingError::UnusableCpu { value: value.into(), cause: cause.to_string() })?;
                 self.fixed.cpu = Some(value.into());
             }
             "cache_dir" if value == "off" => self.fixed.cache_dir = None,
@@ -170,12 +190,12 @@ impl Settings {
             }
             "log" if value.split(',').all(is_log_directive) => self.fixed.log = value.into(),
             "log" => return Err(invalid("off, error, warn, info, debug, trace, <module>=<level>".into())),
-            _ => return Err(unknown(name)),
+            _ => return Err(SettingError::Unknown { name: name.into() }),
         }
         Ok(())
     }
 
-    fn spell(&self, name: &str) -> Result<String, String> {
+    fn spell(&self, name: &str) -> Result<String, SettingError> {
         let fixed = &self.fixed;
         Ok(match name {
             "platforms" => PLATFORMS[position(&PLATFORMS, fixed.platforms)].0.into(),
@@ -187,7 +207,7 @@ impl Settings {
             "cpu" => fixed.cpu.as_deref().unwrap_or("host").into(),
             "cache_dir" => fixed.cache_dir.as_ref().map_or("off".into(), |path| path.display().to_string()),
             "log" => fixed.log.clone(),
-            _ => return Err(unknown(name)),
+            _ => return Err(SettingError::Unknown { name: name.into() }),
         })
     }
 
@@ -197,8 +217,8 @@ impl Settings {
     }
 }
 
-fn unknown(name: &str) -> String {
-    format!("there is no setting {name:?}; valid names: {}", NAMES.join(", "))
+fn setting_of(variable: &str) -> Option<String> {
+    variable.strip_prefix(VARIABLE_PREFIX).map(str::to_ascii_lowercase)
 }
 
 /// The error lists the valid values.
@@ -249,7 +269,7 @@ mod tests {
             ("timeout_ms", "1s", "none, 1 to"),
             ("log", "verbose", "warn, info"),
         ] {
-            let error = from(&[]).assign(name, value).unwrap_err();
+            let error = from(&[]).assign(name, value).unwrap_err().to_string();
             assert!(error.contains(hint), "{error}");
         }
     }
@@ -258,7 +278,8 @@ mod tests {
     fn only_our_variables_count_and_an_empty_one_is_unset() {
         let settings = from(&[("JOCL_RS_SAFETY", "off"), ("JOCL_RS_LOG", ""), ("JOCL_RS_THREAD", "2"), ("LOG", "x")]);
         assert_eq!((settings.safety, settings.fixed.log.as_str()), (Safety::Off, "warn"));
-        let [(_, message)] = &settings.faults[..] else { panic!("{:?}", settings.faults) };
+        assert_eq!(settings.faults.len(), 1, "{:?}", settings.faults);
+        let message = SettingError::InVariables(settings.faults).to_string();
         assert!(message.starts_with("JOCL_RS_THREAD: there is no setting"), "{message}");
     }
 }

@@ -1,5 +1,7 @@
 //! Decides whether, and in what chunks, a command's units are shared between threads.
 
+#![forbid(unsafe_code)]
+
 use super::job::{Chunks, Job};
 use super::workers::POOL;
 use std::iter::once;

@@ -1,6 +1,6 @@
 //! Copies and fills of boxes of bytes.
 //!
-//! A [`Place`] is memory that stays valid while the value lives, so a [`Transfer`] is safe to run.
+//! A [`Span`] is memory that stays valid while the value lives, so a [`Transfer`] is safe to run.
 
 use super::{Memory, Region, sharing};
 use std::ops::Range;
@@ -13,49 +13,49 @@ const MIN_SHARED_BYTES: usize = 1 << 20;
 const PIECE_BYTES: usize = 128 << 10;
 
 /// A region whose offsets are addresses.
-pub struct Place {
+pub struct Span {
     region: Region,
     _owner: Option<Arc<Memory>>,
 }
 
-impl Place {
+impl Span {
     /// `None` if the region leaves the object.
-    pub fn in_memory(memory: Arc<Memory>, region: Region) -> Option<Place> {
+    pub fn in_memory(memory: Arc<Memory>, region: Region) -> Option<Span> {
         let region = region.at(memory.address).filter(|_| region.end() <= memory.size)?;
-        Some(Place { region, _owner: Some(memory) })
+        Some(Span { region, _owner: Some(memory) })
     }
 
     /// `None` if the region leaves the address space.
     ///
     /// # Safety
-    /// The region, counted from `base`, must stay valid for the transfer's access until the place is dropped.
-    pub unsafe fn on_host(base: usize, region: Region) -> Option<Place> {
-        Some(Place { region: region.at(base)?, _owner: None })
+    /// The region, counted from `base`, must stay valid for the transfer's access until the span is dropped.
+    pub unsafe fn on_host(base: usize, region: Region) -> Option<Span> {
+        Some(Span { region: region.at(base)?, _owner: None })
     }
 
     pub fn address(&self) -> usize {
         self.region.offset()
     }
 
-    pub fn overlaps(&self, other: &Place) -> bool {
+    pub fn overlaps(&self, other: &Span) -> bool {
         self.region.overlaps(&other.region)
     }
 }
 
 pub struct Transfer {
     source: Source,
-    target: Place,
+    target: Span,
 }
 
 enum Source {
-    Place(Place),
+    Span(Span),
     Pattern(Arc<[u8]>),
 }
 
 impl Transfer {
-    /// The places have equally many rows of one length. A 1D array's layers may thus become a 2D image's rows.
+    /// The spans have equally many rows of one length. A 1D array's layers may thus become a 2D image's rows.
     #[inline]
-    pub fn copy(mut source: Place, mut target: Place) -> Transfer {
+    pub fn copy(mut source: Span, mut target: Span) -> Transfer {
         assert_eq!(
             (source.region.extent()[0], source.region.rows()),
             (target.region.extent()[0], target.region.rows())
@@ -63,11 +63,11 @@ impl Transfer {
         if !source.region.has_gaps() && !target.region.has_gaps() {
             (source.region, target.region) = (source.region.flattened(), target.region.flattened());
         }
-        Transfer { source: Source::Place(source), target }
+        Transfer { source: Source::Span(source), target }
     }
 
     /// The pattern's length is a power of two, up to 128, that divides a row's.
-    pub fn fill(pattern: &[u8], mut target: Place) -> Transfer {
+    pub fn fill(pattern: &[u8], mut target: Span) -> Transfer {
         if !target.region.has_gaps() {
             target.region = target.region.flattened();
         }
@@ -79,13 +79,13 @@ impl Transfer {
     pub fn run(&self, threads: usize) {
         let target = self.target.region;
         match &self.source {
-            Source::Place(Place { region: source, .. }) => {
+            Source::Span(Span { region: source, .. }) => {
                 let source = *source;
                 // Pieces of overlapping memory would race. An application's pointer may well alias a buffer.
                 let threads = if source.overlaps(&target) { 1 } else { threads };
                 for_each_piece(target, threads, move |row, bytes| {
                     let (from, to) = (source.row(row).start + bytes.start, target.row(row).start + bytes.start);
-                    // SAFETY: the piece lies in both places, which outlive this call of `run`.
+                    // SAFETY: the piece lies in both spans, which outlive this call of `run`.
                     unsafe { ptr::copy(from as *const u8, to as *mut u8, bytes.len()) }
                 });
             }
@@ -95,7 +95,7 @@ impl Transfer {
                     let start = target.row(row).start;
                     for offset in bytes.clone().step_by(run.len()) {
                         let size = run.len().min(bytes.end - offset);
-                        // SAFETY: the piece lies in the place, which outlives this call of `run`.
+                        // SAFETY: the piece lies in the span, which outlives this call of `run`.
                         unsafe { ptr::copy_nonoverlapping(run.as_ptr(), (start + offset) as *mut u8, size) }
                     }
                 });

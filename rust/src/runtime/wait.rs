@@ -1,5 +1,7 @@
 //! Waiting for something that usually takes less time than going to sleep would.
 
+#![forbid(unsafe_code)]
+
 use crate::sys::sync::{Condvar, Mutex, spin_until};
 use std::time::Duration;
 

@@ -1,5 +1,7 @@
 //! Interrupts launches that outlast `timeout_ms`.
 
+#![forbid(unsafe_code)]
+
 use crate::jit::Launch;
 use crate::sys::fork::PerProcess;
 use crate::sys::sync::{Condvar, Mutex};

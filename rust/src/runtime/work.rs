@@ -1,5 +1,7 @@
 //! What a command does.
 
+#![forbid(unsafe_code)]
+
 use super::dispatch::Dispatch;
 use super::memory::Memory;
 use super::transfer::Transfer;

@@ -1,5 +1,7 @@
 //! The process's one pool, and its threads.
 
+#![forbid(unsafe_code)]
+
 use super::pool::Pool;
 use super::{callbacks, settings};
 use crate::sys::fork::PerProcess;

@@ -1,5 +1,7 @@
 //! What tells one build of this library from another.
 
+#![forbid(unsafe_code)]
+
 use super::sync::LazyLock;
 use findshlibs::{Avma, IterationControl, Segment, SharedLibrary, TargetSharedLibrary};
 

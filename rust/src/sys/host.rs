@@ -1,5 +1,7 @@
 //! Facts about the machine.
 
+#![forbid(unsafe_code)]
+
 use super::sync::LazyLock;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};

@@ -1,5 +1,7 @@
 //! The file in which Linux's `perf` looks for the symbols of a JIT's code.
 
+#![forbid(unsafe_code)]
+
 use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;

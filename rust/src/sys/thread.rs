@@ -1,5 +1,7 @@
 //! Starting the library's own threads, and reading their panics.
 
+#![forbid(unsafe_code)]
+
 use std::any::Any;
 
 /// Starts a thread that is never joined. Says whether it could.

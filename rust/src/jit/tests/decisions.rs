@@ -1,5 +1,7 @@
 //! What the autotuner decides, for variants that have no code and timings that are made up.
 
+#![forbid(unsafe_code)]
+
 use crate::abi::Geometry;
 use crate::compiler::{Candidate, Choice, SpecializationCandidate, Speculation};
 use crate::jit::autotuner::{Autotuner, Selection};

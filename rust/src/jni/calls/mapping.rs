@@ -4,7 +4,7 @@
 //! callbacks therefore run on time. Java gives a pin back when its `ByteBuffer` has been collected.
 
 use super::image::host_size;
-use crate::api::{self, Storage};
+use crate::api::{self, BackingStore};
 use crate::jni::buffers::{Buffer, Extent, Pointers};
 use crate::jni::driver::{Memory, Queue, ask, call};
 use crate::jni::error::{Result, check, require};
@@ -12,7 +12,7 @@ use crate::jni::events::{Events, enqueue};
 use crate::jni::jvm::Frame;
 use crate::jni::layout::Pitches;
 use crate::jni::mapped::{self, Span};
-use crate::jni::native::{Class, Outcome, object};
+use crate::jni::native::{Class, ReturnValue, object};
 use opencl_sys::*;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -22,7 +22,7 @@ use std::sync::Arc;
 const MAX_BYTE_BUFFER: usize = i32::MAX as usize;
 
 /// Each pinned storage and its number of pins, by its address.
-static PINS: Mutex<BTreeMap<usize, (Arc<Storage>, usize)>> = Mutex::new(BTreeMap::new());
+static PINS: Mutex<BTreeMap<usize, (Arc<BackingStore>, usize)>> = Mutex::new(BTreeMap::new());
 
 object! {
     /// Receives a map's address, length and pin, and the size of the pinned storage.
@@ -113,12 +113,18 @@ fn unmap(queue: Queue, memory: Memory, buffer: Buffer, extent: Extent, events: E
 }
 
 /// Taken before the map, since another thread may release the object at any time.
-fn storage_of(memory: Memory) -> Option<Arc<Storage>> {
+fn storage_of(memory: Memory) -> Option<Arc<BackingStore>> {
     memory.driver.is_builtin().then(|| api::storage_of(memory.raw)).flatten()
 }
 
 impl Mapping<'_> {
-    fn set(self, memory: Memory, address: *mut c_void, length: usize, storage: Option<Arc<Storage>>) -> Result<()> {
+    fn set(
+        self,
+        memory: Memory,
+        address: *mut c_void,
+        length: usize,
+        storage: Option<Arc<BackingStore>>,
+    ) -> Result<()> {
         mapped::opened(memory, address as usize, length);
         let (pin, pinned) = storage.map_or((0, 0), |storage| {
             let (pin, size) = (Arc::as_ptr(&storage) as usize, storage.size());
@@ -136,7 +142,7 @@ struct View {
     length: usize,
 }
 
-impl Outcome for View {
+impl ReturnValue for View {
     type Raw = jni::sys::jobject;
     const SIGNATURE: &str = "Ljava/nio/ByteBuffer;";
 

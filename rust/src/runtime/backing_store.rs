@@ -4,7 +4,7 @@ use super::callbacks::Destructors;
 use crate::jit::free_spare_scratch;
 use crate::sys::memory::{self, Block, Purpose};
 
-pub struct Storage {
+pub struct BackingStore {
     address: usize,
     size: usize,
     /// `None` for the application's memory.
@@ -12,22 +12,22 @@ pub struct Storage {
     kept: Destructors,
 }
 
-impl Storage {
+impl BackingStore {
     pub const ALIGNMENT: usize = memory::ALIGNMENT;
 
     /// Zeroed bytes, or `None` if the device's memory is used up.
-    pub fn allocate(size: usize) -> Option<Storage> {
+    pub fn allocate(size: usize) -> Option<BackingStore> {
         let block = Block::new(size, Purpose::MemoryObject).or_else(|| {
             free_spare_scratch();
             Block::new(size, Purpose::MemoryObject)
         })?;
-        Some(Storage { address: block.address(), size, _block: Some(block), kept: Destructors::default() })
+        Some(BackingStore { address: block.address(), size, _block: Some(block), kept: Destructors::default() })
     }
 
     /// # Safety
     /// The bytes must stay readable and writable while the storage lives.
-    pub unsafe fn on_host(address: usize, size: usize) -> Storage {
-        Storage { address, size, _block: None, kept: Destructors::default() }
+    pub unsafe fn on_host(address: usize, size: usize) -> BackingStore {
+        BackingStore { address, size, _block: None, kept: Destructors::default() }
     }
 
     pub fn address(&self) -> usize {
