@@ -5,7 +5,7 @@ use fastrand::Rng;
 
 /// The seeds below this have full-sized kernels of every kind of statement, and run on every number of lanes.
 pub const THOROUGH_SEEDS: u64 = 60;
-const MOST_ITEMS: usize = 700;
+const MAX_ITEMS: usize = 700;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Theme {
@@ -21,7 +21,7 @@ pub enum Theme {
 pub struct Case {
     pub seed: u64,
     pub theme: Theme,
-    /// OpenCL defines all that the kernel does. Otherwise it relies on what only we define: stray indices, division
+    /// OpenCL defines all that the kernel does. Otherwise it relies on what only we define: invalid indices, division
     /// by zero, overflow, and barriers that some work-items have left.
     pub portable: bool,
     pub range: Range,
@@ -51,7 +51,7 @@ impl Case {
                 Range { dimensions: 1, offset: [0; 3], global: [1; 3], local: Some([1; 3]) }
             }
             _ => std::iter::repeat_with(|| random_range(&mut rng, portable))
-                .find(|range| range.global.iter().product::<usize>() <= MOST_ITEMS)
+                .find(|range| range.global.iter().product::<usize>() <= MAX_ITEMS)
                 .expect("an endless search"),
         };
         let modes: &[Safety] = match theme {
@@ -88,14 +88,14 @@ impl Case {
 
     /// The length of every input. It exceeds each index that a portable kernel forms.
     pub fn input_length(&self) -> usize {
-        4096 + if self.items() > MOST_ITEMS { 4 * self.items() } else { 0 }
+        4096 + if self.items() > MAX_ITEMS { 4 * self.items() } else { 0 }
     }
 
     /// The elements of `rows` that each work-item has to itself.
     pub fn row_length(&self) -> usize {
         match self.items() {
             ..=64 => 512,
-            65..=MOST_ITEMS => 32,
+            65..=MAX_ITEMS => 32,
             _ => 4,
         }
     }

@@ -9,7 +9,7 @@ use crate::tally::note;
 use std::time::Duration;
 
 /// Bounds the wait for a verdict on a kernel that takes next to no time.
-const MOST_LAUNCHES_PER_RIVAL: usize = 60;
+const MAX_LAUNCHES_PER_CANDIDATE: usize = 60;
 
 struct Comparison<'a> {
     case: &'a Case,
@@ -72,19 +72,19 @@ impl Comparison<'_> {
         Ok(activity)
     }
 
-    /// Lets the tuner try its rivals with `n` steady, then with another `n`, and changes that once more.
+    /// Lets the tuner try its candidates with `n` stable, then with another `n`, and changes that once more.
     fn repeat(&mut self, first: Run) -> Result<(), String> {
         let mut compile_time = self.launch(first)?.compile_time.unwrap_or_default();
         // The tuner waits for twice a kernel's compile time, and for twice that after a withdrawal.
-        for (n, patience, rivals) in [(first.n, 2, 3), (self.case.other_n, 4, 1)] {
+        for (n, tier_up_factor, candidates) in [(first.n, 2, 3), (self.case.other_n, 4, 1)] {
             let run = Run { n, ..first };
-            for _ in 0..rivals {
-                let mut rival = self.launch(run)?.compile_time;
-                if rival.is_none() {
-                    self.launch(Run { pause: patience * compile_time, ..run })?;
-                    rival = self.launch(run)?.compile_time;
+            for _ in 0..candidates {
+                let mut candidate = self.launch(run)?.compile_time;
+                if candidate.is_none() {
+                    self.launch(Run { pause: tier_up_factor * compile_time, ..run })?;
+                    candidate = self.launch(run)?.compile_time;
                 }
-                let Some(time) = rival else { break };
+                let Some(time) = candidate else { break };
                 compile_time = compile_time.max(time);
                 if !self.launch_until_verdict(run)? {
                     break;
@@ -95,12 +95,12 @@ impl Comparison<'_> {
     }
 
     fn launch_until_verdict(&mut self, run: Run) -> Result<bool, String> {
-        for _ in 0..MOST_LAUNCHES_PER_RIVAL {
+        for _ in 0..MAX_LAUNCHES_PER_CANDIDATE {
             if self.launch(run)?.has_verdict {
                 return Ok(true);
             }
         }
-        note("tuner: a rival that got no verdict");
+        note("tuner: a candidate that got no verdict");
         Ok(false)
     }
 }

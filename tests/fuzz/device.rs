@@ -14,7 +14,7 @@ pub struct Kernel(jit::Kernel);
 pub struct Run {
     /// `None` leaves the choice to the compiler.
     pub lanes: Option<u32>,
-    /// Asks at once for the code that a kernel gets after long: the shortcut, and `n` as a constant.
+    /// Asks at once for the code that a kernel gets after long: with speculation, and `n` as a constant.
     pub hot: bool,
     pub n: i32,
     /// Holds the thread up in mid-launch, which the tuner counts as running time though it costs no processor time.
@@ -26,12 +26,12 @@ pub struct Run {
 pub struct Activity {
     /// How long it compiled, if it did.
     pub compile_time: Option<Duration>,
-    /// The tuner judged a rival that had shared the launches before.
+    /// The tuner judged a candidate that had shared the launches before.
     pub has_verdict: bool,
 }
 
 static LOG: Mutex<Vec<String>> = Mutex::new(Vec::new());
-/// Whether a rival with specialised arguments has run for the newest kernel.
+/// Whether a candidate with specialised arguments has run for the newest kernel.
 static WAS_SPECIALISED: Mutex<bool> = Mutex::new(false);
 
 struct Listener;
@@ -107,12 +107,12 @@ fn read_log(preparation: Duration) -> Result<Activity, String> {
     let mut activity = Activity::default();
     for line in std::mem::take(&mut *LOG.lock()) {
         if line.starts_with("fuzz keeps its code") {
-            return Err(format!("rival: {line}"));
+            return Err(format!("candidate: {line}"));
         } else if line.starts_with("fuzz runs on ") {
             activity.compile_time = Some(preparation);
         } else if let Some((_, codes)) = line.split_once(" times as long on ") {
-            let (rival, champion) = codes.split_once(" as on ").expect("a verdict names two codes");
-            note_rival(rival, champion);
+            let (candidate, current) = codes.split_once(" as on ").expect("a verdict names two codes");
+            note_candidate(candidate, current);
             activity.has_verdict = true;
         }
     }
@@ -120,17 +120,17 @@ fn read_log(preparation: Duration) -> Result<Activity, String> {
 }
 
 /// Each is described as in `8 lanes (1 values compiled in, …)`.
-fn note_rival(rival: &str, champion: &str) {
+fn note_candidate(candidate: &str, current: &str) {
     let is_specialised = |code: &str| !code.contains("(0 values");
-    let [lanes, champions_lanes] = [rival, champion].map(|code| code.split(' ').next());
-    note(if is_specialised(rival) && !is_specialised(champion) {
+    let [lanes, current_lanes] = [candidate, current].map(|code| code.split(' ').next());
+    note(if is_specialised(candidate) && !is_specialised(current) {
         // The tuner specialises a second time only after it has withdrawn the first.
         match std::mem::replace(&mut *WAS_SPECIALISED.lock(), true) {
             false => "tuner: specialised arguments",
             true => "tuner: specialised arguments, after a withdrawal",
         }
-    } else if lanes == champions_lanes {
-        "tuner: the shortcut alone"
+    } else if lanes == current_lanes {
+        "tuner: speculation alone"
     } else if lanes == Some("1") {
         "tuner: one lane"
     } else {

@@ -79,7 +79,7 @@ impl Generator<'_> {
         format!("({} & {}) != 0", self.uniform(), self.pick(&[1, 2, 6]))
     }
 
-    /// An index into an input. Unless it strays, it leaves room for the widest vector and for `p`'s offset.
+    /// An index into an input. One that is in bounds leaves room for the widest vector and for `p`'s offset.
     pub fn index(&mut self, depth: u32) -> String {
         let (small, counter) = (self.rng.u8(..9), self.rng.usize(..NESTING));
         if self.dares() {

@@ -8,9 +8,9 @@ use crate::reducible::optional;
 use crate::statement::NESTING;
 use crate::types::UINT;
 
-const MOST_SHELF_ELEMENTS: usize = 4096;
+const MAX_SHELF_ELEMENTS: usize = 4096;
 /// No loop's counter gets this far.
-const MOST_ITERATIONS: usize = 480;
+const MAX_ITERATIONS: usize = 480;
 
 /// The private `ring`, the constant `table`, and a work-item's own part of the local `shelf`.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl Tables {
     pub fn new(generator: &mut Generator) -> Tables {
         let lengths: &[usize] = if generator.case.theme == Theme::Repeated { &[8] } else { &[8, 8, 12, 16, 64, 256] };
         let length = generator.pick(lengths);
-        let fits = generator.case.range.local.is_some() && generator.group_size * length <= MOST_SHELF_ELEMENTS;
+        let fits = generator.case.range.local.is_some() && generator.group_size * length <= MAX_SHELF_ELEMENTS;
         Tables {
             element: generator.pick(&["uint", "uint", "uint", "uchar", "ushort", "ulong"]),
             length,
@@ -97,7 +97,7 @@ impl Generator<'_> {
             8 => format!("{total} = {}({total}, (uint){wrapping} ^ {stream});", self.pick(&["min", "max"])),
             9 => format!("if ({stream} & 1) {} += {wrapping};", self.wrapping_place()),
             10 => format!("{} = {wrapping} + {stream};", self.wrapping_place()),
-            11..14 if self.case.row_length() >= MOST_ITERATIONS => {
+            11..14 if self.case.row_length() >= MAX_ITERATIONS => {
                 let (row, shift) = (self.case.row_length(), self.pick(&["", "", " + 1", " + (n & 7)"]));
                 format!("rows[id * {row} + j{shift}] {} {wrapping} ^ {stream};", self.pick(&["=", "+="]))
             }
@@ -106,7 +106,7 @@ impl Generator<'_> {
         }
     }
 
-    /// A `uint` that is read at a steady pace.
+    /// A `uint` that is read at an affine index.
     fn stream(&mut self) -> String {
         let input = self.pick(&["in32", "in32", "in32", "in8", "in16", "in64"]);
         let index = match self.dares() {

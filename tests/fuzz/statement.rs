@@ -100,7 +100,7 @@ impl Generator<'_> {
         format!("for ({k} = 0; {k} <= ({bound} & 3); {k}++) {{\n{body}}}")
     }
 
-    /// A loop that moves through memory at a steady pace, and so has its checks hoisted.
+    /// A loop whose accesses are affine, and so has its checks hoisted.
     fn sweep(&mut self) -> String {
         let (ty, limit) = (self.pick(&["int", "int", "uint", "size_t", "long"]), self.pick(&["n", "n", "n % 5", "37"]));
         let head = match self.rng.u8(..6) {
@@ -234,7 +234,7 @@ impl Generator<'_> {
                 let other = if self.in_helper { "in32 + n" } else { "other32" };
                 format!("p = {} ? {other} : in32 + {value} % 64;", self.condition(0))
             }
-            // A stray read through a stored pointer may land in any other buffer, wherever that lies.
+            // An out-of-bounds read through a stored pointer may land in any other buffer, wherever that lies.
             6 if !self.in_helper && self.case.portable => {
                 format!("{{\nglobal const int *both[] = {{in32, other32}};\np = both[{value} & 1];\n}}")
             }

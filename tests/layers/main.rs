@@ -26,7 +26,7 @@ const COMPILER_LAYERS: &[&[&str]] = &[
 ];
 
 /// The folders whose own files may import each other in a circle.
-const TANGLED: &[&str] = &["compiler::llvm", "compiler::middle", "compiler::vectorize", "compiler::vectorize::emit"];
+const TANGLED: &[&str] = &["compiler::llvm", "compiler::vectorize", "compiler::vectorize::emit"];
 
 fn layer_breaks(dependencies: &[Dependency]) -> BTreeSet<String> {
     let is_allowed = |Dependency { user, named, definer }: &Dependency| match (&user[..], &named[..], &definer[..]) {

@@ -1,6 +1,7 @@
 //! The processor that code is compiled for.
 
-use super::llvm::{TargetMachine, host_cpu};
+use super::error::CpuError;
+use super::llvm::{host_cpu, x86};
 use std::sync::LazyLock;
 
 /// The extensions that generated code can use. A host that lacks any other feature of a CPU still runs its code.
@@ -23,20 +24,19 @@ static HOST: LazyLock<Cpu> = LazyLock::new(|| {
 
 impl Cpu {
     /// `None` is the host. Any other must be one whose code the host can run.
-    pub fn named(name: Option<&str>) -> Result<Cpu, String> {
+    pub fn named(name: Option<&str>) -> Result<Cpu, CpuError> {
         let Some(name) = name else { return Ok(HOST.clone()) };
         let cpu = Cpu::unchecked(name)?;
         let is_used = |feature: &str| feature.starts_with("avx") || USED_FEATURES.contains(&feature);
         match cpu.enabled().find(|feature| is_used(feature) && !HOST.has(feature)) {
-            Some(missing) => Err(format!("this machine can't run code for {name}: it lacks {missing}")),
+            Some(missing) => Err(CpuError::HostLacks { name: name.to_owned(), feature: missing.to_owned() }),
             None => Ok(cpu.clone()),
         }
     }
 
     /// Any x86-64 CPU, whether or not the host can run its code.
-    pub fn unchecked(name: &str) -> Result<Cpu, String> {
-        let features = TargetMachine::features_of(name)
-            .ok_or_else(|| format!("LLVM knows no x86-64 CPU called {name:?}; try haswell or x86-64-v2"))?;
+    pub fn unchecked(name: &str) -> Result<Cpu, CpuError> {
+        let features = x86::features_of(name).ok_or_else(|| CpuError::Unknown { name: name.to_owned() })?;
         let signed: Vec<String> = features.iter().map(|feature| format!("+{feature}")).collect();
         Ok(Cpu { name: name.to_owned(), features: signed.join(",") })
     }
@@ -71,6 +71,6 @@ impl Cpu {
 }
 
 /// Checks that LLVM knows the CPU `name` and that the host can run its code.
-pub fn check_cpu(name: &str) -> Result<(), String> {
+pub fn check_cpu(name: &str) -> Result<(), CpuError> {
     Cpu::named(Some(name)).map(drop)
 }

@@ -6,12 +6,11 @@
 use super::cpu::Cpu;
 use super::error::CompileError;
 use super::kernel::Kernel;
-use super::llvm::{Context, Module, Opcode, TargetMachine};
+use super::llvm::{Context, Module, Opcode, TargetMachine, Tracked, Value, x86};
 use super::spec::{Candidate, Choice, Spec, SpecializationCandidate};
 use super::vectorize::Vectorized;
-use super::{middle, vectorize};
+use super::{legalize, vectorize};
 use crate::abi::{Layout, MIN_PACKED_COMPONENTS, symbol};
-use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 /// InstCombine is left out: it would narrow the masks again, and the code generator folds what matters.
@@ -38,7 +37,7 @@ pub struct Artifact {
 
 /// Keeps no state: equal inputs give equal code. Must run on a [compiler thread](super::on_compiler_thread).
 pub fn compile(kernel: &Kernel, spec: &Spec, choice: &Choice, cpu: &Cpu) -> Result<Artifact, CompileError> {
-    Ok(Lowered::new(&Context::new(), kernel, spec, choice, cpu)?.compile()?)
+    Lowered::new(&Context::new(), kernel, spec, choice, cpu)?.compile()
 }
 
 /// A kernel that is ready for the code generator.
@@ -50,18 +49,26 @@ pub struct Lowered<'c> {
 
 impl<'c> Lowered<'c> {
     /// With the log at `trace`, shows the code after each stage.
-    pub fn new(context: &'c Context, kernel: &Kernel, spec: &Spec, choice: &Choice, cpu: &Cpu) -> Result<Self, String> {
+    pub fn new(
+        context: &'c Context,
+        kernel: &Kernel,
+        spec: &Spec,
+        choice: &Choice,
+        cpu: &Cpu,
+    ) -> Result<Self, CompileError> {
         let (signature, spec) = (&kernel.signature, &spec.held_to(choice.geometry));
         // LLVM would put a `vzeroupper` behind the point where a thunk has restored its caller's vectors.
         let features = format!("{},-vzeroupper", cpu.features);
-        let mut machine = TargetMachine::new(&cpu.name, &features, true)?;
+        let mut machine = x86::target_machine(&cpu.name, &features, true)?;
         let module = context.parse(&kernel.bitcode)?;
-        let stage = |name: &str| {
+        let stage = |name: &'static str| {
             log::trace!("{}, {name}:\n{module}", signature.name);
-            module.verify().map_err(|error| format!("invalid code for {name}: {error}"))
+            module.verify().map_err(|source| CompileError::InvalidCode { stage: name, source })
         };
 
-        let item = middle::lower(&module, &machine, cpu, signature, spec, &choice.constants)?;
+        let thresholds = legalize::Thresholds::default();
+        let item =
+            legalize::legalize(&module, &machine, signature, spec, &choice.constants, cpu.has("fma"), &thresholds)?;
         stage("one work-item")?;
         let vectorized = vectorize::vectorize(&module, &machine, cpu, item, spec, choice)?;
         let Vectorized { layout, reason, .. } = &vectorized;
@@ -80,32 +87,32 @@ impl<'c> Lowered<'c> {
             run_on_arithmetic(&module, VECTORIZE_COMPONENTS, &machine)?;
         }
         if blocks > MOST_BLOCKS_FOR_OPTIMISING {
-            machine = TargetMachine::new(&cpu.name, &features, false)?;
+            machine = x86::target_machine(&cpu.name, &features, false)?;
         }
         Ok(Lowered { machine, module, vectorized })
     }
 
-    pub fn compile(self) -> Result<Artifact, String> {
+    pub fn compile(self) -> Result<Artifact, CompileError> {
         let (object, stack_bytes) = self.machine.object_code(&self.module)?;
         let Vectorized { layout, candidates, specialization_candidates, .. } = self.vectorized;
         Ok(Artifact { object, stack_bytes, layout, candidates, specialization_candidates })
     }
 
-    pub fn assembly(self) -> Result<String, String> {
-        self.machine.assembly(&self.module)
+    pub fn assembly(self) -> Result<String, CompileError> {
+        Ok(self.machine.assembly(&self.module)?)
     }
 }
 
 /// Runs passes while every load and store is volatile, which forbids them to join, split or move one.
-fn run_on_arithmetic(module: &Module, passes: &str, machine: &TargetMachine) -> Result<(), String> {
+fn run_on_arithmetic(module: &Module, passes: &str, machine: &TargetMachine) -> Result<(), CompileError> {
     let accesses = || {
         let instructions = module.function(symbol::ENTRY).into_iter().flat_map(|entry| entry.instructions());
         instructions.filter(|it| matches!(it.opcode(), Some(Opcode::LLVMLoad | Opcode::LLVMStore)))
     };
-    let plain: FxHashSet<_> = accesses().filter(|access| !access.is_volatile()).collect();
-    plain.iter().for_each(|access| access.set_volatile(true));
+    let plain: Vec<_> = accesses().filter(|access| !access.is_volatile()).map(Value::track).collect();
+    plain.iter().for_each(|access| access.get().set_volatile(true));
     module.run_passes(passes, machine)?;
-    accesses().filter(|access| plain.contains(access)).for_each(|access| access.set_volatile(false));
+    plain.iter().filter_map(Tracked::try_get).for_each(|access| access.set_volatile(false));
     Ok(())
 }
 
@@ -120,7 +127,7 @@ mod tests {
 
     fn with_lowered<T: Send>(
         (body, cpu, lanes): (&str, &str, Option<u32>),
-        then: impl FnOnce(Lowered) -> Result<T, String> + Send,
+        then: impl FnOnce(Lowered) -> Result<T, CompileError> + Send,
     ) -> T {
         let source = format!("kernel void k(global float* data, int n) {{ int i = get_global_id(0); {body} }}");
         let program = Program::build(source.as_bytes(), b"").unwrap().program;
@@ -128,7 +135,7 @@ mod tests {
         let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: Some([16, 1, 1]) };
         let choice = Choice { lanes, ..Choice::default() };
         let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 2], Safety::Guard, false);
-        let lower = || then(Lowered::new(&Context::new(), kernel, &spec, &choice, &Cpu::unchecked(cpu)?)?);
+        let lower = || then(Lowered::new(&Context::new(), kernel, &spec, &choice, &Cpu::unchecked(cpu).unwrap())?);
         on_compiler_thread(lower).unwrap().unwrap()
     }
 

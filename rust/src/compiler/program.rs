@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::binary::{self, BinaryError, ProgramKind};
-use super::front::{CompileOptions, LinkOptions, Unit, link_executable};
+use super::front::{CompileOptions, FrontError, LinkOptions, OptionError, Unit, link_executable};
 use super::kernel::Kernel;
 use super::source::Header;
 use super::thread::on_compiler_thread;
@@ -87,19 +87,22 @@ impl Program {
         Program { kind, units, kernels: Vec::new() }
     }
 
-    fn executable(units: Vec<Arc<Unit>>, log: String) -> Result<Built, String> {
+    fn executable(units: Vec<Arc<Unit>>, log: String) -> Result<Built, FrontError> {
         match link_executable(&units) {
             Ok(kernels) => Ok(Built { program: Program { kind: ProgramKind::Executable, units, kernels }, log }),
-            Err(error) => Err(log + &error),
+            Err(error) => Err(error.after(log)),
         }
     }
 }
 
-fn invalid_options(log: String) -> BuildError {
-    BuildError::InvalidOptions { log }
+fn invalid_options(error: OptionError) -> BuildError {
+    BuildError::InvalidOptions { log: FrontError::from(error).to_string() }
 }
 
-/// Runs `work`, whose error is the log, on a compiler thread.
-fn building(work: impl FnOnce() -> Result<Built, String> + Send) -> Result<Built, BuildError> {
-    on_compiler_thread(work).unwrap_or_else(|error| Err(error.to_string())).map_err(|log| BuildError::Failed { log })
+/// Runs `work` on a compiler thread.
+fn building(work: impl FnOnce() -> Result<Built, FrontError> + Send) -> Result<Built, BuildError> {
+    match on_compiler_thread(work) {
+        Ok(result) => result.map_err(|error| BuildError::Failed { log: error.to_string() }),
+        Err(error) => Err(BuildError::Failed { log: error.to_string() }),
+    }
 }

@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use crate::compiler::{CompileError, ThreadError};
+use crate::compiler::{CompileError, CpuError, ThreadError};
 use crate::exec::ResourceError;
 
 #[derive(Debug, thiserror::Error)]
@@ -16,9 +16,8 @@ pub enum LaunchError {
 /// Why a kernel has no machine code.
 #[derive(Debug, thiserror::Error)]
 pub enum CodeError {
-    /// LLVM doesn't know the CPU, or the host can't run its code.
-    #[error("{0}")]
-    Cpu(String),
+    #[error(transparent)]
+    Cpu(#[from] CpuError),
     #[error(transparent)]
     Compile(#[from] CompileError),
     #[error(transparent)]

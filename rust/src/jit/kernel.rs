@@ -45,7 +45,7 @@ impl Kernel {
 
     /// Says how many lanes a large launch runs on, and how each line reaches memory; with `asm`, in what code.
     pub fn explain(&self, cpu: Option<&str>, asm: bool) -> Result<String, CodeError> {
-        on_compiler_thread(|| Ok(compiler::explain(&self.source, &Cpu::named(cpu).map_err(CodeError::Cpu)?, asm)?))?
+        on_compiler_thread(|| Ok(compiler::explain(&self.source, &Cpu::named(cpu)?, asm)?))?
     }
 
     /// The code for a launch on so many `items`, which is compiled first if need be.
@@ -91,7 +91,7 @@ impl Kernel {
     ) -> Result<Arc<Variant>, CodeError> {
         let &LaunchOptions { cpu, cache_dir, on_compile, .. } = options;
         let load = || {
-            let cpu = Cpu::named(cpu).map_err(CodeError::Cpu)?;
+            let cpu = Cpu::named(cpu)?;
             let entry = cache_dir.and_then(|folder| Entry::new(folder, &self.source, spec, choice, &cpu));
             let compile = || {
                 let started = (self.clock.wall)();

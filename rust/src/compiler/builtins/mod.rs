@@ -3,6 +3,8 @@
 //! Our own, in `library/`, win over libclc's. Most are written for scalars only: their vector overloads are made on
 //! demand, by applying the scalar to each component.
 
+#![cfg_attr(not(test), forbid(unsafe_code))]
+
 mod componentwise;
 mod mangling;
 #[cfg(test)]
@@ -10,11 +12,21 @@ mod tests;
 
 pub(super) use mangling::split_mangled;
 
-use super::llvm::{Module, Value};
+use super::llvm::{self, Module, Value, address_space};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::LazyLock;
 
-/// The functions that have no definition in OpenCL C, with their types.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The library that is built into this one is damaged.
+    #[error("a built-in function can't be read: {0}")]
+    Unreadable(llvm::Error),
+    /// The program defines a symbol of the library's in another way.
+    #[error(transparent)]
+    Link(#[from] llvm::Error),
+}
+
+/// The functions that have no definition in OpenCL C, with their types as LLVM prints them, but for the pointers.
 const LEFT_TO_LOWERING: &[(&str, &str)] = &[
     ("_Z12get_work_dimv", "i32 ()"),
     ("_Z15get_global_sizej", "i64 (i32)"),
@@ -25,15 +37,19 @@ const LEFT_TO_LOWERING: &[(&str, &str)] = &[
     ("_Z12get_group_idj", "i64 (i32)"),
     ("_Z17get_global_offsetj", "i64 (i32)"),
     ("_Z7barrierj", "void (i32)"),
-    ("printf", "i32 (ptr addrspace(4), ...)"),
-    ("__translate_sampler_initializer", "ptr addrspace(4) (i32)"),
-    ("__joclrs_image_property", "i64 (ptr addrspace(1), i32)"),
-    ("__joclrs_stray_pixel", "void (ptr addrspace(1), i32, i32, i32, i32)"),
+    ("printf", "i32 (constant*, ...)"),
+    ("__translate_sampler_initializer", "constant* (i32)"),
+    ("__joclrs_image_property", "i64 (global*, i32)"),
+    ("__joclrs_stray_pixel", "void (global*, i32, i32, i32, i32)"),
 ];
 
 pub(super) fn is_left_to_lowering(function: Value) -> bool {
     let name = function.name();
-    LEFT_TO_LOWERING.iter().any(|&(known, ty)| known == name && ty == format!("{:?}", function.value_type()))
+    let pointer = |space| format!("ptr addrspace({space})");
+    let spell = |ty: &str| {
+        ty.replace("constant*", &pointer(address_space::CONSTANT)).replace("global*", &pointer(address_space::GLOBAL))
+    };
+    LEFT_TO_LOWERING.iter().any(|&(known, ty)| known == name && spell(ty) == format!("{:?}", function.value_type()))
 }
 
 /// Whether a definition of `symbol` could be taken for a built-in.
@@ -43,8 +59,8 @@ pub(super) fn may_be_builtin(symbol: &str) -> bool {
 
 /// Defines every built-in that `module` declares, and those that they call, apart from what is left to lowering.
 ///
-/// `module` is still for `nvptx64`. A declaration that names no built-in stays as it is.
-pub(crate) fn link_builtins(module: &Module) -> Result<(), String> {
+/// `module` is still for `nvptx64`. A declaration that names no built-in stays as it is. All values become stale.
+pub(crate) fn link_builtins(module: &Module) -> Result<(), Error> {
     // Each linking walks the whole of its destination, so the families are gathered apart from a large program.
     let gathered = module.empty_sibling();
     for function in module.functions() {
@@ -53,10 +69,10 @@ pub(crate) fn link_builtins(module: &Module) -> Result<(), String> {
         }
     }
     define_declared(&gathered)?;
-    module.link(gathered)
+    Ok(module.link(gathered)?)
 }
 
-fn define_declared(module: &Module) -> Result<(), String> {
+fn define_declared(module: &Module) -> Result<(), Error> {
     let mut handled = HashSet::new();
     loop {
         let declared = module.functions().into_iter().filter(|function| function.is_declaration());
@@ -77,7 +93,7 @@ fn define_declared(module: &Module) -> Result<(), String> {
             }
         }
         for family in families {
-            module.link(module.context().parse_lazily(family)?)?;
+            module.link(module.context().parse_lazily(family).map_err(Error::Unreadable)?)?;
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Checks that every call can be inlined, and measures each function as if all were.
 
-use super::{error_at, limits, source_name};
+use super::error::{FrontError, Refusal};
+use super::{limits, source_name};
 use crate::compiler::builtins;
-use crate::compiler::llvm::{Module, Opcode, Value};
+use crate::compiler::llvm::{Module, Opcode, Value, address_space};
 use crate::compiler::usage::Usage;
 use std::collections::{HashMap, HashSet};
-
-pub const LOCAL_ADDRESS_SPACE: u32 = 3;
 
 /// A function with all that it calls. The sums saturate.
 #[derive(Clone, Default)]
@@ -25,8 +24,8 @@ pub struct CallGraph<'m> {
 }
 
 impl<'m> CallGraph<'m> {
-    /// `module` has its built-ins linked. The error is a line for the log.
-    pub fn measure(module: &'m Module<'m>) -> Result<CallGraph<'m>, String> {
+    /// `module` has its built-ins linked.
+    pub fn measure(module: &'m Module<'m>) -> Result<CallGraph<'m>, FrontError> {
         let mut graph = CallGraph { module, footprints: HashMap::new(), path: Vec::new() };
         for function in module.functions().into_iter().filter(|function| !function.is_declaration()) {
             graph.visit(function)?;
@@ -38,7 +37,7 @@ impl<'m> CallGraph<'m> {
         &self.footprints[&function]
     }
 
-    fn visit(&mut self, function: Value) -> Result<(), String> {
+    fn visit(&mut self, function: Value) -> Result<(), FrontError> {
         if self.footprints.contains_key(&function) {
             return Ok(());
         }
@@ -52,7 +51,7 @@ impl<'m> CallGraph<'m> {
                 total.private_bytes = total.private_bytes.saturating_add(bytes);
             }
             let Some(callee) = instruction.callee() else { continue };
-            self.check_call(instruction, callee).map_err(|message| error_at(instruction, &message))?;
+            self.check_call(instruction, callee).map_err(|refusal| refusal.at(instruction))?;
             if callee.name().starts_with("_Z") {
                 total.usage = total.usage.max(Usage::of_builtin(&callee.name()));
             }
@@ -70,17 +69,17 @@ impl<'m> CallGraph<'m> {
         Ok(())
     }
 
-    fn check_call(&self, call: Value, callee: Value) -> Result<(), String> {
+    fn check_call(&self, call: Value, callee: Value) -> Result<(), Refusal> {
         let name = || source_name(callee);
-        if callee.is_declaration() && call.intrinsic().is_none() && !builtins::is_left_to_lowering(callee) {
-            Err(format!("the function '{}' is called but never defined", name()))
+        if callee.is_declaration() && call.called_intrinsic().is_none() && !builtins::is_left_to_lowering(callee) {
+            Err(Refusal::UndefinedFunction(name()))
         } else if !call.matches_callee() {
-            Err(format!("the call of '{}' doesn't match its definition", name()))
+            Err(Refusal::MismatchedCall(name()))
         } else if let Some(start) = self.path.iter().position(|&caller| caller == callee) {
-            let cycle: Vec<_> = self.path[start..].iter().map(|&function| source_name(function)).collect();
-            Err(format!("OpenCL C has no recursion: {} calls {}", cycle.join(" calls "), name()))
+            let cycle = self.path[start..].iter().chain([&callee]);
+            Err(Refusal::Recursion(cycle.map(|&function| source_name(function)).collect()))
         } else if self.path.len() > limits::CALL_DEPTH {
-            Err(format!("calls are nested more deeply than the limit of {}", limits::CALL_DEPTH))
+            Err(Refusal::CallsTooDeep { limit: limits::CALL_DEPTH })
         } else {
             Ok(())
         }
@@ -91,7 +90,7 @@ fn collect_local_variables(user: Value, found: &mut HashSet<Value>) {
     for operand in user.operands() {
         if operand.is_constant_expression() {
             collect_local_variables(operand, found);
-        } else if operand.is_global_variable() && operand.ty().address_space() == LOCAL_ADDRESS_SPACE {
+        } else if operand.is_global_variable() && operand.ty().address_space() == address_space::LOCAL {
             found.insert(operand);
         }
     }

@@ -1,6 +1,7 @@
 //! Refuses what Clang lets through as an extension, and what no kernel here may do.
 
-use super::{error_at, source_name};
+use super::error::{FrontError, Refusal};
+use super::source_name;
 use crate::compiler::builtins;
 use crate::compiler::llvm::{Module, Opcode, Value};
 
@@ -15,14 +16,14 @@ const NEED_A_LIBRARY_PAST_64_BITS: &[Opcode] = {
     &[LLVMUDiv, LLVMSDiv, LLVMURem, LLVMSRem, LLVMFPToUI, LLVMFPToSI, LLVMUIToFP, LLVMSIToFP]
 };
 
-/// Checks one translation unit, as Clang emitted it. The error is a line for the log.
-pub fn check_unit(module: &Module) -> Result<(), String> {
+/// Checks one translation unit, as Clang emitted it.
+pub fn check_unit(module: &Module) -> Result<(), FrontError> {
     // Attributes such as `used` and `annotate` leave lists that only a system linker reads.
-    for list in module.globals().into_iter().filter(|global| global.name().starts_with("llvm.")) {
+    while let Some(list) = module.globals().into_iter().find(|global| global.name().starts_with("llvm.")) {
         list.erase_global();
     }
     if module.has_aliases() {
-        return Err("error: the attributes 'alias' and 'ifunc' are not supported\n".into());
+        return Err(Refusal::Unsupported("the attributes 'alias' and 'ifunc' are not supported").into());
     }
     for global in module.globals() {
         check_name(global)?;
@@ -30,27 +31,27 @@ pub fn check_unit(module: &Module) -> Result<(), String> {
     for function in module.functions() {
         check_name(function)?;
         if function.has_address_taken() {
-            return Err(error_at(function, &format!("'{}' is used other than by a call", source_name(function))));
+            return Err(Refusal::AddressTaken(source_name(function)).at(function));
         }
         for instruction in function.instructions() {
-            check_instruction(instruction).map_err(|message| error_at(instruction, &message))?;
+            check_instruction(instruction).map_err(|refusal| refusal.at(instruction))?;
         }
     }
-    module.verify().map_err(|message| format!("error: the program is malformed: {message}"))
+    module.verify().map_err(FrontError::Malformed)
 }
 
 /// A function that is no kernel may have a built-in's name: linking renames it.
-fn check_name(symbol: Value) -> Result<(), String> {
+fn check_name(symbol: Value) -> Result<(), FrontError> {
     let name = symbol.name();
     let keeps_its_name = !symbol.is_function() || symbol.is_kernel();
     if name.starts_with("__joclrs") || (keeps_its_name && builtins::may_be_builtin(&name)) {
         let place = symbol.users().into_iter().find(|user| user.opcode().is_some()).unwrap_or(symbol);
-        return Err(error_at(place, &format!("the name '{name}' is reserved")));
+        return Err(Refusal::ReservedName(name).at(place));
     }
     Ok(())
 }
 
-fn check_instruction(instruction: Value) -> Result<(), String> {
+fn check_instruction(instruction: Value) -> Result<(), Refusal> {
     let types = || instruction.operands().into_iter().chain([instruction]).map(Value::ty);
     let refusal = match instruction.opcode() {
         _ if types().any(|ty| ty.bits() > 128 || (ty.is_vector() && ty.count() > 64)) => {
@@ -69,19 +70,19 @@ fn check_instruction(instruction: Value) -> Result<(), String> {
         Some(Opcode::LLVMFRem) => "'__builtin_fmod' is not supported: call 'fmod'",
         _ => return Ok(()),
     };
-    Err(refusal.into())
+    Err(Refusal::Unsupported(refusal))
 }
 
 fn is_fixed_variable(alloca: Value) -> bool {
     alloca.operand(0).as_int() == Some(1) && alloca.block() == alloca.block().function().entry_block()
 }
 
-fn check_call(call: Value) -> Result<(), String> {
-    let name = call.callee().ok_or("a function can't be called through a pointer")?.name();
+fn check_call(call: Value) -> Result<(), Refusal> {
+    let name = call.callee().ok_or(Refusal::Unsupported("a function can't be called through a pointer"))?.name();
     let Some(name) = name.strip_prefix("llvm.") else { return Ok(()) };
     let intrinsic = call.intrinsic().map_or(name.to_owned(), |name| name["llvm.".len()..].to_owned());
     if INTRINSICS.split_whitespace().any(|allowed| allowed == intrinsic) {
         return Ok(());
     }
-    Err(format!("the compiler intrinsic '{intrinsic}' is not supported: call a built-in function of OpenCL C"))
+    Err(Refusal::UnsupportedIntrinsic(intrinsic))
 }

@@ -1,14 +1,15 @@
 //! Joins units into an executable, and reports now whatever could keep one of its kernels from launching.
 
-use super::call_graph::{CallGraph, LOCAL_ADDRESS_SPACE};
-use super::{Unit, error_at, limits, signatures};
-use crate::compiler::llvm::{Context, Module, Value};
+use super::call_graph::CallGraph;
+use super::error::{FrontError, Refusal};
+use super::{Unit, limits, signatures};
+use crate::compiler::llvm::{Context, Module, Value, address_space};
 use crate::compiler::usage::Usage;
 use crate::compiler::{Kernel, KernelSignature, builtins};
 use std::sync::Arc;
 
-/// Returns the kernels in source order, or else the log. Must run on a compiler thread.
-pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, String> {
+/// Returns the kernels in source order. Must run on a compiler thread.
+pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, FrontError> {
     let context = Context::new();
     let mut kernel_names = Vec::new();
     let mut program: Option<Module> = None;
@@ -18,7 +19,7 @@ pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, String> 
             module.functions().into_iter().filter(|function| function.is_kernel() && !function.is_declaration());
         kernel_names.extend(kernels.map(Value::name));
         match &program {
-            Some(program) => program.link(module).map_err(|message| format!("error: {message}\n"))?,
+            Some(program) => program.link(module)?,
             None => program = Some(module),
         }
     }
@@ -27,7 +28,7 @@ pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, String> 
     hide_own_functions(&program);
     let bitcode: Arc<[u8]> = program.to_bitcode().into();
 
-    builtins::link_builtins(&program).map_err(|message| format!("error: {message}\n"))?;
+    builtins::link_builtins(&program)?;
     let calls = CallGraph::measure(&program)?;
     let mut seen = std::collections::HashSet::new();
     let kernels = kernel_names.iter().filter(|&name| seen.insert(name)).filter_map(|name| program.function(name));
@@ -51,28 +52,27 @@ fn hide_own_functions(program: &Module) {
     }
 }
 
-fn check_variables(program: &Module) -> Result<(), String> {
+fn check_variables(program: &Module) -> Result<(), FrontError> {
     let mut constant_bytes = 0u64;
     for variable in program.globals() {
         if variable.is_declaration() {
+            let tracked = variable.track();
             variable.expand_constant_users();
+            let variable = tracked.get();
             let place = variable.users().pop().unwrap_or(variable);
-            return Err(error_at(place, &format!("the variable '{}' is used but never defined", variable.name())));
+            return Err(Refusal::UndefinedVariable(variable.name()).at(place));
         }
-        if variable.ty().address_space() != LOCAL_ADDRESS_SPACE {
+        if variable.ty().address_space() != address_space::LOCAL {
             constant_bytes = constant_bytes.saturating_add(program.size_of(variable.value_type()));
         }
     }
     if constant_bytes > limits::CONSTANT_BYTES {
-        let limit = limits::CONSTANT_BYTES;
-        return Err(format!(
-            "error: the program needs {constant_bytes} bytes of constant memory; the limit is {limit}\n"
-        ));
+        return Err(Refusal::TooMuchConstantMemory { needed: constant_bytes, limit: limits::CONSTANT_BYTES }.into());
     }
     Ok(())
 }
 
-fn describe(program: &Module, kernel: Value, calls: &CallGraph) -> Result<KernelSignature, String> {
+fn describe(program: &Module, kernel: Value, calls: &CallGraph) -> Result<KernelSignature, FrontError> {
     let footprint = calls.footprint(kernel);
     let sizes = footprint.local_variables.iter().map(|variable| program.size_of(variable.value_type()));
     let local_bytes = sizes.fold(0, u64::saturating_add);
@@ -82,13 +82,12 @@ fn describe(program: &Module, kernel: Value, calls: &CallGraph) -> Result<Kernel
         (footprint.private_bytes, limits::PRIVATE_BYTES, "bytes of private memory"),
     ] {
         if needed > limit {
-            let message = format!("the kernel '{}' needs {needed} {what}; the limit is {limit}", kernel.name());
-            return Err(error_at(kernel, &message));
+            return Err(Refusal::KernelTooLarge { kernel: kernel.name(), needed, what, limit }.at(kernel));
         }
     }
     Ok(KernelSignature {
         name: kernel.name(),
-        parameters: signatures::parameters(program, kernel).map_err(|message| error_at(kernel, &message))?,
+        parameters: signatures::parameters(program, kernel).map_err(|refusal| refusal.at(kernel))?,
         required_group_size: signatures::group_size(kernel, "reqd_work_group_size"),
         attributes: signatures::attributes(kernel),
         local_bytes,

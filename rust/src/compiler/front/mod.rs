@@ -6,6 +6,7 @@
 mod call_graph;
 mod check;
 mod clang;
+mod error;
 mod files;
 mod leniency;
 mod limits;
@@ -16,20 +17,13 @@ mod signatures;
 mod tests;
 mod unit;
 
-pub(super) use files::Sources;
+pub(super) use error::{FrontError, OptionError};
+pub(super) use files::{MAIN_FILE, Sources};
 pub(super) use link::link_executable;
 pub(super) use options::{CompileOptions, LinkOptions};
 pub(super) use unit::Unit;
 
 use super::llvm::Value;
-
-/// Words an error about an instruction or function as Clang would.
-fn error_at(place: Value, message: &str) -> String {
-    match place.source_position() {
-        Some((file, line)) => format!("{file}:{line}: error: {message}\n"),
-        None => format!("error: {message}\n"),
-    }
-}
 
 /// A function's name as the source spells it.
 fn source_name(function: Value) -> String {

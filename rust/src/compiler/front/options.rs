@@ -2,6 +2,7 @@
 //!
 //! No word reaches Clang unless it is recognised here, and a value only as the value of its own option.
 
+use super::error::OptionError;
 use std::ffi::CString;
 
 /// Standard options that permit what this compiler doesn't need permission for, or doesn't do.
@@ -44,13 +45,12 @@ pub struct CompileOptions {
 }
 
 impl CompileOptions {
-    /// The error is a line for the build log.
-    pub fn parse(text: &[u8]) -> Result<CompileOptions, String> {
+    pub fn parse(text: &[u8]) -> Result<CompileOptions, OptionError> {
         let mut options = CompileOptions::default();
         let mut words = split(text)?.into_iter();
         while let Some(word) = words.next() {
             let name = String::from_utf8_lossy(&word);
-            let mut value = || words.next().ok_or(format!("error: the build option '{name}' needs a value\n"));
+            let mut value = || words.next().ok_or_else(|| OptionError::MissingValue(name.to_string()));
             match &*name {
                 "-D" | "-U" | "-I" => options.pass(&[&word, &value()?]),
                 _ if starts_with_any(&name, &["-D", "-U", "-I"]) => options.pass(&[&word[..2], &word[2..]]),
@@ -59,11 +59,7 @@ impl CompileOptions {
                 "-Wall" | "-Wextra" | "-cl-single-precision-constant" => options.pass(&[&word]),
                 _ if name.starts_with("-Wno-") => options.pass(&[&word]),
                 "-cl-std=CL1.0" | "-cl-std=CL1.1" | "-cl-std=CL1.2" => options.pass(&[&word]),
-                "-cl-std=CL2.0" | "-cl-std=CL3.0" => {
-                    return Err(format!(
-                        "error: the build option '{name}' asks for more than the device's OpenCL C 1.2\n"
-                    ));
-                }
+                "-cl-std=CL2.0" | "-cl-std=CL3.0" => return Err(OptionError::LanguageTooNew(name.into())),
                 // Clang's own form of these would make a NaN or an infinity undefined behaviour.
                 "-cl-fast-relaxed-math" => options.pass(&[b"-freciprocal-math", b"-D__FAST_RELAXED_MATH__=1"]),
                 "-cl-unsafe-math-optimizations" => options.pass(&[b"-freciprocal-math"]),
@@ -73,7 +69,7 @@ impl CompileOptions {
                     options.ignored.push(name.into());
                 }
                 name if is_vendor_option(name) => options.ignored.push(name.into()),
-                _ => return Err(format!("error: unknown build option '{name}'\n")),
+                _ => return Err(OptionError::UnknownBuildOption(name.into())),
             }
         }
         Ok(options)
@@ -90,19 +86,18 @@ pub struct LinkOptions {
 }
 
 impl LinkOptions {
-    /// The error is a line for the build log.
-    pub fn parse(text: &[u8]) -> Result<LinkOptions, String> {
+    pub fn parse(text: &[u8]) -> Result<LinkOptions, OptionError> {
         let (mut create_library, mut enable_link_options) = (false, false);
         for word in split(text)? {
             match &*String::from_utf8_lossy(&word) {
                 "-create-library" => create_library = true,
                 "-enable-link-options" => enable_link_options = true,
                 name if PERMISSIONS.contains(&name) || RELAXED_MATH.contains(&name) || is_vendor_option(name) => {}
-                name => return Err(format!("error: unknown link option '{name}'\n")),
+                name => return Err(OptionError::UnknownLinkOption(name.into())),
             }
         }
         if enable_link_options && !create_library {
-            return Err("error: the link option '-enable-link-options' needs '-create-library'\n".into());
+            return Err(OptionError::LinkOptionsWithoutLibrary);
         }
         Ok(LinkOptions { create_library })
     }
@@ -119,7 +114,7 @@ fn is_vendor_option(name: &str) -> bool {
 /// Splits at white space outside quotes. A backslash escapes a double quote or a space.
 ///
 /// Single quotes group only around a whole word or a path. Elsewhere, as in `-DSEPARATOR=' '`, they are C's and stay.
-fn split(text: &[u8]) -> Result<Vec<Vec<u8>>, String> {
+fn split(text: &[u8]) -> Result<Vec<Vec<u8>>, OptionError> {
     let mut rest = text.split(|&byte| byte == 0).next().unwrap_or_default();
     let mut words = Vec::new();
     let mut word: Option<Vec<u8>> = None;
@@ -146,7 +141,7 @@ fn split(text: &[u8]) -> Result<Vec<Vec<u8>>, String> {
         }
     }
     if in_double_quotes {
-        return Err("error: the options hold a quotation mark that is never closed\n".into());
+        return Err(OptionError::UnclosedQuote);
     }
     words.extend(word);
     words.retain(|word| !word.is_empty());
@@ -166,6 +161,7 @@ fn single_quoted(word: &[u8], tail: &[u8]) -> (Vec<u8>, usize) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::compiler::front::FrontError;
     use proptest::prelude::*;
 
     fn passed(text: &str) -> Vec<String> {
@@ -185,13 +181,14 @@ mod tests {
 
     #[test]
     fn mistakes_are_named() {
-        let error = |text: &str| CompileOptions::parse(text.as_bytes()).unwrap_err();
+        let log = |error| FrontError::Options(error).to_string();
+        let error = |text: &str| log(CompileOptions::parse(text.as_bytes()).unwrap_err());
         assert_eq!(error("-DA -cl-fast-math"), "error: unknown build option '-cl-fast-math'\n");
         assert_eq!(error("-I"), "error: the build option '-I' needs a value\n");
         assert!(error("-cl-std=CL2.0").contains("OpenCL C 1.2"));
         assert!(error("-I \"a").contains("never closed"));
-        assert_eq!(LinkOptions::parse(b"-DA").unwrap_err(), "error: unknown link option '-DA'\n");
-        assert!(LinkOptions::parse(b"-enable-link-options").unwrap_err().contains("needs '-create-library'"));
+        assert_eq!(log(LinkOptions::parse(b"-DA").unwrap_err()), "error: unknown link option '-DA'\n");
+        assert!(log(LinkOptions::parse(b"-enable-link-options").unwrap_err()).contains("needs '-create-library'"));
     }
 
     proptest! {

@@ -1,9 +1,10 @@
 //! Reads a kernel's declaration from the metadata that Clang attaches to it.
 
+use super::error::Refusal;
 use crate::compiler::llvm::{Module, Value};
 use crate::compiler::{ImageAccess, ImageShape, Parameter, ParameterKind};
 
-pub fn parameters(module: &Module, kernel: Value) -> Result<Vec<Parameter>, String> {
+pub fn parameters(module: &Module, kernel: Value) -> Result<Vec<Parameter>, Refusal> {
     let texts = |key| kernel.metadata(key).into_iter().map(Value::metadata_text).collect::<Vec<_>>();
     let [names, types, base_types, qualifiers, accesses] = [
         "kernel_arg_name",
@@ -16,7 +17,7 @@ pub fn parameters(module: &Module, kernel: Value) -> Result<Vec<Parameter>, Stri
     let spaces = kernel.metadata("kernel_arg_addr_space");
     let values = kernel.parameters();
     if values.len() != names.len() {
-        return Err(format!("a parameter of the kernel '{}' has a type that can't be passed", kernel.name()));
+        return Err(Refusal::UnpassableParameters { kernel: kernel.name() });
     }
     let describe = |(i, value): (usize, Value)| {
         let kind = match (image_shape(&base_types[i]), spaces[i].as_int()) {
@@ -30,7 +31,7 @@ pub fn parameters(module: &Module, kernel: Value) -> Result<Vec<Parameter>, Stri
             (_, Some(2)) => ParameterKind::Constant,
             (_, Some(3)) => ParameterKind::Local,
             _ if value.ty().is_pointer() && value.by_value_type().is_none() => {
-                return Err(format!("the kernel parameter '{}' has a type that can't be passed", names[i]));
+                return Err(Refusal::UnpassableParameter(names[i].clone()));
             }
             _ => ParameterKind::Value { size: module.size_of(value.by_value_type().unwrap_or(value.ty())) as usize },
         };

@@ -2,7 +2,7 @@
 
 use super::files::{self, MAIN_FILE, Sources};
 use super::leniency::Leniency;
-use super::{CompileOptions, check, clang, limits};
+use super::{CompileOptions, FrontError, check, clang, limits};
 use crate::compiler::llvm::{Context, Module};
 use crate::compiler::{EXTENSIONS, Header};
 use std::ffi::CString;
@@ -52,13 +52,13 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// The log comes with the unit, or as the error. Must run on a compiler thread.
+    /// The log comes with the unit, or in the error. Must run on a compiler thread.
     pub fn compile(
         source: &[u8],
         text: &[u8],
         options: &CompileOptions,
         headers: &[Header],
-    ) -> Result<(Unit, String), String> {
+    ) -> Result<(Unit, String), FrontError> {
         let mut sources = Sources { options: text.to_vec(), main: source.to_vec(), ..Sources::default() };
         let (bitcode, log) = translate(&mut sources, options, &|path| files::find(path, headers))?;
         Ok((Unit { sources, bitcode: bitcode.into() }, log))
@@ -72,15 +72,15 @@ impl Unit {
         &self.sources
     }
 
-    /// The error is the log. Must run on a compiler thread.
-    pub(super) fn module<'c>(&self, context: &'c Context) -> Result<Module<'c>, String> {
+    /// Must run on a compiler thread.
+    pub(super) fn module<'c>(&self, context: &'c Context) -> Result<Module<'c>, FrontError> {
         if let Some(bitcode) = self.bitcode.get() {
-            return context.parse(bitcode);
+            return Ok(context.parse(bitcode)?);
         }
         // The source compiled once, and a later Clang's new warnings must not fail it.
         let options = CompileOptions { warnings_are_hidden: true, ..CompileOptions::parse(&self.sources.options)? };
         let (bitcode, _) = translate(&mut self.sources.clone(), &options, &|_| None)?;
-        context.parse(self.bitcode.get_or_init(|| bitcode))
+        Ok(context.parse(self.bitcode.get_or_init(|| bitcode))?)
     }
 }
 
@@ -89,7 +89,7 @@ fn translate(
     sources: &mut Sources,
     options: &CompileOptions,
     find: &dyn Fn(&[u8]) -> Option<Vec<u8>>,
-) -> Result<(Vec<u8>, String), String> {
+) -> Result<(Vec<u8>, String), FrontError> {
     let context = &Context::new();
     let mut leniency = Leniency::default();
     // Built-ins are brought back on a guess, which must not add errors of its own to the log.
@@ -118,9 +118,9 @@ fn translate(
     };
 
     let mut log = attempt.log;
-    let Some(module) = attempt.module else { return Err(failure) };
+    let Some(module) = attempt.module else { return Err(FrontError::Clang { log: failure }) };
     if let Err(error) = check::check_unit(&module) {
-        return Err(log + &error);
+        return Err(error.after(log));
     }
     if !options.warnings_are_hidden {
         log += &leniency.notes(&module);

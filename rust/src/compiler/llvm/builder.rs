@@ -1,11 +1,13 @@
 //! Makes instructions. Operations on constants fold, so a result need not be an instruction.
 
 use super::extras::*;
-use super::{AtomicOp, Block, Context, FloatPredicate, IntPredicate, Opcode, Ordering, Type, Value, c_string};
+use super::value::raw_values;
+use super::{AtomicOp, Block, Context, Error, FloatPredicate, IntPredicate, Opcode, Ordering, Type, Value, intrinsic};
 use llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL;
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use llvm_sys::prelude::*;
+use std::cell::Cell;
 use std::ffi::c_char;
 
 const UNNAMED: *const c_char = c"".as_ptr();
@@ -13,6 +15,8 @@ const UNNAMED: *const c_char = c"".as_ptr();
 pub struct Builder<'c> {
     raw: LLVMBuilderRef,
     context: &'c Context,
+    /// The block that LLVM's builder points into, and the instruction that it inserts before.
+    position: Cell<Option<(Block, Option<Value>)>>,
 }
 
 macro_rules! binary_operations {
@@ -33,18 +37,31 @@ macro_rules! comparisons {
 
 impl<'c> Builder<'c> {
     pub fn new(context: &'c Context) -> Builder<'c> {
-        Builder { raw: ffi!(LLVMCreateBuilderInContext(context.raw)), context }
+        Builder { raw: ffi!(LLVMCreateBuilderInContext(context.raw())), context, position: Cell::new(None) }
+    }
+
+    /// LLVM's builder, once it is sure that its position still exists.
+    fn positioned(&self) -> LLVMBuilderRef {
+        let (block, next) = self.position.get().expect("a Builder was used before it had a position");
+        let block = block.raw();
+        let has_moved = next.is_some_and(|next| ffi!(LLVMGetInstructionParent(next.raw())) != block);
+        assert!(!has_moved, "a Builder's position has moved to another block");
+        self.raw
     }
 
     pub fn at_end(&self, block: Block) -> &Self {
-        ffi!(LLVMPositionBuilderAtEnd(self.raw, block.0));
+        self.context.assert_newest();
+        ffi!(LLVMPositionBuilderAtEnd(self.raw, block.raw()));
+        self.position.set(Some((block, None)));
         self
     }
 
     /// Builds in front of `instruction`, with its source line.
     pub fn before(&self, instruction: Value) -> &Self {
-        ffi!(LLVMPositionBuilderBefore(self.raw, instruction.0));
-        ffi!(LLVMSetCurrentDebugLocation2(self.raw, LLVMInstructionGetDebugLoc(instruction.0)));
+        self.context.assert_newest();
+        self.position.set(Some((instruction.block(), Some(instruction))));
+        ffi!(LLVMPositionBuilderBefore(self.raw, instruction.raw()));
+        ffi!(LLVMSetCurrentDebugLocation2(self.raw, LLVMInstructionGetDebugLoc(instruction.raw())));
         self
     }
 
@@ -59,7 +76,7 @@ impl<'c> Builder<'c> {
     }
 
     pub fn block(&self) -> Block {
-        Block(ffi!(LLVMGetInsertBlock(self.raw)))
+        Block::new(ffi!(LLVMGetInsertBlock(self.positioned())))
     }
 
     pub fn new_block(&self, name: &str) -> Block {
@@ -79,7 +96,7 @@ impl<'c> Builder<'c> {
     }
 
     pub fn binary(&self, opcode: Opcode, left: Value, right: Value) -> Value {
-        Value(ffi!(LLVMBuildBinOp(self.raw, opcode, left.0, right.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildBinOp(self.positioned(), opcode, left.raw(), right.raw(), UNNAMED)))
     }
 
     binary_operations!(add LLVMAdd, sub LLVMSub, mul LLVMMul, udiv LLVMUDiv, urem LLVMURem, shl LLVMShl,
@@ -88,36 +105,36 @@ impl<'c> Builder<'c> {
     comparisons!(eq LLVMIntEQ, ne LLVMIntNE, ult LLVMIntULT, ule LLVMIntULE, slt LLVMIntSLT);
 
     pub fn not(&self, value: Value) -> Value {
-        Value(ffi!(LLVMBuildNot(self.raw, value.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildNot(self.positioned(), value.raw(), UNNAMED)))
     }
 
     pub fn fneg(&self, value: Value) -> Value {
-        Value(ffi!(LLVMBuildFNeg(self.raw, value.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildFNeg(self.positioned(), value.raw(), UNNAMED)))
     }
 
     pub fn compare(&self, predicate: IntPredicate, left: Value, right: Value) -> Value {
-        Value(ffi!(LLVMBuildICmp(self.raw, predicate, left.0, right.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildICmp(self.positioned(), predicate, left.raw(), right.raw(), UNNAMED)))
     }
 
     pub fn compare_floats(&self, predicate: FloatPredicate, left: Value, right: Value) -> Value {
-        Value(ffi!(LLVMBuildFCmp(self.raw, predicate, left.0, right.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildFCmp(self.positioned(), predicate, left.raw(), right.raw(), UNNAMED)))
     }
 
     pub fn select(&self, condition: Value, if_true: Value, if_false: Value) -> Value {
-        Value(ffi!(LLVMBuildSelect(self.raw, condition.0, if_true.0, if_false.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildSelect(self.positioned(), condition.raw(), if_true.raw(), if_false.raw(), UNNAMED)))
     }
 
     pub fn freeze(&self, value: Value) -> Value {
-        Value(ffi!(LLVMBuildFreeze(self.raw, value.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildFreeze(self.positioned(), value.raw(), UNNAMED)))
     }
 
     /// The same integer, of which LLVM then knows nothing. It costs no instruction.
     pub fn opaque(&self, integer: Value) -> Value {
-        Value(ffi!(joclrs_build_opaque(self.raw, integer.0)))
+        Value::new(ffi!(joclrs_build_opaque(self.positioned(), integer.raw())))
     }
 
     pub fn cast(&self, opcode: Opcode, value: Value, to: Type) -> Value {
-        Value(ffi!(LLVMBuildCast(self.raw, opcode, value.0, to.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildCast(self.positioned(), opcode, value.raw(), to.raw(), UNNAMED)))
     }
 
     pub fn bitcast(&self, value: Value, to: Type) -> Value {
@@ -130,15 +147,21 @@ impl<'c> Builder<'c> {
 
     /// Extends or truncates an integer, or each element of a vector.
     pub fn resize(&self, value: Value, bits: u32, signed: bool) -> Value {
-        Value(ffi!(LLVMBuildIntCast2(self.raw, value.0, value.ty().with_int_bits(bits).0, signed.into(), UNNAMED)))
+        Value::new(ffi!(LLVMBuildIntCast2(
+            self.positioned(),
+            value.raw(),
+            value.ty().with_int_bits(bits).raw(),
+            signed.into(),
+            UNNAMED
+        )))
     }
 
     pub fn extract(&self, vector: Value, index: Value) -> Value {
-        Value(ffi!(LLVMBuildExtractElement(self.raw, vector.0, index.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildExtractElement(self.positioned(), vector.raw(), index.raw(), UNNAMED)))
     }
 
     pub fn insert(&self, vector: Value, element: Value, index: Value) -> Value {
-        Value(ffi!(LLVMBuildInsertElement(self.raw, vector.0, element.0, index.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildInsertElement(self.positioned(), vector.raw(), element.raw(), index.raw(), UNNAMED)))
     }
 
     /// A member of a vector, array or struct.
@@ -146,21 +169,33 @@ impl<'c> Builder<'c> {
         if whole.ty().is_vector() {
             return self.extract(whole, self.i32(index as i64));
         }
-        Value(ffi!(LLVMBuildExtractValue(self.raw, whole.0, index as u32, UNNAMED)))
+        Value::new(ffi!(LLVMBuildExtractValue(self.positioned(), whole.raw(), whole.ty().member_index(index), UNNAMED)))
     }
 
     /// A vector, array or struct made of its members.
     pub fn assemble(&self, ty: Type, members: impl IntoIterator<Item = Value>) -> Value {
         (0..).zip(members).fold(ty.zero(), |whole, (index, member)| match ty.is_vector() {
             true => self.insert(whole, member, self.i32(index)),
-            false => Value(ffi!(LLVMBuildInsertValue(self.raw, whole.0, member.0, index as u32, UNNAMED))),
+            false => Value::new(ffi!(LLVMBuildInsertValue(
+                self.positioned(),
+                whole.raw(),
+                member.raw(),
+                ty.member_index(index as u64),
+                UNNAMED
+            ))),
         })
     }
 
     /// Picks elements from `first` followed by `second`.
     pub fn shuffle(&self, first: Value, second: Value, picks: impl IntoIterator<Item = u64>) -> Value {
         let picks: Vec<Value> = picks.into_iter().map(|pick| self.i32(pick as i64)).collect();
-        Value(ffi!(LLVMBuildShuffleVector(self.raw, first.0, second.0, Value::constant_vector(&picks).0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildShuffleVector(
+            self.positioned(),
+            first.raw(),
+            second.raw(),
+            Value::constant_vector(&picks).raw(),
+            UNNAMED
+        )))
     }
 
     pub fn pick(&self, vector: Value, picks: impl IntoIterator<Item = u64>) -> Value {
@@ -179,12 +214,12 @@ impl<'c> Builder<'c> {
             Some(first) => at_entry.before(first),
             None => at_entry.at_end(entry),
         };
-        Value(ffi!(LLVMBuildAlloca(at_entry.raw, ty.0, UNNAMED)))
+        Value::new(ffi!(LLVMBuildAlloca(at_entry.positioned(), ty.raw_sized(), UNNAMED)))
     }
 
     /// Assumes no alignment.
     pub fn load(&self, ty: Type, pointer: Value) -> Value {
-        let load = Value(ffi!(LLVMBuildLoad2(self.raw, ty.0, pointer.0, UNNAMED)));
+        let load = Value::new(ffi!(LLVMBuildLoad2(self.positioned(), ty.raw_sized(), pointer.raw(), UNNAMED)));
         load.set_alignment(1);
         load
     }
@@ -197,7 +232,7 @@ impl<'c> Builder<'c> {
 
     /// Assumes no alignment.
     pub fn store(&self, value: Value, pointer: Value) -> Value {
-        let store = Value(ffi!(LLVMBuildStore(self.raw, value.0, pointer.0)));
+        let store = Value::new(ffi!(LLVMBuildStore(self.positioned(), value.raw(), pointer.raw())));
         store.set_alignment(1);
         store
     }
@@ -208,8 +243,8 @@ impl<'c> Builder<'c> {
     }
 
     /// The address of element `index` in an array of `element`; wraps around. A narrow index is signed.
-    pub fn index(&self, element: Type, pointer: Value, mut index: Value) -> Value {
-        Value(ffi!(LLVMBuildGEP2(self.raw, element.0, pointer.0, &mut index.0, 1, UNNAMED)))
+    pub fn index(&self, element: Type, pointer: Value, index: Value) -> Value {
+        Value::new(ffi!(LLVMBuildGEP2(self.positioned(), element.raw(), pointer.raw(), &mut index.raw(), 1, UNNAMED)))
     }
 
     pub fn offset(&self, pointer: Value, bytes: Value) -> Value {
@@ -226,53 +261,68 @@ impl<'c> Builder<'c> {
 
     /// The bytes that a `getelementptr` adds to its pointer.
     pub fn gep_offset(&self, gep: Value) -> Value {
-        Value(ffi!(joclrs_build_gep_offset(self.raw, gep.0)))
+        Value::new(ffi!(joclrs_build_gep_offset(self.positioned(), gep.raw_as(&[LLVMIsAGetElementPtrInst]))))
     }
 
     /// A constant expression as an instruction.
     pub fn constant_expression(&self, expression: Value) -> Value {
-        Value(ffi!(joclrs_build_constant_expression(self.raw, expression.0)))
+        Value::new(ffi!(joclrs_build_constant_expression(self.positioned(), expression.raw_as(&[LLVMIsAConstantExpr]))))
     }
 
     /// Loads a naturally aligned integer.
     pub fn load_atomically(&self, ty: Type, pointer: Value) -> Value {
         let load = self.load(ty, pointer);
         load.set_alignment((ty.bits() / 8).into());
-        ffi!(LLVMSetOrdering(load.0, SEQUENTIAL));
+        ffi!(LLVMSetOrdering(load.raw(), SEQUENTIAL));
         load
     }
 
     /// Returns the old value.
     pub fn atomic(&self, op: AtomicOp, pointer: Value, operand: Value) -> Value {
-        Value(ffi!(LLVMBuildAtomicRMW(self.raw, op, pointer.0, operand.0, SEQUENTIAL, 0)))
+        Value::new(ffi!(LLVMBuildAtomicRMW(self.positioned(), op, pointer.raw(), operand.raw(), SEQUENTIAL, 0)))
     }
 
     /// Returns the old value.
     pub fn compare_and_swap(&self, pointer: Value, expected: Value, new: Value) -> Value {
-        let pair = ffi!(LLVMBuildAtomicCmpXchg(self.raw, pointer.0, expected.0, new.0, SEQUENTIAL, SEQUENTIAL, 0));
-        self.member(Value(pair), 0)
+        let pair = ffi!(LLVMBuildAtomicCmpXchg(
+            self.positioned(),
+            pointer.raw(),
+            expected.raw(),
+            new.raw(),
+            SEQUENTIAL,
+            SEQUENTIAL,
+            0
+        ));
+        self.member(Value::new(pair), 0)
     }
 
     /// What an `atomicrmw` would leave in memory that holds `old`.
     pub fn atomic_result(&self, update: Value, old: Value) -> Value {
-        Value(ffi!(joclrs_build_atomic_result(self.raw, update.0, old.0)))
+        Value::new(ffi!(joclrs_build_atomic_result(
+            self.positioned(),
+            update.raw_as(&[LLVMIsAAtomicRMWInst]),
+            old.raw()
+        )))
     }
 
     pub fn fence(&self, ordering: Ordering) {
-        ffi!(LLVMBuildFence(self.raw, ordering.into(), 0, UNNAMED));
+        ffi!(LLVMBuildFence(self.positioned(), ordering.into(), 0, UNNAMED));
     }
 
     pub fn call(&self, function: Value, arguments: &[Value]) -> Value {
-        let (start, count) = (arguments.as_ptr().cast_mut().cast(), arguments.len() as u32);
-        Value(ffi!(LLVMBuildCall2(self.raw, function.value_type().0, function.0, start, count, UNNAMED)))
+        let (callee, signature) = (function.raw_as(&[LLVMIsAFunction]), function.value_type().raw());
+        let (mut raw, count) = (raw_values(arguments), arguments.len() as u32);
+        Value::new(ffi!(LLVMBuildCall2(self.positioned(), signature, callee, raw.as_mut_ptr(), count, UNNAMED)))
     }
 
     /// Calls the overload of an intrinsic that fits `result` and `arguments`.
     pub fn intrinsic(&self, name: &str, result: Type, arguments: &[Value]) -> Value {
-        let (start, count) = (arguments.as_ptr().cast_mut().cast(), arguments.len() as u32);
-        let text = c_string(name);
-        Value::present(ffi!(joclrs_build_intrinsic(self.raw, text.as_ptr(), result.0, start, count)))
-            .unwrap_or_else(|| panic!("LLVM has no intrinsic {name}"))
+        self.intrinsic_by_id(intrinsic::id_of(name), result, arguments)
+    }
+
+    fn intrinsic_by_id(&self, id: u32, result: Type, arguments: &[Value]) -> Value {
+        let (mut raw, count) = (raw_values(arguments), arguments.len() as u32);
+        Value::new(ffi!(joclrs_build_intrinsic(self.positioned(), id, result.raw(), raw.as_mut_ptr(), count)))
     }
 
     /// Calls an intrinsic whose result has its first argument's type.
@@ -281,7 +331,7 @@ impl<'c> Builder<'c> {
     }
 
     /// The operation of `model`, without its flags, on other operands. It must work on each element alone.
-    pub fn like(&self, model: Value, result: Type, operands: &[Value]) -> Result<Value, String> {
+    pub fn like(&self, model: Value, result: Type, operands: &[Value]) -> Result<Value, Error> {
         use Opcode::*;
         Ok(match (model.opcode().expect("an instruction"), operands) {
             (LLVMICmp, &[left, right]) => self.compare(model.int_predicate(), left, right),
@@ -289,7 +339,7 @@ impl<'c> Builder<'c> {
             (LLVMSelect, &[condition, if_true, if_false]) => self.select(condition, if_true, if_false),
             (LLVMFNeg, &[value]) => self.fneg(value),
             (LLVMFreeze, &[value]) => self.freeze(value),
-            (LLVMCall, _) if let Some(name) = model.intrinsic() => self.intrinsic(&name, result, operands),
+            (LLVMCall, _) if let Some(id) = model.intrinsic_id() => self.intrinsic_by_id(id, result, operands),
             (
                 opcode @ (LLVMTrunc | LLVMZExt | LLVMSExt | LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP
                 | LLVMFPTrunc | LLVMFPExt | LLVMBitCast | LLVMPtrToInt | LLVMIntToPtr),
@@ -301,12 +351,12 @@ impl<'c> Builder<'c> {
                 | LLVMFRem),
                 &[left, right],
             ) => self.binary(opcode, left, right),
-            _ => return Err(format!("unsupported operation: {model:?}")),
+            _ => return Err(Error::UnsupportedOperation(format!("{model:?}"))),
         })
     }
 
     pub fn phi(&self, ty: Type, incoming: &[(Value, Block)]) -> Value {
-        let phi = Value(ffi!(LLVMBuildPhi(self.raw, ty.0, UNNAMED)));
+        let phi = Value::new(ffi!(LLVMBuildPhi(self.positioned(), ty.raw(), UNNAMED)));
         for &(value, from) in incoming {
             phi.add_incoming(value, from);
         }
@@ -314,19 +364,24 @@ impl<'c> Builder<'c> {
     }
 
     pub fn jump(&self, target: Block) {
-        ffi!(LLVMBuildBr(self.raw, target.0));
+        ffi!(LLVMBuildBr(self.positioned(), target.raw()));
     }
 
     pub fn branch(&self, condition: Value, if_true: Block, if_false: Block) -> Value {
-        Value(ffi!(LLVMBuildCondBr(self.raw, condition.0, if_true.0, if_false.0)))
+        Value::new(ffi!(LLVMBuildCondBr(self.positioned(), condition.raw(), if_true.raw(), if_false.raw())))
     }
 
     pub fn switch(&self, value: Value, default: Block) -> Value {
-        Value(ffi!(LLVMBuildSwitch(self.raw, value.0, default.0, 0)))
+        Value::new(ffi!(LLVMBuildSwitch(self.positioned(), value.raw(), default.raw(), 0)))
     }
 
     pub fn ret(&self, value: Option<Value>) {
-        ffi!(value.map_or_else(|| LLVMBuildRetVoid(self.raw), |value| LLVMBuildRet(self.raw, value.0)));
+        ffi!(
+            value.map_or_else(
+                || LLVMBuildRetVoid(self.positioned()),
+                |value| LLVMBuildRet(self.positioned(), value.raw())
+            )
+        );
     }
 
     /// Runs `body` for each index in `start..end`, which must not be empty, going by `step`.

@@ -3,21 +3,26 @@
 #include "llvm-c/Core.h"
 #include "llvm-c/LLJIT.h"
 #include "llvm-c/TargetMachine.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/IR/ReplaceConstant.h"
+#include "llvm/IR/ValueHandle.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/KnownBits.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
-#include "llvm/TargetParser/X86TargetParser.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
@@ -25,7 +30,57 @@
 
 using namespace llvm;
 
+static constexpr StringLiteral TAG_ATTRIBUTE = "joclrs-tag";
+
 extern "C" {
+
+// Takes an instruction or an empty block out of the IR, but keeps its memory.
+void joclrs_unlink(LLVMValueRef value) {
+  if (auto *instruction = dyn_cast<Instruction>(unwrap(value))) {
+    instruction->dropAllReferences();
+    instruction->removeFromParent();
+  } else {
+    unwrap<BasicBlock>(value)->removeFromParent();
+  }
+}
+
+bool joclrs_is_unlinked(LLVMValueRef value) {
+  if (auto *instruction = dyn_cast<Instruction>(unwrap(value)))
+    return !instruction->getParent();
+  auto *block = dyn_cast<BasicBlock>(unwrap(value));
+  return block && !block->getParent();
+}
+
+void joclrs_delete_unlinked(LLVMValueRef value) { unwrap(value)->deleteValue(); }
+
+WeakVH *joclrs_create_weak(LLVMValueRef value) { return new WeakVH(unwrap(value)); }
+
+LLVMValueRef joclrs_weak_target(WeakVH *weak) { return wrap(static_cast<Value *>(*weak)); }
+
+void joclrs_dispose_weak(WeakVH *weak) { delete weak; }
+
+unsigned joclrs_operand_count(LLVMValueRef value) {
+  if (auto *call = dyn_cast<CallInst>(unwrap(value)))
+    return call->arg_size();
+  auto *user = dyn_cast<User>(unwrap(value));
+  return user ? user->getNumOperands() : 0;
+}
+
+// Unlike `getCalledFunction`, this also finds a callee whose type the call doesn't match.
+LLVMValueRef joclrs_direct_callee(LLVMValueRef value) {
+  auto *call = dyn_cast<CallInst>(unwrap(value));
+  return wrap(call ? dyn_cast<Function>(call->getCalledOperand()) : nullptr);
+}
+
+void joclrs_set_tag(LLVMValueRef function, unsigned tag) {
+  unwrap<Function>(function)->addFnAttr(TAG_ATTRIBUTE, std::to_string(tag));
+}
+
+// Gives -1 if there is none.
+int64_t joclrs_callee_tag(LLVMValueRef value) {
+  auto *callee = cast_or_null<Function>(unwrap(joclrs_direct_callee(value)));
+  return callee && !callee->isIntrinsic() ? callee->getFnAttributeAsParsedInteger(TAG_ATTRIBUTE, -1) : -1;
+}
 
 LLVMBasicBlockRef joclrs_split_block(LLVMValueRef first) {
   auto *instruction = unwrap<Instruction>(first);
@@ -71,11 +126,12 @@ LLVMValueRef joclrs_build_gep_offset(LLVMBuilderRef builder, LLVMValueRef gep) {
 }
 
 LLVMValueRef joclrs_strip_constant_offset(LLVMModuleRef module, LLVMValueRef pointer, int64_t *offset) {
+  const DataLayout &layout = unwrap(module)->getDataLayout();
   APInt total(64, 0);
   Value *base = unwrap(pointer);
   while (auto *gep = dyn_cast<GEPOperator>(base)) {
     APInt step(64, 0);
-    if (gep->getPointerAddressSpace() > 5 || !gep->accumulateConstantOffset(unwrap(module)->getDataLayout(), step))
+    if (layout.getIndexSizeInBits(gep->getPointerAddressSpace()) != 64 || !gep->accumulateConstantOffset(layout, step))
       break;
     total += step;
     base = gep->getPointerOperand();
@@ -88,11 +144,8 @@ unsigned joclrs_known_trailing_zeros(LLVMModuleRef module, LLVMValueRef value) {
   return computeKnownBits(unwrap(value), unwrap(module)->getDataLayout()).countMinTrailingZeros();
 }
 
-LLVMValueRef joclrs_build_intrinsic(LLVMBuilderRef builder, const char *name, LLVMTypeRef result,
-                                    LLVMValueRef *arguments, unsigned count) {
-  Intrinsic::ID id = Intrinsic::lookupIntrinsicID(name);
-  if (id == Intrinsic::not_intrinsic)
-    return nullptr;
+LLVMValueRef joclrs_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMTypeRef result, LLVMValueRef *arguments,
+                                    unsigned count) {
   return wrap(unwrap(builder)->CreateIntrinsic(unwrap(result), id, ArrayRef(unwrap(arguments), count)));
 }
 
@@ -141,25 +194,57 @@ void joclrs_set_memory_effects(LLVMValueRef function, bool reads_arguments, bool
 }
 
 // Unlike mem2reg, whose time for each variable grows with the function, this visits only where the variable lives.
-void joclrs_promote_variables(LLVMValueRef function) {
+// Gives up at a variable that is used other than by loading and storing it.
+bool joclrs_promote_variables(LLVMBasicBlockRef entry) {
   SmallVector<AllocaInst *> variables;
-  for (Instruction &instruction : unwrap<Function>(function)->getEntryBlock())
+  for (Instruction &instruction : *unwrap(entry))
     if (auto *variable = dyn_cast<AllocaInst>(&instruction))
       variables.push_back(variable);
   for (AllocaInst *variable : variables) {
     SmallVector<Instruction *> accesses;
-    for (User *user : variable->users())
+    for (User *user : variable->users()) {
+      if (getLoadStorePointerOperand(user) != variable)
+        return false;
       accesses.push_back(cast<Instruction>(user));
+    }
     SSAUpdater updater;
     if (!accesses.empty())
       LoadAndStorePromoter(accesses, updater).run(accesses);
     variable->eraseFromParent();
   }
+  return true;
 }
 
 uint64_t joclrs_reported_stack_bytes(LLVMDiagnosticInfoRef diagnostic) {
   auto *report = dyn_cast<DiagnosticInfoStackSize>(unwrap(diagnostic));
   return report ? report->getStackSize() : 0;
+}
+
+// Mirrored in scalar_evolution.rs.
+struct InductionVariable {
+  int64_t step;
+  unsigned trip_count;
+};
+
+// Leaves a result alone unless its phi has a constant start and step. A trip count that is no constant is 0.
+void joclrs_induction_variables(LLVMValueRef value, LLVMValueRef *phis, size_t count, InductionVariable *results) {
+  Function &function = *unwrap<Function>(value);
+  TargetLibraryInfoImpl target_library(function.getParent()->getTargetTriple());
+  TargetLibraryInfo library(target_library);
+  AssumptionCache assumptions(function);
+  DominatorTree dominators(function);
+  LoopInfo loops(dominators);
+  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+  for (size_t index = 0; index < count; index++) {
+    auto *phi = unwrap<PHINode>(phis[index]);
+    auto *recurrence = phi->getType()->isIntegerTy() ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(phi)) : nullptr;
+    if (!recurrence || recurrence->getLoop()->getHeader() != phi->getParent() ||
+        !isa<SCEVConstant>(recurrence->getStart()))
+      continue;
+    if (auto *step = dyn_cast<SCEVConstant>(recurrence->getStepRecurrence(evolution)))
+      if (std::optional<int64_t> small = step->getAPInt().trySExtValue())
+        results[index] = {*small, evolution.getSmallConstantTripCount(recurrence->getLoop())};
+  }
 }
 
 void joclrs_request_unrolling(LLVMValueRef branch, unsigned count) {
@@ -181,15 +266,6 @@ void joclrs_set_result_range(LLVMValueRef call, uint64_t end) {
 // The C interface ignores an option that it doesn't know.
 bool joclrs_set_options(const char *const *arguments, int count) {
   return cl::ParseCommandLineOptions(count, arguments, "", &nulls());
-}
-
-// The features of an x86-64 CPU, joined by commas, or null for an unknown name.
-char *joclrs_cpu_features(const char *name) {
-  if (X86::parseArchX86(name, true) == X86::CK_None)
-    return nullptr;
-  SmallVector<StringRef> features;
-  X86::getFeaturesForCPU(name, features);
-  return LLVMCreateMessage(join(features, ",").c_str());
 }
 
 // A JIT that sees no symbol of the process and runs no initialisers.

@@ -4,9 +4,19 @@ use llvm_sys::error::LLVMErrorRef;
 use llvm_sys::orc2::LLVMOrcJITDylibRef;
 use llvm_sys::orc2::lljit::LLVMOrcLLJITRef;
 use llvm_sys::prelude::*;
-use std::ffi::c_char;
+use std::ffi::{c_char, c_void};
 
 unsafe extern "C" {
+    pub fn joclrs_unlink(value: LLVMValueRef);
+    pub fn joclrs_is_unlinked(value: LLVMValueRef) -> bool;
+    pub fn joclrs_delete_unlinked(value: LLVMValueRef);
+    pub fn joclrs_create_weak(value: LLVMValueRef) -> *mut c_void;
+    pub fn joclrs_weak_target(weak: *mut c_void) -> LLVMValueRef;
+    pub fn joclrs_dispose_weak(weak: *mut c_void);
+    pub fn joclrs_operand_count(value: LLVMValueRef) -> u32;
+    pub fn joclrs_direct_callee(value: LLVMValueRef) -> LLVMValueRef;
+    pub fn joclrs_set_tag(function: LLVMValueRef, tag: u32);
+    pub fn joclrs_callee_tag(value: LLVMValueRef) -> i64;
     pub fn joclrs_split_block(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn joclrs_drop_assumptions(value: LLVMValueRef);
     pub fn joclrs_by_value_type(parameter: LLVMValueRef) -> LLVMTypeRef;
@@ -18,7 +28,7 @@ unsafe extern "C" {
     pub fn joclrs_known_trailing_zeros(module: LLVMModuleRef, value: LLVMValueRef) -> u32;
     pub fn joclrs_build_intrinsic(
         builder: LLVMBuilderRef,
-        name: *const c_char,
+        id: u32,
         result: LLVMTypeRef,
         arguments: *mut LLVMValueRef,
         count: u32,
@@ -33,10 +43,9 @@ unsafe extern "C" {
     pub fn joclrs_is_rarely_taken(branch: LLVMValueRef, successor: u32) -> bool;
     pub fn joclrs_set_memory_effects(function: LLVMValueRef, reads: bool, writes: bool, hidden: bool);
     pub fn joclrs_request_unrolling(branch: LLVMValueRef, count: u32);
-    pub fn joclrs_promote_variables(function: LLVMValueRef);
+    pub fn joclrs_promote_variables(entry: LLVMBasicBlockRef) -> bool;
     pub fn joclrs_reported_stack_bytes(diagnostic: LLVMDiagnosticInfoRef) -> u64;
     pub fn joclrs_set_result_range(call: LLVMValueRef, end: u64);
-    pub fn joclrs_cpu_features(name: *const c_char) -> *mut c_char;
     pub fn joclrs_create_jit(result: *mut LLVMOrcLLJITRef) -> LLVMErrorRef;
     pub fn joclrs_lookup(
         jit: LLVMOrcLLJITRef,

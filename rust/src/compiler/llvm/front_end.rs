@@ -1,6 +1,6 @@
 //! What only the front end asks of LLVM: Clang's metadata, source positions, and modules from elsewhere.
 
-use super::{Context, Module, Type, Value, borrowed_text};
+use super::{Context, Error, Module, Type, Value, borrowed_text, epoch};
 use llvm_sys::LLVMCallConv::LLVMPTXKernelCallConv;
 use llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
 use llvm_sys::core::*;
@@ -12,32 +12,32 @@ impl Context {
     /// # Safety
     /// `make` must return null, or a module of the context that it is given and that nothing else owns.
     pub unsafe fn adopt(&self, make: impl FnOnce(LLVMContextRef) -> LLVMModuleRef) -> Option<Module<'_>> {
-        let raw = make(self.raw);
-        (!raw.is_null()).then(|| Module { raw, context: self })
+        let raw = make(self.raw());
+        (!raw.is_null()).then(|| Module::owning(raw, self))
     }
 
     /// A module that is only fit to be linked into another, which reads no more of it than it needs.
-    pub fn parse_lazily(&self, bitcode: &'static [u8]) -> Result<Module<'_>, String> {
+    pub fn parse_lazily(&self, bitcode: &'static [u8]) -> Result<Module<'_>, Error> {
         let (start, length) = (bitcode.as_ptr().cast(), bitcode.len());
         // The module takes over the buffer.
         let buffer = ffi!(LLVMCreateMemoryBufferWithMemoryRange(start, length, c"".as_ptr(), 0));
         let mut raw = std::ptr::null_mut();
-        let failed = ffi!(LLVMGetBitcodeModuleInContext2(self.raw, buffer, &mut raw)) != 0;
-        if failed { Err(self.take_errors()) } else { Ok(Module { raw, context: self }) }
+        let failed = ffi!(LLVMGetBitcodeModuleInContext2(self.raw(), buffer, &mut raw)) != 0;
+        if failed { Err(Error::UnreadableBitcode(self.take_errors())) } else { Ok(Module::owning(raw, self)) }
     }
 }
 
 impl<'c> Module<'c> {
     /// A new module for the same target.
     pub fn empty_sibling(&self) -> Module<'c> {
-        let raw = ffi!(LLVMModuleCreateWithNameInContext(c"".as_ptr(), self.context.raw));
-        ffi!(LLVMSetTarget(raw, LLVMGetTarget(self.raw)));
-        ffi!(LLVMSetDataLayout(raw, LLVMGetDataLayoutStr(self.raw)));
-        Module { raw, context: self.context }
+        let raw = ffi!(LLVMModuleCreateWithNameInContext(c"".as_ptr(), self.context().raw()));
+        ffi!(LLVMSetTarget(raw, LLVMGetTarget(self.raw())));
+        ffi!(LLVMSetDataLayout(raw, LLVMGetDataLayoutStr(self.raw())));
+        Module::owning(raw, self.context())
     }
 
     pub fn has_aliases(&self) -> bool {
-        ffi!(!LLVMGetFirstGlobalAlias(self.raw).is_null() || !LLVMGetFirstGlobalIFunc(self.raw).is_null())
+        ffi!(!LLVMGetFirstGlobalAlias(self.raw()).is_null() || !LLVMGetFirstGlobalIFunc(self.raw()).is_null())
     }
 }
 
@@ -48,17 +48,17 @@ impl Value {
             return None;
         }
         let mut length = 0;
-        let file = ffi!(LLVMGetDebugLocFilename(self.0, &mut length));
+        let file = ffi!(LLVMGetDebugLocFilename(self.raw(), &mut length));
         Some((borrowed_text(file, length as usize), self.line()))
     }
 
     pub fn is_kernel(self) -> bool {
-        ffi!(LLVMGetFunctionCallConv(self.0)) == LLVMPTXKernelCallConv as u32
+        ffi!(LLVMGetFunctionCallConv(self.raw_as(&[LLVMIsAFunction]))) == LLVMPTXKernelCallConv as u32
     }
 
     /// What a function returns.
     pub fn result_type(self) -> Type {
-        Type(ffi!(LLVMGetReturnType(self.value_type().0)))
+        self.value_type().result()
     }
 
     /// Whether a function has a use, other than as a callee, that an instruction or a variable can reach.
@@ -75,20 +75,22 @@ impl Value {
 
     /// Whether a direct call passes and expects the types that its callee has.
     pub fn matches_callee(self) -> bool {
-        self.callee().is_some_and(|callee| callee.value_type().0 == ffi!(LLVMGetCalledFunctionType(self.0)))
+        self.callee().is_some_and(|callee| callee.value_type().raw() == ffi!(LLVMGetCalledFunctionType(self.raw())))
     }
 
-    /// Erases a global variable that has no uses.
+    /// Erases a global variable that has no uses. All values become stale.
     pub fn erase_global(self) {
-        ffi!(LLVMDeleteGlobal(self.0));
+        assert!(self.users().is_empty(), "a Value that is still used was erased: {self:?}");
+        ffi!(LLVMDeleteGlobal(self.raw_as(&[LLVMIsAGlobalVariable])));
+        epoch::end_for_values();
     }
 
     /// The operands of the node that a function has under `key`: constants, or texts for [`Value::metadata_text`].
     pub fn metadata(self, key: &str) -> Vec<Value> {
-        let context = ffi!(LLVMGetTypeContext(self.ty().0));
+        let context = ffi!(LLVMGetTypeContext(self.ty().raw()));
         let kind = ffi!(LLVMGetMDKindIDInContext(context, key.as_ptr().cast(), key.len() as u32));
         let mut count = 0;
-        let entries = ffi!(LLVMGlobalCopyAllMetadata(self.0, &mut count));
+        let entries = ffi!(LLVMGlobalCopyAllMetadata(self.raw_as(&[LLVMIsAFunction]), &mut count));
         let index = (0..count as u32).find(|&index| ffi!(LLVMValueMetadataEntriesGetKind(entries, index)) == kind);
         let node =
             index.map(|index| ffi!(LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, index))));
@@ -96,12 +98,12 @@ impl Value {
         let Some(node) = node else { return Vec::new() };
         let mut operands = vec![std::ptr::null_mut(); ffi!(LLVMGetMDNodeNumOperands(node)) as usize];
         ffi!(LLVMGetMDNodeOperands(node, operands.as_mut_ptr()));
-        operands.into_iter().map(Value).collect()
+        operands.into_iter().map(Value::new).collect()
     }
 
     pub fn metadata_text(self) -> String {
         let mut length = 0;
-        let start = ffi!(LLVMGetMDString(self.0, &mut length));
+        let start = ffi!(LLVMGetMDString(self.raw(), &mut length));
         borrowed_text(start, length as usize)
     }
 }

@@ -1,7 +1,7 @@
 //! What a [`Value`] that is a function or a global variable can tell and do.
 
 use super::extras::*;
-use super::{Block, Type, Value, list};
+use super::{Block, Type, Value, epoch, list};
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMLinkage};
@@ -16,64 +16,72 @@ impl Value {
     }
 
     pub fn is_declaration(self) -> bool {
-        ffi!(LLVMIsDeclaration(self.0)) != 0
+        ffi!(LLVMIsDeclaration(self.raw_as(&[LLVMIsAGlobalValue]))) != 0
     }
 
     /// A global variable's content type, or a function's signature.
     pub fn value_type(self) -> Type {
-        Type(ffi!(LLVMGlobalGetValueType(self.0)))
+        Type::new(ffi!(LLVMGlobalGetValueType(self.raw_as(&[LLVMIsAGlobalValue]))))
     }
 
     pub fn set_initializer(self, content: Value) {
-        ffi!(LLVMSetInitializer(self.0, content.0));
+        ffi!(LLVMSetInitializer(self.raw_as(&[LLVMIsAGlobalVariable]), content.raw_as(&[LLVMIsAConstant])));
     }
 
     /// Gives a function, or a call, the convention in which the callee saves nearly all registers.
     pub fn preserve_registers(self) {
         let convention = llvm_sys::LLVMCallConv::LLVMPreserveAllCallConv as u32;
         if self.is_function() {
-            ffi!(LLVMSetFunctionCallConv(self.0, convention))
+            ffi!(LLVMSetFunctionCallConv(self.raw(), convention))
         } else {
-            ffi!(LLVMSetInstructionCallConv(self.0, convention))
+            ffi!(LLVMSetInstructionCallConv(self.raw_as(&[LLVMIsACallInst]), convention))
         }
     }
 
     /// Puts a function into SSA form. Its variables must only ever be loaded and stored whole.
+    /// All values become stale.
     pub fn promote_variables(self) {
-        ffi!(joclrs_promote_variables(self.0));
+        let is_promoted = ffi!(joclrs_promote_variables(self.entry_block().raw()));
+        epoch::end_for_values();
+        assert!(is_promoted, "a variable is used other than by loads and stores");
     }
 
-    /// Drops a variable's section, and any alignment beyond `most_bytes`.
-    pub fn place_plainly(self, most_bytes: u32) {
-        ffi!(LLVMSetSection(self.0, c"".as_ptr()));
-        ffi!(LLVMSetAlignment(self.0, LLVMGetAlignment(self.0).min(most_bytes)));
+    /// Drops a variable's section, and any alignment beyond `max_bytes`.
+    pub fn place_plainly(self, max_bytes: u32) {
+        ffi!(LLVMSetSection(self.raw_as(&[LLVMIsAGlobalVariable]), c"".as_ptr()));
+        ffi!(LLVMSetAlignment(
+            self.raw_as(&[LLVMIsAGlobalVariable]),
+            LLVMGetAlignment(self.raw_as(&[LLVMIsAGlobalVariable])).min(max_bytes)
+        ));
     }
 
     pub fn make_internal(self) {
-        ffi!(LLVMSetLinkage(self.0, LLVMLinkage::LLVMInternalLinkage));
+        ffi!(LLVMSetLinkage(self.raw_as(&[LLVMIsAGlobalValue]), LLVMLinkage::LLVMInternalLinkage));
     }
 
     pub fn parameters(self) -> Vec<Value> {
-        list(ffi!(LLVMGetFirstParam(self.0)), LLVMGetNextParam).map(Value).collect()
+        list(ffi!(LLVMGetFirstParam(self.raw_as(&[LLVMIsAFunction]))), LLVMGetNextParam).map(Value::new).collect()
     }
 
     /// What a `byval` parameter points to.
     pub fn by_value_type(self) -> Option<Type> {
-        let ty = ffi!(joclrs_by_value_type(self.0));
-        (!ty.is_null()).then_some(Type(ty))
+        let ty = ffi!(joclrs_by_value_type(self.raw_as(&[LLVMIsAArgument])));
+        (!ty.is_null()).then(|| Type::new(ty))
     }
 
     pub fn blocks(self) -> Vec<Block> {
-        list(ffi!(LLVMGetFirstBasicBlock(self.0)), LLVMGetNextBasicBlock).map(Block).collect()
+        list(ffi!(LLVMGetFirstBasicBlock(self.raw_as(&[LLVMIsAFunction]))), LLVMGetNextBasicBlock)
+            .map(Block::new)
+            .collect()
     }
 
     pub fn entry_block(self) -> Block {
-        Block(ffi!(LLVMGetEntryBasicBlock(self.0)))
+        Block::new(ffi!(LLVMGetFirstBasicBlock(self.raw_as(&[LLVMIsAFunction]))))
     }
 
     pub fn append_block(self, name: &str) -> Block {
         let name = super::c_string(name);
-        Block(ffi!(LLVMAppendBasicBlockInContext(self.context(), self.0, name.as_ptr())))
+        Block::new(ffi!(LLVMAppendBasicBlockInContext(self.context(), self.raw_as(&[LLVMIsAFunction]), name.as_ptr())))
     }
 
     pub fn instructions(self) -> Vec<Value> {
@@ -81,13 +89,17 @@ impl Value {
     }
 
     fn context(self) -> LLVMContextRef {
-        ffi!(LLVMGetTypeContext(self.ty().0))
+        ffi!(LLVMGetTypeContext(self.ty().raw()))
     }
 
     fn add_attribute_at(self, position: u32, name: &str) {
         let kind = ffi!(LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()));
         assert_ne!(kind, 0, "LLVM has no attribute {name}");
-        ffi!(LLVMAddAttributeAtIndex(self.0, position, LLVMCreateEnumAttribute(self.context(), kind, 0)));
+        ffi!(LLVMAddAttributeAtIndex(
+            self.raw_as(&[LLVMIsAFunction]),
+            position,
+            LLVMCreateEnumAttribute(self.context(), kind, 0)
+        ));
     }
 
     pub fn add_attribute(self, name: &str) {
@@ -95,6 +107,10 @@ impl Value {
     }
 
     pub fn add_parameter_attribute(self, index: usize, name: &str) {
+        assert!(
+            index < ffi!(LLVMCountParams(self.raw_as(&[LLVMIsAFunction]))) as usize,
+            "there is no parameter {index}"
+        );
         self.add_attribute_at(index as u32 + 1, name);
     }
 
@@ -102,11 +118,16 @@ impl Value {
         let (key_length, text_length) = (key.len() as u32, text.len() as u32);
         let (key, text) = (key.as_ptr().cast(), text.as_ptr().cast());
         let attribute = ffi!(LLVMCreateStringAttribute(self.context(), key, key_length, text, text_length));
-        ffi!(LLVMAddAttributeAtIndex(self.0, LLVMAttributeFunctionIndex, attribute));
+        ffi!(LLVMAddAttributeAtIndex(self.raw_as(&[LLVMIsAFunction]), LLVMAttributeFunctionIndex, attribute));
+    }
+
+    /// Gives a function a number, by which [`Value::callee_tag`] recognises calls of it.
+    pub fn set_tag(self, tag: u32) {
+        ffi!(joclrs_set_tag(self.raw_as(&[LLVMIsAFunction]), tag));
     }
 
     /// Promises that a function touches only its pointer arguments' memory and, if `hidden`, memory that the module can't see.
     pub fn set_memory_effects(self, reads: bool, writes: bool, hidden: bool) {
-        ffi!(joclrs_set_memory_effects(self.0, reads, writes, hidden));
+        ffi!(joclrs_set_memory_effects(self.raw_as(&[LLVMIsAFunction]), reads, writes, hidden));
     }
 }

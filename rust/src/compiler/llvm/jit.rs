@@ -4,8 +4,9 @@
 //! that it is given, and whose memory is freed with it.
 
 use super::extras::{joclrs_create_jit, joclrs_remove_library};
-use super::{c_string, check, target};
+use super::{Error, c_string, native};
 use llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
+use llvm_sys::error::LLVMErrorRef;
 use llvm_sys::orc2::lljit::*;
 use llvm_sys::orc2::*;
 use std::sync::OnceLock;
@@ -21,10 +22,14 @@ unsafe impl Send for LoadedObject {}
 // SAFETY: as for `Send`.
 unsafe impl Sync for LoadedObject {}
 
-fn shared_jit() -> Result<LLVMOrcLLJITRef, String> {
-    static JIT: OnceLock<Result<usize, String>> = OnceLock::new();
+fn check(error: LLVMErrorRef) -> Result<(), Error> {
+    super::check(error, Error::Jit)
+}
+
+fn shared_jit() -> Result<LLVMOrcLLJITRef, Error> {
+    static JIT: OnceLock<Result<usize, Error>> = OnceLock::new();
     let address = JIT.get_or_init(|| {
-        target::initialize();
+        native::initialize();
         let mut jit = std::ptr::null_mut();
         check(ffi!(joclrs_create_jit(&mut jit))).map(|()| jit as usize)
     });
@@ -33,7 +38,7 @@ fn shared_jit() -> Result<LLVMOrcLLJITRef, String> {
 
 impl LoadedObject {
     /// `imports` are the names and addresses of the functions that `object` may call.
-    pub fn load(object: &[u8], imports: &[(&str, usize)]) -> Result<LoadedObject, String> {
+    pub fn load(object: &[u8], imports: &[(&str, usize)]) -> Result<LoadedObject, Error> {
         static LIBRARIES: AtomicU64 = AtomicU64::new(0);
         let jit = shared_jit()?;
         let name = c_string(&LIBRARIES.fetch_add(1, Ordering::Relaxed).to_string());
@@ -61,7 +66,7 @@ impl LoadedObject {
     }
 
     /// The address of a symbol that the object defines. The first call links it.
-    pub fn address_of(&self, symbol: &str) -> Result<usize, String> {
+    pub fn address_of(&self, symbol: &str) -> Result<usize, Error> {
         let (symbol, mut address) = (c_string(symbol), 0);
         check(ffi!(super::extras::joclrs_lookup(self.jit, self.library, symbol.as_ptr(), &mut address)))?;
         Ok(address as usize)

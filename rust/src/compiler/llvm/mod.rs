@@ -1,37 +1,56 @@
 //! The part of LLVM that the compiler uses, as Rust types.
 //!
-//! [`Value`], [`Type`] and [`Block`] are plain handles. The wrapper relies on its callers for what
-//! LLVM itself relies on: a handle is used only while its [`Context`] lives and its target has not
-//! been erased, and only with methods that fit its kind. No handle can leave its thread, and none
-//! leaves `compiler`.
+//! [`Value`], [`Type`] and [`Block`] are `Copy` handles, which are checked at each use. No handle can leave its thread.
+//! A misuse panics, which fails one compilation:
+//! - A value or block is *stale* once anything has run that may free it: passes, linking, promoting variables,
+//!   generating code, or dropping a module. A type is stale once a context is made or dropped. To find something again
+//!   afterwards, look it up by name or keep a [`Tracked`].
+//! - An *erased* instruction or block can't be used, nor built at. Only what has no uses can be erased, so none can be
+//!   reached through the IR either.
+//! - A method for one kind of value or type checks the kind, and an index is checked against its range.
+//!
+//! That the IR which a caller builds is well formed (operands have fitting types, and lie in the same module) is left to
+//! [`Module::verify`].
 
 /// Calls LLVM's C interface.
 macro_rules! ffi {
     ($call:expr) => {
-        // SAFETY: handles are live and of the right kind (see the module header), and each call
-        // site passes pointers to data that outlives the call.
+        // SAFETY: a handle gives out its pointer only after the checks of the module header, and each call site
+        // passes pointers to data that outlives the call.
         unsafe { $call }
     };
 }
 
+pub mod address_space;
 mod block;
 mod builder;
+mod epoch;
+mod error;
 mod extras;
 mod front_end;
 mod global;
 mod instruction;
+mod intrinsic;
 mod jit;
 mod module;
+mod scalar_evolution;
 mod target;
+#[cfg(test)]
+mod tests;
+mod tracked;
 mod types;
 mod value;
+pub mod x86;
 
 pub use block::Block;
 pub use builder::Builder;
+pub use error::Error;
 pub use instruction::Ordering;
+pub use intrinsic::Intrinsic;
 pub use jit::LoadedObject;
 pub use module::{Context, Module};
 pub use target::{TargetMachine, host_cpu};
+pub use tracked::Tracked;
 pub use types::Type;
 pub use value::Value;
 
@@ -43,6 +62,8 @@ pub use llvm_sys::{
 use llvm_sys::core::LLVMDisposeMessage;
 use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use std::ffi::{CStr, CString, c_char};
+// The target that this process runs on, and so the JIT's.
+use x86 as native;
 
 /// Names come from LLVM or from this crate, and so hold no NUL.
 fn c_string(text: &str) -> CString {
@@ -67,14 +88,15 @@ fn take_message(message: *mut c_char) -> String {
     text
 }
 
-fn check(error: LLVMErrorRef) -> Result<(), String> {
+/// Takes over an error of LLVM's, as the given kind of ours.
+fn check(error: LLVMErrorRef, kind: fn(String) -> Error) -> Result<(), Error> {
     if error.is_null() {
         return Ok(());
     }
     let message = ffi!(LLVMGetErrorMessage(error));
     let text = ffi!(CStr::from_ptr(message)).to_string_lossy().into_owned();
     ffi!(LLVMDisposeErrorMessage(message));
-    Err(text)
+    Err(kind(text))
 }
 
 /// Collects one of LLVM's linked lists, so that the caller may edit it while looping.

@@ -1,7 +1,7 @@
 //! Contexts and modules.
 
 use super::extras::*;
-use super::{TargetMachine, Type, Value, c_string, check, list, take_message};
+use super::{Error, TargetMachine, Type, Value, c_string, check, epoch, list, take_message};
 use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use llvm_sys::bit_reader::LLVMParseBitcodeInContext2;
 use llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
@@ -15,8 +15,10 @@ use std::cell::{Cell, RefCell};
 use std::ffi::c_void;
 
 /// Owns types and constants, and collects LLVM's errors, which would otherwise end the process.
+///
+/// While it lives, the older contexts of its thread can't be used.
 pub struct Context {
-    pub(super) raw: LLVMContextRef,
+    raw: LLVMContextRef,
     reports: Box<Reports>,
     is_abandoned: Cell<bool>,
 }
@@ -42,7 +44,17 @@ impl Context {
             Context { raw: ffi!(LLVMContextCreate()), reports: Box::default(), is_abandoned: Cell::new(false) };
         let reports = std::ptr::from_ref(&*context.reports).cast_mut().cast();
         ffi!(LLVMContextSetDiagnosticHandler(context.raw, Some(record_diagnostic), reports));
+        epoch::enter_context(context.raw);
         context
+    }
+
+    pub(super) fn assert_newest(&self) {
+        epoch::assert_newest_context(self.raw);
+    }
+
+    pub(super) fn raw(&self) -> LLVMContextRef {
+        self.assert_newest();
+        self.raw
     }
 
     /// Leaks the context when it is dropped, since LLVM was stopped while it changed it.
@@ -58,39 +70,40 @@ impl Context {
         self.reports.stack_bytes.take()
     }
 
-    pub fn parse(&self, bitcode: &[u8]) -> Result<Module<'_>, String> {
+    pub fn parse(&self, bitcode: &[u8]) -> Result<Module<'_>, Error> {
         let buffer =
             ffi!(LLVMCreateMemoryBufferWithMemoryRange(bitcode.as_ptr().cast(), bitcode.len(), c"".as_ptr(), 0));
         let mut raw = std::ptr::null_mut();
-        let failed = ffi!(LLVMParseBitcodeInContext2(self.raw, buffer, &mut raw)) != 0;
+        let failed = ffi!(LLVMParseBitcodeInContext2(self.raw(), buffer, &mut raw)) != 0;
         ffi!(LLVMDisposeMemoryBuffer(buffer));
-        if failed { Err(self.take_errors()) } else { Ok(Module { raw, context: self }) }
+        if failed { Err(Error::UnreadableBitcode(self.take_errors())) } else { Ok(Module { raw, context: self }) }
     }
 
     pub fn void(&self) -> Type {
-        Type(ffi!(LLVMVoidTypeInContext(self.raw)))
+        Type::new(ffi!(LLVMVoidTypeInContext(self.raw())))
     }
 
     pub fn int(&self, bits: u32) -> Type {
-        Type(ffi!(LLVMIntTypeInContext(self.raw, bits)))
+        Type::new(ffi!(LLVMIntTypeInContext(self.raw(), bits)))
     }
 
     pub fn float(&self) -> Type {
-        Type(ffi!(LLVMFloatTypeInContext(self.raw)))
+        Type::new(ffi!(LLVMFloatTypeInContext(self.raw())))
     }
 
     pub fn double(&self) -> Type {
-        Type(ffi!(LLVMDoubleTypeInContext(self.raw)))
+        Type::new(ffi!(LLVMDoubleTypeInContext(self.raw())))
     }
 
     /// A pointer into address space 0.
     pub fn pointer(&self) -> Type {
-        Type(ffi!(LLVMPointerTypeInContext(self.raw, 0)))
+        Type::new(ffi!(LLVMPointerTypeInContext(self.raw(), 0)))
     }
 }
 
 impl Drop for Context {
     fn drop(&mut self) {
+        epoch::leave_context(self.raw, self.is_abandoned.get());
         if !self.is_abandoned.get() {
             ffi!(LLVMContextDispose(self.raw));
         }
@@ -98,8 +111,8 @@ impl Drop for Context {
 }
 
 pub struct Module<'c> {
-    pub(super) raw: LLVMModuleRef,
-    pub(super) context: &'c Context,
+    raw: LLVMModuleRef,
+    context: &'c Context,
 }
 
 /// Copies and frees a buffer that LLVM handed over.
@@ -110,83 +123,101 @@ pub(super) fn take_buffer(buffer: LLVMMemoryBufferRef) -> Vec<u8> {
 }
 
 impl<'c> Module<'c> {
+    /// Takes over a module of `context` that nothing else owns.
+    pub(super) fn owning(raw: LLVMModuleRef, context: &'c Context) -> Module<'c> {
+        Module { raw, context }
+    }
+
+    pub(super) fn raw(&self) -> LLVMModuleRef {
+        self.context.assert_newest();
+        self.raw
+    }
+
     pub fn context(&self) -> &'c Context {
         self.context
     }
 
     pub fn to_bitcode(&self) -> Vec<u8> {
-        take_buffer(ffi!(LLVMWriteBitcodeToMemoryBuffer(self.raw)))
+        take_buffer(ffi!(LLVMWriteBitcodeToMemoryBuffer(self.raw())))
     }
 
-    pub fn link(&self, other: Module<'c>) -> Result<(), String> {
+    /// All values become stale.
+    pub fn link(&self, other: Module<'c>) -> Result<(), Error> {
+        let (destination, source) = (self.raw(), other.raw());
         // The linker frees its source, after a failure too.
-        let other = std::mem::ManuallyDrop::new(other);
-        if ffi!(LLVMLinkModules2(self.raw, other.raw)) != 0 { Err(self.context.take_errors()) } else { Ok(()) }
+        std::mem::forget(other);
+        epoch::end_for_values();
+        let failed = ffi!(LLVMLinkModules2(destination, source)) != 0;
+        if failed { Err(Error::Link(self.context.take_errors())) } else { Ok(()) }
     }
 
-    pub fn verify(&self) -> Result<(), String> {
+    pub fn verify(&self) -> Result<(), Error> {
         let mut message = std::ptr::null_mut();
-        let broken = ffi!(LLVMVerifyModule(self.raw, LLVMVerifierFailureAction::LLVMReturnStatusAction, &mut message));
+        let broken =
+            ffi!(LLVMVerifyModule(self.raw(), LLVMVerifierFailureAction::LLVMReturnStatusAction, &mut message));
         let message = take_message(message);
-        if broken != 0 { Err(message) } else { Ok(()) }
+        if broken != 0 { Err(Error::InvalidModule(message)) } else { Ok(()) }
     }
 
-    /// Runs a pipeline, written as for `opt -passes`.
-    pub fn run_passes(&self, pipeline: &str, machine: &TargetMachine) -> Result<(), String> {
+    /// Runs a pipeline, written as for `opt -passes`. All values become stale.
+    pub fn run_passes(&self, pipeline: &str, machine: &TargetMachine) -> Result<(), Error> {
         let pipeline = c_string(pipeline);
         let options = ffi!(LLVMCreatePassBuilderOptions());
-        let result = check(ffi!(LLVMRunPasses(self.raw, pipeline.as_ptr(), machine.raw, options)));
+        epoch::end_for_values();
+        let result = check(ffi!(LLVMRunPasses(self.raw(), pipeline.as_ptr(), machine.raw, options)), Error::Passes);
         ffi!(LLVMDisposePassBuilderOptions(options));
         result
     }
 
+    /// All values become stale.
     pub fn strip_debug_info(&self) {
-        ffi!(LLVMStripModuleDebugInfo(self.raw));
+        epoch::end_for_values();
+        ffi!(LLVMStripModuleDebugInfo(self.raw()));
     }
 
     pub fn functions(&self) -> Vec<Value> {
-        list(ffi!(LLVMGetFirstFunction(self.raw)), LLVMGetNextFunction).map(Value).collect()
+        list(ffi!(LLVMGetFirstFunction(self.raw())), LLVMGetNextFunction).map(Value::new).collect()
     }
 
     pub fn globals(&self) -> Vec<Value> {
-        list(ffi!(LLVMGetFirstGlobal(self.raw)), LLVMGetNextGlobal).map(Value).collect()
+        list(ffi!(LLVMGetFirstGlobal(self.raw())), LLVMGetNextGlobal).map(Value::new).collect()
     }
 
     pub fn function(&self, name: &str) -> Option<Value> {
-        Value::present(ffi!(LLVMGetNamedFunctionWithLength(self.raw, name.as_ptr().cast(), name.len())))
+        Value::present(ffi!(LLVMGetNamedFunctionWithLength(self.raw(), name.as_ptr().cast(), name.len())))
     }
 
     pub fn add_function(&self, name: &str, signature: Type) -> Value {
         let name = c_string(name);
-        Value(ffi!(LLVMAddFunction(self.raw, name.as_ptr(), signature.0)))
+        Value::new(ffi!(LLVMAddFunction(self.raw(), name.as_ptr(), signature.raw_if(signature.is_function()))))
     }
 
     pub fn add_constant(&self, name: &str, content: Value) -> Value {
         let name = c_string(name);
-        let global = Value(ffi!(LLVMAddGlobal(self.raw, content.ty().0, name.as_ptr())));
+        let global = Value::new(ffi!(LLVMAddGlobal(self.raw(), content.ty().raw(), name.as_ptr())));
         global.set_initializer(content);
-        ffi!(LLVMSetGlobalConstant(global.0, 1));
+        ffi!(LLVMSetGlobalConstant(global.raw(), 1));
         global
     }
 
     fn layout(&self) -> LLVMTargetDataRef {
-        ffi!(LLVMGetModuleDataLayout(self.raw))
+        ffi!(LLVMGetModuleDataLayout(self.raw()))
     }
 
     /// The distance between array elements of this type.
     pub fn size_of(&self, ty: Type) -> u64 {
-        ffi!(LLVMABISizeOfType(self.layout(), ty.0))
+        ffi!(LLVMABISizeOfType(self.layout(), ty.raw_sized()))
     }
 
     /// The bytes that a load or store of this type touches.
     pub fn stored_size_of(&self, ty: Type) -> u64 {
-        ffi!(LLVMStoreSizeOfType(self.layout(), ty.0))
+        ffi!(LLVMStoreSizeOfType(self.layout(), ty.raw_sized()))
     }
 
     /// Where a member of a struct, array or vector starts.
     pub fn offset_of(&self, ty: Type, index: u64) -> u64 {
         if ty.is_struct() {
-            ffi!(LLVMOffsetOfElement(self.layout(), ty.0, index as u32))
+            ffi!(LLVMOffsetOfElement(self.layout(), ty.raw_sized(), ty.member_index(index)))
         } else {
             index * self.size_of(ty.element())
         }
@@ -195,23 +226,25 @@ impl<'c> Module<'c> {
     /// What remains of a pointer without its constant offsets, and their sum.
     pub fn strip_constant_offset(&self, pointer: Value) -> (Value, i64) {
         let mut offset = 0;
-        let base = Value(ffi!(joclrs_strip_constant_offset(self.raw, pointer.0, &mut offset)));
+        let base = Value::new(ffi!(joclrs_strip_constant_offset(self.raw(), pointer.raw(), &mut offset)));
         (base, offset)
     }
 
     pub fn known_trailing_zeros(&self, integer: Value) -> u32 {
-        ffi!(joclrs_known_trailing_zeros(self.raw, integer.0))
+        assert!(integer.ty().element().is_int(), "{integer:?} is no integer");
+        ffi!(joclrs_known_trailing_zeros(self.raw(), integer.raw()))
     }
 }
 
 impl std::fmt::Display for Module<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(&take_message(ffi!(LLVMPrintModuleToString(self.raw))))
+        out.write_str(&take_message(ffi!(LLVMPrintModuleToString(self.raw()))))
     }
 }
 
 impl Drop for Module<'_> {
     fn drop(&mut self) {
+        epoch::end_for_values();
         ffi!(LLVMDisposeModule(self.raw));
     }
 }

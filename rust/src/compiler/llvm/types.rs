@@ -1,17 +1,48 @@
 //! LLVM's types, and constants of them.
 
-use super::{Value, take_message};
+use super::value::raw_constants;
+use super::{Value, epoch, take_message};
 use llvm_sys::LLVMTypeKind::{self, *};
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(transparent)]
-pub struct Type(pub(super) LLVMTypeRef);
+epoch::handle!(
+    /// A type. It outlasts pass runs.
+    Type(LLVMTypeRef),
+    epoch::of_types
+);
 
 impl Type {
+    #[inline]
+    pub(super) fn raw(self) -> LLVMTypeRef {
+        self.allocated()
+    }
+
+    /// The pointer of a type that must be of the kind that `fits` says.
+    #[track_caller]
+    pub(super) fn raw_if(self, fits: bool) -> LLVMTypeRef {
+        assert!(fits, "the wrong kind of Type was used: {self:?}");
+        self.raw()
+    }
+
+    /// The pointer of a type whose values can lie in memory.
+    #[track_caller]
+    pub(super) fn raw_sized(self) -> LLVMTypeRef {
+        self.raw_if(ffi!(LLVMTypeIsSized(self.raw())) != 0)
+    }
+
+    /// The index of a struct's or array's member, as LLVM takes it.
+    #[track_caller]
+    pub(super) fn member_index(self, index: u64) -> u32 {
+        assert!(
+            (self.is_struct() || self.is_array()) && index < self.count(),
+            "there is no member {index} in {self:?}"
+        );
+        index as u32
+    }
+
     fn kind(self) -> LLVMTypeKind {
-        ffi!(LLVMGetTypeKind(self.0))
+        ffi!(LLVMGetTypeKind(self.raw()))
     }
 
     pub fn is_void(self) -> bool {
@@ -49,7 +80,7 @@ impl Type {
     /// The width of a scalar, or of a vector's element; 0 for other types.
     pub fn bits(self) -> u32 {
         match self.kind() {
-            LLVMIntegerTypeKind => ffi!(LLVMGetIntTypeWidth(self.0)),
+            LLVMIntegerTypeKind => ffi!(LLVMGetIntTypeWidth(self.raw())),
             LLVMHalfTypeKind | LLVMBFloatTypeKind => 16,
             LLVMFloatTypeKind => 32,
             LLVMDoubleTypeKind | LLVMPointerTypeKind => 64,
@@ -61,33 +92,37 @@ impl Type {
     /// The number of a vector's, array's or struct's members; 1 for a scalar.
     pub fn count(self) -> u64 {
         match self.kind() {
-            LLVMVectorTypeKind => ffi!(LLVMGetVectorSize(self.0)).into(),
-            LLVMArrayTypeKind => ffi!(LLVMGetArrayLength2(self.0)),
-            LLVMStructTypeKind => ffi!(LLVMCountStructElementTypes(self.0)).into(),
+            LLVMVectorTypeKind => ffi!(LLVMGetVectorSize(self.raw())).into(),
+            LLVMArrayTypeKind => ffi!(LLVMGetArrayLength2(self.raw())),
+            LLVMStructTypeKind => ffi!(LLVMCountStructElementTypes(self.raw())).into(),
             _ => 1,
         }
     }
 
     /// A vector's or array's element; any other type itself.
     pub fn element(self) -> Type {
-        if self.is_vector() || self.is_array() { Type(ffi!(LLVMGetElementType(self.0))) } else { self }
+        if self.is_vector() || self.is_array() { Type::new(ffi!(LLVMGetElementType(self.raw()))) } else { self }
     }
 
     /// A struct's field, or else [`Type::element`].
     pub fn member(self, index: u64) -> Type {
-        if self.is_struct() { Type(ffi!(LLVMStructGetTypeAtIndex(self.0, index as u32))) } else { self.element() }
+        if self.is_struct() {
+            Type::new(ffi!(LLVMStructGetTypeAtIndex(self.raw(), self.member_index(index))))
+        } else {
+            self.element()
+        }
     }
 
     pub fn address_space(self) -> u32 {
-        ffi!(LLVMGetPointerAddressSpace(self.0))
+        ffi!(LLVMGetPointerAddressSpace(self.raw_if(self.is_pointer())))
     }
 
     pub fn vector(self, count: u64) -> Type {
-        Type(ffi!(LLVMVectorType(self.0, count as u32)))
+        Type::new(ffi!(LLVMVectorType(self.raw(), count as u32)))
     }
 
     pub fn array(self, count: u64) -> Type {
-        Type(ffi!(LLVMArrayType2(self.0, count)))
+        Type::new(ffi!(LLVMArrayType2(self.raw(), count)))
     }
 
     /// This vector's shape with another element, or `element` if this is a scalar.
@@ -97,36 +132,57 @@ impl Type {
 
     /// The integer type of this shape whose elements have `bits`.
     pub fn with_int_bits(self, bits: u32) -> Type {
-        self.with_element(Type(ffi!(LLVMIntTypeInContext(LLVMGetTypeContext(self.0), bits))))
+        self.with_element(Type::new(ffi!(LLVMIntTypeInContext(LLVMGetTypeContext(self.raw()), bits))))
     }
 
     /// The type of a function that returns this type.
     pub fn function(self, parameters: &[Type]) -> Type {
-        Type(ffi!(LLVMFunctionType(self.0, parameters.as_ptr().cast_mut().cast(), parameters.len() as u32, 0)))
+        self.signature(parameters, false)
+    }
+
+    /// As [`Type::function`], for one that takes any further arguments.
+    pub fn variadic_function(self, parameters: &[Type]) -> Type {
+        self.signature(parameters, true)
+    }
+
+    fn signature(self, parameters: &[Type], is_variadic: bool) -> Type {
+        let mut raw: Vec<LLVMTypeRef> = parameters.iter().map(|parameter| parameter.raw()).collect();
+        Type::new(ffi!(LLVMFunctionType(self.raw(), raw.as_mut_ptr(), raw.len() as u32, is_variadic.into())))
+    }
+
+    pub(super) fn is_function(self) -> bool {
+        self.kind() == LLVMFunctionTypeKind
     }
 
     /// What a function of this type returns.
     pub fn result(self) -> Type {
-        Type(ffi!(LLVMGetReturnType(self.0)))
+        Type::new(ffi!(LLVMGetReturnType(self.raw_if(self.is_function()))))
     }
 
     pub fn zero(self) -> Value {
-        Value(ffi!(LLVMConstNull(self.0)))
+        Value::new(ffi!(LLVMConstNull(self.raw_sized())))
     }
 
     pub fn poison(self) -> Value {
-        Value(ffi!(LLVMGetPoison(self.0)))
+        Value::new(ffi!(LLVMGetPoison(self.raw())))
     }
 
     /// `value`, wrapped to this integer type's width, in every element.
     pub fn int(self, value: i64) -> Value {
         let unused = 64u32.saturating_sub(self.bits());
-        self.in_every_element(Value(ffi!(LLVMConstInt(self.element().0, ((value << unused) >> unused) as u64, 1))))
+        let element = self.element();
+        self.in_every_element(Value::new(ffi!(LLVMConstInt(
+            element.raw_if(element.is_int()),
+            ((value << unused) >> unused) as u64,
+            1
+        ))))
     }
 
     /// `value`, rounded to this floating-point type, in every element.
     pub fn float(self, value: f64) -> Value {
-        self.in_every_element(Value(ffi!(LLVMConstReal(self.element().0, value))))
+        let element = self.element();
+        let is_real = element.is_float() || element.kind() == LLVMBFloatTypeKind;
+        self.in_every_element(Value::new(ffi!(LLVMConstReal(element.raw_if(is_real), value))))
     }
 
     fn in_every_element(self, element: Value) -> Value {
@@ -134,12 +190,12 @@ impl Type {
     }
 
     pub fn constant_array(self, elements: &[Value]) -> Value {
-        Value(ffi!(LLVMConstArray2(self.0, elements.as_ptr().cast_mut().cast(), elements.len() as u64)))
+        Value::new(ffi!(LLVMConstArray2(self.raw(), raw_constants(elements).as_mut_ptr(), elements.len() as u64)))
     }
 }
 
 impl std::fmt::Debug for Type {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(&take_message(ffi!(LLVMPrintTypeToString(self.0))))
+        out.write_str(&take_message(ffi!(LLVMPrintTypeToString(self.raw()))))
     }
 }

@@ -1,65 +1,110 @@
 //! What all values have in common, and constants.
 
 use super::extras::*;
-use super::{Opcode, Type, borrowed_text, list, take_message};
+use super::{Type, borrowed_text, epoch, list, take_message};
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
+use smallvec::SmallVec;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[repr(transparent)]
-pub struct Value(pub(super) LLVMValueRef);
+epoch::handle!(
+    /// An instruction, constant, parameter, function or global variable.
+    Value(LLVMValueRef),
+    epoch::of_values
+);
+
+/// One of LLVM's `LLVMIsA…` functions.
+pub(super) type Cast = unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef;
+
+pub(super) fn raw_values(values: &[Value]) -> SmallVec<[LLVMValueRef; 16]> {
+    values.iter().map(|value| value.raw()).collect()
+}
 
 impl Value {
-    pub(super) fn present(raw: LLVMValueRef) -> Option<Value> {
-        (!raw.is_null()).then_some(Value(raw))
+    /// The pointer of a value that is neither stale nor erased.
+    #[inline]
+    pub(super) fn raw(self) -> LLVMValueRef {
+        let raw = self.allocated();
+        assert!(!ffi!(joclrs_is_unlinked(raw)), "an erased Value was used");
+        raw
     }
 
-    pub(super) fn is(self, cast: unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef) -> bool {
-        !ffi!(cast(self.0)).is_null()
+    /// The pointer of a value that must be of one of these kinds.
+    #[inline]
+    #[track_caller]
+    pub(super) fn raw_as(self, kinds: &[Cast]) -> LLVMValueRef {
+        let raw = self.raw();
+        assert!(kinds.iter().any(|cast| !ffi!(cast(raw)).is_null()), "the wrong kind of Value was used: {self:?}");
+        raw
+    }
+
+    pub(super) fn present(raw: LLVMValueRef) -> Option<Value> {
+        (!raw.is_null()).then(|| Value::new(raw))
+    }
+
+    pub(super) fn is(self, cast: Cast) -> bool {
+        !ffi!(cast(self.raw())).is_null()
     }
 
     pub fn ty(self) -> Type {
-        Type(ffi!(LLVMTypeOf(self.0)))
+        Type::new(ffi!(LLVMTypeOf(self.raw())))
     }
 
     pub fn name(self) -> String {
         let mut length = 0;
-        let start = ffi!(LLVMGetValueName2(self.0, &mut length));
+        let start = ffi!(LLVMGetValueName2(self.raw(), &mut length));
         borrowed_text(start, length)
     }
 
     pub fn set_name(self, name: &str) {
-        ffi!(LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()));
+        ffi!(LLVMSetValueName2(self.raw(), name.as_ptr().cast(), name.len()));
     }
 
     /// One entry for each use. Plain constants keep no list of theirs.
     pub fn users(self) -> Vec<Value> {
-        list(ffi!(LLVMGetFirstUse(self.0)), LLVMGetNextUse).map(|link| Value(ffi!(LLVMGetUser(link)))).collect()
+        list(ffi!(LLVMGetFirstUse(self.raw())), LLVMGetNextUse)
+            .map(|link| Value::new(ffi!(LLVMGetUser(link))))
+            .collect()
     }
 
+    /// Of an instruction or a parameter. Replacing a global would free the constants that are made of it.
     pub fn replace_uses_with(self, other: Value) {
-        ffi!(LLVMReplaceAllUsesWith(self.0, other.0));
+        assert!(self != other && self.ty() == other.ty(), "{other:?} can't replace {self:?}");
+        ffi!(LLVMReplaceAllUsesWith(self.raw_as(&[LLVMIsAInstruction, LLVMIsAArgument]), other.raw()));
+    }
+
+    #[track_caller]
+    fn raw_with_operand(self, index: usize) -> LLVMValueRef {
+        let raw = self.raw();
+        assert!(index < ffi!(joclrs_operand_count(raw)) as usize, "there is no operand {index} in {self:?}");
+        raw
     }
 
     pub fn operand(self, index: usize) -> Value {
-        Value(ffi!(LLVMGetOperand(self.0, index as u32)))
+        Value::new(ffi!(LLVMGetOperand(self.raw_with_operand(index), index as u32)))
     }
 
     /// A call's operands are its arguments, without the callee.
     pub fn operands(self) -> Vec<Value> {
-        let count = ffi!(LLVMGetNumOperands(self.0)) as usize - usize::from(self.is_a(Opcode::LLVMCall));
-        (0..count).map(|index| self.operand(index)).collect()
+        let raw = self.raw();
+        (0..ffi!(joclrs_operand_count(raw))).map(|index| Value::new(ffi!(LLVMGetOperand(raw, index)))).collect()
     }
 
+    /// Of an instruction.
     pub fn set_operand(self, index: usize, operand: Value) {
-        ffi!(LLVMSetOperand(self.0, index as u32, operand.0));
+        self.raw_with_operand(index);
+        ffi!(LLVMSetOperand(self.raw_as(&[LLVMIsAInstruction]), index as u32, operand.raw()));
     }
+}
+
+pub(super) fn raw_constants(constants: &[Value]) -> SmallVec<[LLVMValueRef; 16]> {
+    constants.iter().map(|constant| constant.raw_as(&[LLVMIsAConstant])).collect()
 }
 
 /// Constants.
 impl Value {
     pub fn constant_vector(elements: &[Value]) -> Value {
-        Value(ffi!(LLVMConstVector(elements.as_ptr().cast_mut().cast(), elements.len() as u32)))
+        assert!(!elements.is_empty(), "a vector needs an element");
+        Value::new(ffi!(LLVMConstVector(raw_constants(elements).as_mut_ptr(), elements.len() as u32)))
     }
 
     pub fn is_constant(self) -> bool {
@@ -72,37 +117,39 @@ impl Value {
 
     /// True of poison too.
     pub fn is_undefined(self) -> bool {
-        ffi!(LLVMIsUndef(self.0)) != 0
+        ffi!(LLVMIsUndef(self.raw())) != 0
     }
 
     pub fn is_zero(self) -> bool {
-        ffi!(LLVMIsNull(self.0)) != 0
+        ffi!(LLVMIsNull(self.raw())) != 0
     }
 
     /// A scalar integer constant, sign-extended.
     pub fn as_int(self) -> Option<i64> {
         let fits = self.is(LLVMIsAConstantInt) && self.ty().is_int() && self.ty().bits() <= 64;
-        fits.then(|| ffi!(LLVMConstIntGetSExtValue(self.0)))
+        fits.then(|| ffi!(LLVMConstIntGetSExtValue(self.raw())))
     }
 
     /// Whether each element of a constant is a float that is neither zero, subnormal, infinite nor a NaN.
     pub fn is_normal_float(self) -> bool {
-        ffi!(joclrs_is_normal_float(self.0))
+        ffi!(joclrs_is_normal_float(self.raw_as(&[LLVMIsAConstant])))
     }
 
     /// A member of a constant vector, array or struct.
     pub fn constant_member(self, index: u64) -> Option<Value> {
-        Value::present(ffi!(LLVMGetAggregateElement(self.0, index as u32)))
+        Value::present(ffi!(LLVMGetAggregateElement(self.raw_as(&[LLVMIsAConstant]), index as u32)))
     }
 
     /// Turns the constant expressions over this global, where instructions use them, into instructions.
+    /// All values become stale.
     pub fn expand_constant_users(self) {
-        ffi!(joclrs_expand_constant_users(self.0));
+        ffi!(joclrs_expand_constant_users(self.raw_as(&[LLVMIsAConstant])));
+        epoch::end_for_values();
     }
 }
 
 impl std::fmt::Debug for Value {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str(take_message(ffi!(LLVMPrintValueToString(self.0))).trim())
+        out.write_str(take_message(ffi!(LLVMPrintValueToString(self.raw()))).trim())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::order::Order;
 use crate::abi::{AccessKind, Object, Reduction, Space, Storage, UNTRACED_OBJECT};
-use crate::compiler::middle::{Access, Op};
+use crate::compiler::legalize::{Access, Op};
 use std::collections::BTreeMap;
 
 /// The launch's buffers must not overlap.

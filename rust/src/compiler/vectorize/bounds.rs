@@ -2,8 +2,8 @@
 //!
 //! A bound holds in every lane, active or not, so it relies on no flag and on no branch that lanes may take differently.
 
+use crate::compiler::legalize::{Id, Op};
 use crate::compiler::llvm::{IntPredicate, Opcode, Value};
-use crate::compiler::middle::{Id, Op};
 
 const MOST_DEPTH: u32 = 10;
 

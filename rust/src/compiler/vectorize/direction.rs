@@ -4,8 +4,8 @@
 use super::order::Order;
 use super::shape::{Shape, Shapes};
 use crate::abi::{Geometry, Space};
+use crate::compiler::legalize::{Access, Id, Op};
 use crate::compiler::llvm::Value;
-use crate::compiler::middle::{Access, Id, Op};
 use crate::compiler::spec::Spec;
 
 /// Relative to a contiguous access.

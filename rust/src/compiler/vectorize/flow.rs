@@ -6,8 +6,8 @@
 
 use super::order::Order;
 use super::shape::{Shape, Shapes};
+use crate::compiler::legalize::Op;
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::middle::Op;
 use std::collections::BTreeSet;
 
 /// A block of this many plain instructions costs less than testing whether to skip it.

@@ -2,8 +2,8 @@
 
 use super::order::Order;
 use crate::abi::{Object, Storage};
+use crate::compiler::legalize::Access;
 use crate::compiler::llvm::Module;
-use crate::compiler::middle::Access;
 use rustc_hash::FxHashMap;
 
 /// Interleaves each private object whose accesses all have one width, and are aligned to it.

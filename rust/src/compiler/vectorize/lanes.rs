@@ -6,8 +6,8 @@ use super::order::Order;
 use super::shape::{Shape, Shapes};
 use crate::abi::{AccessKind, AtomicKind, Geometry, MAX_LANES, frame_offsets};
 use crate::compiler::cpu::Cpu;
+use crate::compiler::legalize::{Access, ItemFunction};
 use crate::compiler::llvm::{Opcode, Value};
-use crate::compiler::middle::{Access, ItemFunction};
 use crate::compiler::spec::{SizeClass, Spec};
 use std::ops::Range;
 

@@ -4,8 +4,8 @@ use super::order::Order;
 use super::progression::Loop;
 use super::shape::{Shape, Shapes};
 use crate::abi::{AccessKind, Space};
+use crate::compiler::legalize::{Access, Op};
 use crate::compiler::llvm::{Opcode, Value};
-use crate::compiler::middle::{Access, Op};
 use std::ops::Range;
 
 /// A gather costs each lane about as much as this many instructions of a loop, counting address arithmetic.

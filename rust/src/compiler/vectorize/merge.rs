@@ -3,8 +3,8 @@
 use super::linear::{Extension, Linear};
 use super::shape::{Shape, Shapes};
 use crate::abi::{AccessKind, Space};
+use crate::compiler::legalize::{Access, Op};
 use crate::compiler::llvm::{Builder, Module, Opcode, Value};
-use crate::compiler::middle::{Access, Op};
 
 const MOST_COMPONENTS: u64 = 16;
 
@@ -33,7 +33,7 @@ pub fn merge_neighbours(module: &Module, function: Value, shapes: &Shapes, disti
         let mut open: Vec<Group> = Vec::new();
         for (order, call) in block.instructions().into_iter().enumerate() {
             let Some(access) = Access::of(call) else {
-                if call.is_a(Opcode::LLVMFence) || Op::of(call).is_some_and(Op::has_line) {
+                if call.is_a(Opcode::LLVMFence) || Op::of(call).is_some_and(Op::has_location) {
                     finished.append(&mut open);
                 }
                 continue;
@@ -122,7 +122,7 @@ fn merge(module: &Module, builder: &Builder, run: &[Member]) {
     let anchor = if earliest.access.kind == AccessKind::Load { earliest } else { latest };
     builder.before(anchor.call);
     let merged = Access {
-        line: earliest.access.line,
+        location: earliest.access.location,
         offset: builder.add(current(anchor).offset, builder.i64(run[0].displacement - anchor.displacement)),
         components: run.iter().map(|member| member.access.components).sum(),
         values: run.iter().flat_map(|member| current(member).values).collect(),

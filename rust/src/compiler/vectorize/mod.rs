@@ -25,8 +25,9 @@ mod telling;
 mod unroll;
 
 use super::cpu::Cpu;
+use super::error::CompileError;
+use super::legalize::{ItemFunction, canonicalize_loops};
 use super::llvm::{Module, TargetMachine, Value};
-use super::middle::{ItemFunction, structure};
 use super::spec::{Candidate, Choice, SizeClass, Spec, SpecializationCandidate, Speculation};
 use crate::abi::{Geometry, Layout, RuntimeCall};
 use flow::Flow;
@@ -50,7 +51,7 @@ pub fn vectorize(
     mut item: ItemFunction,
     spec: &Spec,
     chosen: &Choice,
-) -> Result<Vectorized, String> {
+) -> Result<Vectorized, CompileError> {
     let (mut geometry, (mut order, mut shapes, mut flow)) = best_geometry(item.function, spec);
     let polling = spin_loops::polling_loops(&order, spec.distinct_buffers);
     let yield_points = spin_loops::yield_points(&order, &polling, spec.distinct_buffers);
@@ -67,20 +68,24 @@ pub fn vectorize(
         }
     }
     let spec = &Spec { geometry, ..spec.clone() };
-    let across_lanes = || analyse(item.function, Shapes::across_lanes(geometry));
+    let across_lanes = |function| analyse(function, Shapes::across_lanes(geometry));
     let may_compete = may_compete(&item, spec);
     let telling_fields =
         if may_compete && chosen.constants.is_empty() { telling::telling_fields(&order, &shapes) } else { Vec::new() };
     let single = lanes::reason_for_one(&order, &shapes, &item, spec, chosen.lanes, spins);
     if single.is_none() && unroll::mark_row_walks(&order, &shapes) {
-        module
-            .run_passes("function(loop-unroll<O1;no-partial;no-peeling;no-runtime>,early-cse,simplifycfg)", machine)?;
-        structure(module, machine, item.function)?;
-        (order, shapes, flow) = across_lanes();
+        item.across_passes(|| {
+            module.run_passes(
+                "function(loop-unroll<O1;no-partial;no-peeling;no-runtime>,early-cse,simplifycfg)",
+                machine,
+            )?;
+            canonicalize_loops(module, machine)
+        })?;
+        (order, shapes, flow) = across_lanes(item.function);
     }
     if single.is_none() && merge::merge_neighbours(module, item.function, &shapes, spec.distinct_buffers) {
-        module.run_passes("function(dce)", machine)?;
-        (order, shapes, flow) = across_lanes();
+        item.across_passes(|| module.run_passes("function(dce)", machine))?;
+        (order, shapes, flow) = across_lanes(item.function);
     }
     let in_bands = single.is_none() && direction::reuses_across_rows(&order, &shapes, geometry);
     interleave::interleave_private_objects(module, &order, &mut item.objects);
@@ -118,7 +123,7 @@ pub fn vectorize(
         reductions: accumulators,
         geometry,
         objects: item.objects,
-        runtime_calls: item.notices,
+        runtime_calls: item.runtime_calls,
         sites,
         frame_bytes,
         has_barriers,
@@ -131,7 +136,7 @@ pub fn vectorize(
 /// Two codes can share a launch if neither prints or stops it.
 fn may_compete(item: &ItemFunction, spec: &Spec) -> bool {
     !spec.interruptible
-        && item.notices.iter().all(|notice| !matches!(notice, RuntimeCall::Print(_) | RuntimeCall::Trap))
+        && item.runtime_calls.iter().all(|notice| !matches!(notice, RuntimeCall::Print(_) | RuntimeCall::Trap))
 }
 
 /// Another geometry must clearly beat the launch's own, since the estimate is rough.

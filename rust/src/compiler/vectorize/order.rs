@@ -4,8 +4,8 @@
 //! dominates, with a loop's exits counted as its header's (Moll and Hack, "Partial Control-Flow Linearization",
 //! PLDI 2018). Each loop ends in a node of its own, which goes back to the header.
 
+use crate::compiler::legalize::{Access, Cfg};
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::middle::{Access, Cfg};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 

@@ -2,8 +2,8 @@
 
 use super::order::Order;
 use crate::abi::{AccessKind, AtomicKind};
+use crate::compiler::legalize::Access;
 use crate::compiler::llvm::{FloatPredicate, IntPredicate, Opcode, Value};
-use crate::compiler::middle::Access;
 use std::ops::Range;
 
 /// Whether a loop repeats only after a failed swap that expected just what the loop last read at that place. Then

@@ -7,8 +7,8 @@ use super::bets::Bet;
 use super::flow::Flow;
 use super::order::Order;
 use crate::abi::{AccessKind, Geometry, Space};
+use crate::compiler::legalize::{Access, Id, Op};
 use crate::compiler::llvm::{Opcode, Value};
-use crate::compiler::middle::{Access, Id, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Bits below this one are taken to differ within a vector, and the rest not.
@@ -149,7 +149,7 @@ impl Shapes {
         let operands: Vec<Shape> = instruction.operands().into_iter().map(|it| self.of(it)).collect();
         match Op::of(instruction) {
             Some(Op::Id) if self.lane_ids.is_some_and(|ids| ids.contains(&Id::of(instruction))) => return Affine(1),
-            Some(Op::Notify | Op::Access(AccessKind::Atomic(_))) => return Varying,
+            Some(Op::RuntimeCall | Op::Access(AccessKind::Atomic(_))) => return Varying,
             Some(Op::Access(_)) if Access::of(instruction).is_some_and(|it| it.space == Space::Private) => {
                 return Varying;
             }

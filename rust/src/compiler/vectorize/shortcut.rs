@@ -9,8 +9,8 @@ use super::flow::Flow;
 use super::order::Order;
 use super::shape::Shapes;
 use crate::abi::{AccessKind, Object, Space};
+use crate::compiler::legalize::{Access, Op};
 use crate::compiler::llvm::{Opcode, Value};
-use crate::compiler::middle::{Access, Op};
 use crate::compiler::spec::Speculation;
 use rustc_hash::FxHashSet;
 
@@ -76,7 +76,7 @@ fn before_any_effect(order: &Order, shapes: &Shapes, flow: &Flow, objects: &[Obj
             access.possible_objects().into_iter().any(|index| objects[index].space != Space::Private)
         }
         Some(access) => access.kind != AccessKind::Load,
-        None => Op::of(*instruction) == Some(Op::Notify),
+        None => Op::of(*instruction) == Some(Op::RuntimeCall),
     };
     let instructions = |node: usize| order.instructions(node..node + 1);
     let may_run = |node: usize| order.nodes[node].rare_branch.is_none_or(|branch| !shapes.bets_against(branch));

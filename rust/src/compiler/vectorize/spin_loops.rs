@@ -9,8 +9,8 @@
 use super::order::Order;
 use super::retry::is_lock_free_retry;
 use crate::abi::{AccessKind, AtomicKind, Space};
+use crate::compiler::legalize::{Access, Op};
 use crate::compiler::llvm::{Block, Builder, Module, Opcode, Value};
-use crate::compiler::middle::{Access, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
@@ -42,7 +42,7 @@ pub fn yield_points(order: &Order, polling: &[PollingLoop], distinct_buffers: bo
 pub fn insert_yields(module: &Module, points: &[Value]) {
     let builder = Builder::new(module.context());
     for &point in points {
-        Op::Yield.build(module, builder.before(point), module.context().void(), &[builder.i32(0)]);
+        Op::Yield.build(module, builder.before(point), module.context().void(), &[builder.i64(0)]);
     }
 }
 
@@ -67,7 +67,7 @@ impl PollingLoop {
         let [(call, write)] = writes else { return false };
         let moves = |offset| order.depends_on(&self.nodes, offset, &|it| order.is_carried(&self.nodes, it));
         write.kind == AccessKind::Atomic(AtomicKind::CompareSwap)
-            && (write.values[0].is_constant() || Op::of(write.values[0]) == Some(Op::Field))
+            && (write.values[0].is_constant() || Op::of(write.values[0]) == Some(Op::Argument))
             && order.node_of(*call).is_some_and(|node| self.nodes.contains(&node))
             && self.polls.iter().all(|(_, poll)| moves(poll.offset))
     }

@@ -3,8 +3,8 @@
 
 use super::order::Order;
 use super::shape::{Shape, Shapes};
+use crate::compiler::legalize::Op;
 use crate::compiler::llvm::{Opcode, Value};
-use crate::compiler::middle::Op;
 use crate::compiler::spec::SpecializationCandidate;
 use rustc_hash::FxHashSet;
 
@@ -23,7 +23,7 @@ pub fn telling_fields(order: &Order, shapes: &Shapes) -> Vec<SpecializationCandi
                 continue;
             }
             match Op::of(value) {
-                Some(Op::Field) if matches!(value.ty().bits(), 8 | 16 | 32 | 64) => {
+                Some(Op::Argument) if matches!(value.ty().bits(), 8 | 16 | 32 | 64) => {
                     fields.push(SpecializationCandidate {
                         offset: value.operand(0).as_int().expect("a constant") as u64,
                         bytes: u64::from(value.ty().bits() / 8),

@@ -5,8 +5,8 @@ use super::linear::Linear;
 use super::order::Order;
 use super::shape::{Shape, Shapes};
 use crate::abi::AccessKind;
+use crate::compiler::legalize::{Access, Op};
 use crate::compiler::llvm::{Opcode, Value};
-use crate::compiler::middle::{Access, Op};
 
 const MOST_INSTRUCTIONS: usize = 40;
 const ITERATIONS: u32 = 4;
@@ -18,7 +18,7 @@ pub fn mark_row_walks(order: &Order, shapes: &Shapes) -> bool {
     let walks = single_blocks.filter(|block| {
         let instructions = block.instructions();
         let is_plain = |&it: &Value| {
-            matches!(Op::of(it), None | Some(Op::Access(AccessKind::Load | AccessKind::Store) | Op::Field | Op::Id))
+            matches!(Op::of(it), None | Some(Op::Access(AccessKind::Load | AccessKind::Store) | Op::Argument | Op::Id))
         };
         let walks_row = |access: Access| block.phis().into_iter().any(|counter| reads_row(shapes, &access, counter));
         block.terminator().condition().is_some_and(|condition| shapes.of(condition) == Shape::Uniform)

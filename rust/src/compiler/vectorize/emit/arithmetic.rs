@@ -2,12 +2,13 @@
 
 use super::Emitter;
 use super::division::suits_llvm;
+use crate::compiler::error::CompileError;
 use crate::compiler::llvm::{Opcode, Value};
 use crate::compiler::vectorize::shape::Shape;
 use Opcode::*;
 
 impl Emitter<'_, '_> {
-    pub(super) fn compute(&self, instruction: Value) -> Result<Value, String> {
+    pub(super) fn compute(&self, instruction: Value) -> Result<Value, CompileError> {
         let (builder, opcode) = (self.builder, instruction.opcode().expect("an instruction"));
         let sources = instruction.operands();
         let is_scalar = self.shape(instruction).is_exact();

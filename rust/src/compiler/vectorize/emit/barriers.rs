@@ -10,8 +10,8 @@
 use super::Emitter;
 use crate::abi::Safety;
 use crate::abi::{NO_ARRIVAL, Space, Worker};
+use crate::compiler::legalize::{Cfg, Op};
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::middle::{Cfg, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::offset_of;
 
@@ -155,6 +155,21 @@ impl Emitter<'_, '_> {
         let (before, after) = (self.builder.block(), self.builder.new_block("resume"));
         self.fall_to(after);
         self.suspensions.push(Suspension { state: kind + self.suspensions.len() as i64 + 1, before, after });
+    }
+
+    /// Returns a call of `split_at_barriers` that may come after a pass run.
+    pub(super) fn track_split(&self, schedule: &Schedule) -> impl FnOnce(&mut Emitter, u64) -> u64 + use<> {
+        let blocks = [schedule.dispatch, schedule.body, schedule.suspend, schedule.next_vector].map(Block::track);
+        let state = schedule.state.track();
+        let edges: Vec<_> = self.suspensions.iter().map(|it| (it.before.track(), it.after.track())).collect();
+        move |emitter, first_free| {
+            for (suspension, (before, after)) in emitter.suspensions.iter_mut().zip(edges) {
+                (suspension.before, suspension.after) = (before.get(), after.get());
+            }
+            let [dispatch, body, suspend, next_vector] = blocks.map(|block| block.get());
+            emitter
+                .split_at_barriers(&Schedule { dispatch, state: state.get(), body, suspend, next_vector }, first_free)
+        }
     }
 
     /// Cuts the edges of the barriers, and keeps what lives across them in the frame from `first_free` on.

@@ -6,8 +6,9 @@
 use super::Emitter;
 use super::hoist::Hoisting;
 use crate::abi::{AccessKind, RuntimeCall, Space};
+use crate::compiler::error::CompileError;
+use crate::compiler::legalize::{Access, Id, Location, Op};
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::middle::{Access, Id, Op};
 use crate::compiler::vectorize::bets::{Bet, Claim::*};
 use crate::compiler::vectorize::flow::is_divergent;
 use crate::compiler::vectorize::order::Order;
@@ -30,7 +31,7 @@ struct Body {
 
 impl Emitter<'_, '_> {
     /// Runs one vector of work-items, and goes on after its last lane is done.
-    pub(super) fn run_vector(&mut self) -> Result<(), String> {
+    pub(super) fn run_vector(&mut self) -> Result<(), CompileError> {
         let (builder, order, flow) = (self.builder, self.plan.order, self.plan.flow);
         let nodes = 0..order.nodes.len();
         let phis = order.nodes.iter().filter_map(|node| node.block).flat_map(Block::phis);
@@ -69,7 +70,7 @@ impl Emitter<'_, '_> {
         Ok(())
     }
 
-    fn run_node(&mut self, body: &mut Body, node: usize) -> Result<(), String> {
+    fn run_node(&mut self, body: &mut Body, node: usize) -> Result<(), CompileError> {
         self.builder.at_end(body.starts[node]);
         self.enter(body, node);
         match self.plan.order.nodes[node].block {
@@ -81,7 +82,12 @@ impl Emitter<'_, '_> {
     }
 
     /// Writes a loop without the checks that `hoisting` covers, and then with them unless the vector can start again.
-    fn run_hoisted_loop(&mut self, body: &mut Body, nodes: Range<usize>, hoisting: &Hoisting) -> Result<(), String> {
+    fn run_hoisted_loop(
+        &mut self,
+        body: &mut Body,
+        nodes: Range<usize>,
+        hoisting: &Hoisting,
+    ) -> Result<(), CompileError> {
         let builder = self.builder;
         self.copy_budget -= hoisting.instructions;
         let way_back = self.plan.order.instructions(nodes.clone()).next().and_then(|first| self.way_back(first));
@@ -110,7 +116,13 @@ impl Emitter<'_, '_> {
     }
 
     /// Writes a loop's nodes once, from the block `header` on. The back edge goes to `repeat`.
-    fn run_copy(&mut self, body: &mut Body, nodes: Range<usize>, header: Block, repeat: Block) -> Result<(), String> {
+    fn run_copy(
+        &mut self,
+        body: &mut Body,
+        nodes: Range<usize>,
+        header: Block,
+        repeat: Block,
+    ) -> Result<(), CompileError> {
         body.starts[nodes.start] = header;
         self.run_node(body, nodes.start)?;
         body.starts[nodes.start] = repeat;
@@ -118,7 +130,7 @@ impl Emitter<'_, '_> {
     }
 
     /// Writes each iteration by itself, from the current block on.
-    fn run_unrolled(&mut self, body: &mut Body, nodes: Range<usize>, iterations: i64) -> Result<(), String> {
+    fn run_unrolled(&mut self, body: &mut Body, nodes: Range<usize>, iterations: i64) -> Result<(), CompileError> {
         let builder = self.builder;
         for iteration in 0..iterations {
             let (header, next) = (builder.block(), builder.new_block("unrolled"));
@@ -225,12 +237,12 @@ impl Emitter<'_, '_> {
     }
 
     pub(super) fn poll_for_stop(&self) {
-        if self.plan.spec.interruptible || self.plan.item.notices.contains(&RuntimeCall::Trap) {
+        if self.plan.spec.interruptible || self.plan.item.runtime_calls.contains(&RuntimeCall::Trap) {
             self.expect(self.builder.eq(self.stop_flag(), self.context.int(8).zero()), self.exit);
         }
     }
 
-    pub(super) fn run_instruction(&mut self, instruction: Value) -> Result<(), String> {
+    pub(super) fn run_instruction(&mut self, instruction: Value) -> Result<(), CompileError> {
         let constant = |index| instruction.operand(index).as_int().expect("a constant") as u64;
         let bet = self.plan.shapes.bet(instruction).inspect(|&bet| self.test_bet(bet));
         let result = match Op::of(instruction) {
@@ -241,21 +253,21 @@ impl Emitter<'_, '_> {
                 return Ok(());
             }
             Some(Op::Barrier) => {
-                self.barrier(constant(0));
+                self.barrier(Location::of(instruction).line.into());
                 return Ok(());
             }
             Some(Op::Yield) => {
                 self.yield_turn();
                 return Ok(());
             }
-            Some(Op::Notify) => {
+            Some(Op::RuntimeCall) => {
                 self.restart = None;
-                self.notify(&instruction.operands())
+                self.notify(Location::of(instruction).line, &instruction.operands())
             }
             Some(Op::Id) => self.builder.resize(self.ids[&Id::of(instruction).code()], instruction.ty().bits(), false),
-            Some(Op::Field) => self.field(instruction.ty(), constant(0)),
+            Some(Op::Argument) => self.field(instruction.ty(), constant(0)),
             Some(Op::Address) => self.object_address(instruction.operand(0)),
-            Some(op) => return Err(format!("{op:?} was not lowered")),
+            Some(op) => return Err(CompileError::UnsupportedOperation(format!("{op:?}"))),
             None if instruction.is_a(Opcode::LLVMFence) => {
                 self.builder.fence(instruction.ordering());
                 return Ok(());

@@ -4,8 +4,9 @@ use super::Emitter;
 use super::barriers::Schedule;
 use crate::abi::Safety;
 use crate::abi::{FRAME_HEADER_BYTES, Geometry, Worker, argument_block};
+use crate::compiler::error::CompileError;
+use crate::compiler::legalize::{Id, Op};
 use crate::compiler::llvm::Value;
-use crate::compiler::middle::{Id, Op};
 use std::mem::offset_of;
 
 const BAND_ROWS: i64 = 32;
@@ -22,7 +23,7 @@ struct Loops {
 
 impl Emitter<'_, '_> {
     /// Returns the schedule of a kernel that is still to be split at its barriers.
-    pub(super) fn run_units(&mut self) -> Result<Option<Schedule>, String> {
+    pub(super) fn run_units(&mut self) -> Result<Option<Schedule>, CompileError> {
         let builder = self.builder;
         let in_worker = |first: usize| [0, 1, 2].map(|axis| self.worker_field(self.context.int(64), first + 8 * axis));
         let (mut from, mut to) = (in_worker(offset_of!(Worker, from)), in_worker(offset_of!(Worker, to)));
@@ -43,7 +44,7 @@ impl Emitter<'_, '_> {
         self.nest(Loops { from, to, innermost_step: 1, noted_at: offset_of!(Worker, group) }, &mut Self::run_group)
     }
 
-    fn run_group(&mut self, group: [Value; 3]) -> Result<Option<Schedule>, String> {
+    fn run_group(&mut self, group: [Value; 3]) -> Result<Option<Schedule>, CompileError> {
         let (builder, spec) = (self.builder, self.plan.spec);
         let local = match spec.local_size {
             Some(local) => local.map(|size| builder.i64(size as i64)),
@@ -102,7 +103,7 @@ impl Emitter<'_, '_> {
     }
 
     /// Runs a vector that meets no barrier.
-    fn run_alone(&mut self, position: Value, row_length: Value) -> Result<(), String> {
+    fn run_alone(&mut self, position: Value, row_length: Value) -> Result<(), CompileError> {
         let done = self.builder.new_block("");
         if let Some(shortcut) = self.plan.shortcut {
             self.try_shortcut(shortcut, self.is_full(position, row_length), done)?;
@@ -135,7 +136,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    pub(super) fn run_fresh_vector(&mut self) -> Result<(), String> {
+    pub(super) fn run_fresh_vector(&mut self) -> Result<(), CompileError> {
         let builder = self.builder;
         self.whole_vector = self.mask;
         let bytes = self.frame_offsets[self.plan.item.objects.len()] - FRAME_HEADER_BYTES;

@@ -6,8 +6,8 @@
 
 use super::Emitter;
 use crate::abi::{AccessKind, Geometry, Space};
-use crate::compiler::llvm::{Block, IntPredicate, Value};
-use crate::compiler::middle::{Access, Op, constant_iterations};
+use crate::compiler::legalize::{Access, Op};
+use crate::compiler::llvm::{Block, IntPredicate, Opcode, Value};
 use crate::compiler::vectorize::progression::{CountedExit, Loop, Progression, Term};
 use crate::compiler::vectorize::shape::Shape;
 use std::ops::Range;
@@ -276,4 +276,23 @@ impl Emitter<'_, '_> {
 /// Whether lanes at this stride need one machine access for each vector, and no shuffle.
 fn is_plain(access: &Access, stride: i64) -> bool {
     stride == 0 || (stride.unsigned_abs() == access.bytes() && access.components == 1)
+}
+
+/// Of a loop of one block that counts up by one, from a constant to a constant, and repeats.
+fn constant_iterations(counter: Value) -> Option<i64> {
+    let block = counter.block();
+    let mut edges = counter.incoming();
+    edges.sort_by_key(|&(_, from)| from == block);
+    let [(start, _), (next, _)] = edges[..] else { return None };
+    let test = block.terminator().condition().filter(|it| it.is_a(Opcode::LLVMICmp))?;
+    let is_counting = next.is_a(Opcode::LLVMAdd)
+        && (next.operand(0), next.operand(1).as_int()) == (counter, Some(1))
+        && matches!(test.int_predicate(), IntPredicate::LLVMIntSLT | IntPredicate::LLVMIntULT)
+        && block.successors()[0] == block;
+    let extra = [next, counter].into_iter().position(|tested| tested == test.operand(0))? as i64;
+    let [start, end] = [start, test.operand(1)].map(|it| it.as_int());
+    let count = end?.checked_sub(start?)?.checked_add(extra)?;
+    // As unsigned, a negative start lies past the end.
+    let is_counting = is_counting && (start? >= 0 || end? < 0 || test.int_predicate() == IntPredicate::LLVMIntSLT);
+    (is_counting && (2..=i32::MAX.into()).contains(&count)).then_some(count)
 }

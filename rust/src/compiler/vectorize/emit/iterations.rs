@@ -6,8 +6,9 @@
 use super::hoist::{Course, Hoisted, Hoisting, Proof};
 use super::{Emitter, Plan, lanes};
 use crate::abi::{AccessKind, MAX_LANES};
+use crate::compiler::error::CompileError;
+use crate::compiler::legalize::{Access, Op};
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::middle::{Access, Op};
 use crate::compiler::vectorize::loop_kinds::reduction_update;
 use crate::compiler::vectorize::progression::{Loop, Progression};
 use crate::compiler::vectorize::shape::Shapes;
@@ -84,7 +85,7 @@ impl Emitter<'_, '_> {
         widening: &Widening,
         proof: &mut Proof,
         phis: &FxHashMap<Value, Value>,
-    ) -> Result<Value, String> {
+    ) -> Result<Value, CompileError> {
         let builder = self.builder;
         let counters: Vec<(Value, Course)> =
             widening.counters.iter().map(|(phi, progression)| (*phi, self.course(progression, proof))).collect();
@@ -155,7 +156,7 @@ impl Emitter<'_, '_> {
         counters: &[(Value, Course)],
         (from, to): (Value, Value),
         phis: &FxHashMap<Value, Value>,
-    ) -> Result<(), String> {
+    ) -> Result<(), CompileError> {
         let builder = self.builder;
         let totals = widening.reductions.iter().map(|&(phi, update)| {
             let (so_far, totals) = (builder.read(phis[&phi]), builder.variable(phi.ty().vector(self.lanes)));
@@ -184,7 +185,7 @@ impl Emitter<'_, '_> {
             }
             totals.iter().for_each(|&(_, update, totals)| _ = builder.store(self.vector(update), totals));
             self.poll_for_stop();
-            Ok::<(), String>(())
+            Ok::<(), CompileError>(())
         })?;
 
         for (phi, update, totals) in totals {

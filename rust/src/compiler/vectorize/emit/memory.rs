@@ -8,8 +8,8 @@ use super::address::{Address, LanePointers};
 use super::hoist::Hoisted;
 use super::objects::Bounds;
 use crate::abi::{AccessKind, Check, MIN_PACKED_COMPONENTS, Pattern, Site, Space, spill, symbol};
+use crate::compiler::legalize::Access;
 use crate::compiler::llvm::{Block, Value};
-use crate::compiler::middle::Access;
 use crate::compiler::vectorize::shape::Shape;
 
 /// The paths of one access, and what each has read.
@@ -68,7 +68,7 @@ impl Emitter<'_, '_> {
         }
         let is_checked = paths.slow.has_predecessors();
         self.sites.push(Site {
-            line: access.line,
+            line: access.location.line,
             kind: access.kind,
             component_bytes: access.component_bytes(),
             components: access.components,

@@ -30,8 +30,9 @@ use super::shortcut::Shortcut;
 use super::{Flow, Order, Shapes};
 use crate::abi::{OBJECT_ALIGNMENT, Reduction, Site, Worker, frame_offsets, spill, symbol};
 use crate::compiler::cpu::Cpu;
+use crate::compiler::error::CompileError;
+use crate::compiler::legalize::ItemFunction;
 use crate::compiler::llvm::{Block, Builder, Context, Module, TargetMachine, Type, Value};
-use crate::compiler::middle::ItemFunction;
 use crate::compiler::spec::Spec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::mem::offset_of;
@@ -111,7 +112,7 @@ struct Emitter<'a, 'c> {
     exit: Block,
 }
 
-pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Needs, String> {
+pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Needs, CompileError> {
     let context = module.context();
     let function = module.add_function(symbol::ENTRY, context.void().function(&[context.pointer()]));
     function.add_attribute("nounwind");
@@ -172,13 +173,13 @@ pub fn emit(module: &Module, machine: &TargetMachine, plan: Plan) -> Result<Need
     let constants: Vec<Value> =
         plan.item.constants.iter().map(|&it| builder.cast_pointer(it, context.pointer())).collect();
     module.add_constant(symbol::CONSTANTS, context.pointer().constant_array(&constants));
+    let split = schedule.as_ref().map(|schedule| emitter.track_split(schedule));
     function.promote_variables();
     module.run_passes("globaldce,function(dce)", machine)?;
 
     let private_end = emitter.frame_offsets[plan.item.objects.len()];
-    let frame_bytes =
-        schedule.as_ref().map_or(private_end, |schedule| emitter.split_at_barriers(schedule, private_end));
-    function.promote_variables();
+    let frame_bytes = split.map_or(private_end, |split| split(&mut emitter, private_end));
+    module.function(symbol::ENTRY).expect("the entry").promote_variables();
 
     Ok(Needs {
         frame_bytes: frame_bytes.next_multiple_of(OBJECT_ALIGNMENT),

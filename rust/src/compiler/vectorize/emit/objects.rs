@@ -2,8 +2,8 @@
 
 use super::Emitter;
 use crate::abi::{AccessKind, Descriptor, Geometry, Space, Storage, UNTRACED_OBJECT};
+use crate::compiler::legalize::Access;
 use crate::compiler::llvm::Value;
-use crate::compiler::middle::Access;
 use crate::compiler::vectorize::bounds::upper_bound;
 use crate::compiler::vectorize::shape::Shape;
 use std::mem::offset_of;

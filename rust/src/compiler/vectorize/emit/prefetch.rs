@@ -3,8 +3,8 @@
 use super::Emitter;
 use super::hoist::Hoisted;
 use crate::abi::{Geometry, Space};
+use crate::compiler::legalize::Access;
 use crate::compiler::llvm::{Opcode, Value};
-use crate::compiler::middle::Access;
 use crate::compiler::vectorize::linear::{Extension, Linear};
 
 const LINE_BYTES: u64 = 64;

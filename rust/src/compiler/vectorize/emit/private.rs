@@ -4,8 +4,8 @@ use super::Emitter;
 use super::address::{Address, LanePointers};
 use super::objects::Bounds;
 use crate::abi::Storage;
+use crate::compiler::legalize::Access;
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::middle::Access;
 
 /// Up to this many elements, trying each of them beats a gather or a scatter.
 const MOST_TRIED_ELEMENTS: u64 = 10;

@@ -78,13 +78,13 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// Takes the operands of an `Op::Notify`, and gives each lane's answer.
-    pub(super) fn notify(&mut self, operands: &[Value]) -> Value {
+    /// Takes the operands of an `Op::RuntimeCall`, and gives each lane's answer.
+    pub(super) fn notify(&mut self, line: u32, operands: &[Value]) -> Value {
         let builder = self.builder;
         let (lanes, done) = (builder.and(self.mask, self.vector(operands[2])), builder.new_block(""));
         self.require(self.any(lanes), done);
         self.spill(&self.vectors(&operands[3..]));
-        self.call_helper(symbol::NOTIFY, &[operands[1], operands[0], self.bits(lanes)]);
+        self.call_helper(symbol::NOTIFY, &[operands[1], builder.i32(line.into()), self.bits(lanes)]);
         self.fall_to(done);
         builder.load(self.context.int(32).vector(self.lanes), builder.offset_by(self.exchange, spill::OBJECTS))
     }

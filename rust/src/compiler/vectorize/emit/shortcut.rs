@@ -1,8 +1,9 @@
 //! Runs a vector in the [shortcut](crate::compiler::vectorize::shortcut), and tests its bets.
 
 use super::{Emitter, Plan};
+use crate::compiler::error::CompileError;
+use crate::compiler::legalize::Op;
 use crate::compiler::llvm::{Block, IntPredicate, Opcode, Value};
-use crate::compiler::middle::Op;
 use crate::compiler::vectorize::bets::{Bet, Claim};
 use crate::compiler::vectorize::shape::Shape;
 use crate::compiler::vectorize::shortcut::Shortcut;
@@ -13,7 +14,12 @@ const MOST_DEBT: i64 = 32;
 
 impl<'a> Emitter<'a, '_> {
     /// Goes to `done` if the shortcut has run the vector, and else goes on.
-    pub(super) fn try_shortcut(&mut self, shortcut: &'a Shortcut, is_full: Value, done: Block) -> Result<(), String> {
+    pub(super) fn try_shortcut(
+        &mut self,
+        shortcut: &'a Shortcut,
+        is_full: Value,
+        done: Block,
+    ) -> Result<(), CompileError> {
         let (builder, plan, budget) = (self.builder, self.plan, self.copy_budget);
         let (restart, general) = (builder.new_block("restart"), builder.new_block("general"));
         self.expect(is_full, general);

@@ -3,8 +3,8 @@
 use super::Emitter;
 use super::address::LanePointers;
 use crate::abi::{AccessKind, SCRATCH_OFFSET_BITS, Space, max_shuffled_stride, spill};
+use crate::compiler::legalize::Access;
 use crate::compiler::llvm::{Opcode, Type, Value};
-use crate::compiler::middle::Access;
 
 impl Emitter<'_, '_> {
     pub(super) fn lane_pointer(&self, pointers: LanePointers, index: Value) -> Value {

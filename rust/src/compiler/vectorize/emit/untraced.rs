@@ -3,8 +3,8 @@
 use super::Emitter;
 use super::address::LanePointers;
 use crate::abi::{AccessKind, Descriptor, Space, Storage, UNTRACED_OBJECT};
+use crate::compiler::legalize::Access;
 use crate::compiler::llvm::{Block, Opcode};
-use crate::compiler::middle::Access;
 use std::mem::offset_of;
 
 /// Each costs a comparison of all lanes. Any further ones are left to the slow path.

@@ -81,7 +81,7 @@ public abstract class MemoryCalls extends ContextCalls {
     /**
      * The direct buffer to make a memory object from. One that {@code CL_MEM_USE_HOST_PTR} can't share gives null,
      * and so {@code CL_INVALID_HOST_PTR}: the heap moves, and a read-only buffer may be a file's read-only pages.
-     * Those are copied for an object that kernels only read, since a stray write must not fault.
+     * Those are copied for an object that kernels only read, since a write to them must not fault.
      */
     static Buffer hostMemory(long flags, Buffer host) {
         if (host == null || (flags & USE_HOST_PTR) == 0) {

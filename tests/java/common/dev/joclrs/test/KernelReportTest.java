@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /** What a kernel on the built-in driver tells Java. */
 class KernelReportTest extends OnDevice {
-    private static final String STRAY = "kernel void stray(global int *out, int at) {\n out[at] = 1;\n}";
+    private static final String OVERRUN = "kernel void overrun(global int *out, int at) {\n out[at] = 1;\n}";
 
     private final CLBuffer<IntBuffer> out = context.createIntBuffer(4);
 
@@ -42,36 +42,36 @@ class KernelReportTest extends OnDevice {
     void guardTellsTheErrorHandler() {
         List<String> reports = new CopyOnWriteArrayList<>();
         context.addCLErrorHandler((text, details, size) -> reports.add(text));
-        queue.putTask(kernel(STRAY).setArg(0, out).setArg(1, 4)).finish();
+        queue.putTask(kernel(OVERRUN).setArg(0, out).setArg(1, 4)).finish();
         await(() -> !reports.isEmpty());
-        assertTrue(reports.get(0).contains("stray, line 2: write to out[4]"), reports.get(0));
+        assertTrue(reports.get(0).contains("overrun, line 2: write to out[4]"), reports.get(0));
     }
 
     @Test
     void strictThrowsTheReportFromEachKindOfBlockingCall() {
-        CLKernel stray = kernel(STRAY).setArg(0, out).setArg(1, 4);
-        queue.putTask(stray).finish();
+        CLKernel overrun = kernel(OVERRUN).setArg(0, out).setArg(1, 4);
+        queue.putTask(overrun).finish();
         System.setProperty("joclrs.safety", "strict");
         List<Consumer<CLEventList>> waits = Arrays.asList(events -> queue.finish(), CLEventList::waitForEvents,
                 events -> queue.putReadBuffer(out, true), events -> queue.putMapBuffer(out, CLMemory.Map.READ, true));
         for (Consumer<CLEventList> wait : waits) {
             CLEventList events = new CLEventList(1);
-            queue.putTask(stray, events);
+            queue.putTask(overrun, events);
             CLException failure = assertThrows(CLException.class, () -> wait.accept(events));
-            assertTrue(failure.getMessage().contains("stray, line 2: write to out[4]"), failure.getMessage());
-            queue.putTask(stray.setArg(1, 3)).putReadBuffer(out, true);
-            stray.setArg(1, 4);
+            assertTrue(failure.getMessage().contains("overrun, line 2: write to out[4]"), failure.getMessage());
+            queue.putTask(overrun.setArg(1, 3)).putReadBuffer(out, true);
+            overrun.setArg(1, 4);
         }
         System.clearProperty("joclrs.safety");
-        queue.putTask(stray).finish();
+        queue.putTask(overrun).finish();
         assertEquals(1, out.getBuffer().get(3));
     }
 
     @Test
     void aMistypedSettingListsTheValidValues() {
-        CLKernel stray = kernel(STRAY).setArg(0, out).setArg(1, 0);
+        CLKernel overrun = kernel(OVERRUN).setArg(0, out).setArg(1, 0);
         System.setProperty("joclrs.safety", "stict");
-        String message = assertThrows(CLException.class, () -> queue.putTask(stray)).getMessage();
+        String message = assertThrows(CLException.class, () -> queue.putTask(overrun)).getMessage();
         assertTrue(message.contains("guard, strict, off"), message);
     }
 

@@ -85,7 +85,7 @@ class FlightRecorderTest {
         OnDevice.await(() -> done.get() == 1);
     }
 
-    /** The second launch of so many work-items gets a rival with the divisor compiled in. */
+    /** The second launch of so many work-items gets a candidate with the divisor compiled in. */
     static final class Tuned extends OnDevice {
         private static final int ITEMS = 1 << 16;
 

@@ -2,19 +2,21 @@
 //!
 //! The item function has one pointer parameter for each of the kernel's parameters, which stands for its memory.
 
-use super::private::field_value;
-use super::{Id, Op};
+use super::ops::{Id, Op};
+use super::promote::argument_value;
 use crate::abi::{AccessKind, Geometry, argument_block, argument_offsets};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 use crate::compiler::spec::{Fixed, NARROW_LIMIT, Spec, SpecializationConstant};
 use crate::compiler::{KernelSignature, ParameterKind};
 use rustc_hash::FxHashSet;
 
-pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSignature, spec: &Spec) -> Value {
+pub const ITEM_FUNCTION: &str = "item";
+
+pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSignature, spec: &Spec) {
     let context = module.context();
     let types: Vec<Type> = kernel.parameters().iter().map(|parameter| parameter.ty()).collect();
     let pointers: Vec<Type> = types.iter().map(|&ty| if ty.is_pointer() { ty } else { context.pointer() }).collect();
-    let function = module.add_function("item", context.void().function(&pointers));
+    let function = module.add_function(ITEM_FUNCTION, context.void().function(&pointers));
     function.add_attribute("nounwind");
     function.add_attribute("convergent");
     let builder = Builder::new(context);
@@ -24,7 +26,7 @@ pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSi
     let argument = |(index, memory): (usize, Value)| match (signature.parameters[index].kind, spec.fixed[index]) {
         (_, Fixed::Sampler(bits)) => builder.cast(Opcode::LLVMIntToPtr, builder.i64(bits.into()), types[index]),
         (kind, _) if kind == ParameterKind::Sampler || !types[index].is_pointer() => {
-            field_value(module, &builder, types[index], offsets[index])
+            argument_value(module, &builder, types[index], offsets[index])
         }
         (kind, _) => {
             if spec.distinct_buffers || matches!(kind, ParameterKind::Local | ParameterKind::Value { .. }) {
@@ -37,7 +39,6 @@ pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSi
     let arguments: Vec<Value> = function.parameters().into_iter().enumerate().map(argument).collect();
     builder.call(kernel, &arguments);
     builder.ret(None);
-    function
 }
 
 pub fn define_work_item_functions(module: &Module, spec: &Spec) {
@@ -64,7 +65,7 @@ pub fn define_work_item_functions(module: &Module, spec: &Spec) {
     define("_Z14get_local_sizej", 1, &|d| range.local_size(d));
     define("_Z14get_num_groupsj", 1, &|d| range.field(argument_block::GROUPS, d));
     if begin("_Z12get_work_dimv").is_some() {
-        builder.ret(Some(field_value(module, &builder, module.context().int(32), argument_block::DIMENSIONS)));
+        builder.ret(Some(argument_value(module, &builder, module.context().int(32), argument_block::DIMENSIONS)));
     }
 }
 
@@ -85,7 +86,7 @@ impl Range<'_, '_> {
     }
 
     fn field(&self, first: u64, dimension: usize) -> Value {
-        self.bounded(field_value(self.module, self.builder, self.ty, first + 8 * dimension as u64))
+        self.bounded(argument_value(self.module, self.builder, self.ty, first + 8 * dimension as u64))
     }
 
     fn id(&self, id: Id) -> Value {
@@ -144,7 +145,7 @@ pub fn resolve_image_properties(module: &Module, function: Value, signature: &Ke
         builder.before(call);
         let property = |index: usize| match spec.fixed[index] {
             Fixed::ImageFormat(format) if which < format.len() => builder.i64(format[which].into()),
-            _ => field_value(module, &builder, call.ty(), offsets[index] + 8 * which as u64),
+            _ => argument_value(module, &builder, call.ty(), offsets[index] + 8 * which as u64),
         };
         // An image that was chosen at run time is recognised by its address.
         let choose =
@@ -156,16 +157,16 @@ pub fn resolve_image_properties(module: &Module, function: Value, signature: &Ke
     }
 }
 
-/// Makes constants of the scalars that the autotuner has specialized on.
-pub fn resolve_pins(module: &Module, function: Value, constants: &[SpecializationConstant]) {
+/// Puts each specialization constant in the place of the argument that it fixes.
+pub fn specialize_arguments(module: &Module, function: Value, constants: &[SpecializationConstant]) {
     if constants.is_empty() {
         return;
     }
-    for call in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Field)) {
+    for call in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Argument)) {
         let place = (call.operand(0).as_int().expect("a constant") as u64, u64::from(call.ty().bits()));
         if let Some(pin) = constants.iter().find(|pin| (pin.offset, 8 * pin.bytes) == place) {
             let bits = call.ty().with_int_bits(call.ty().bits()).int(pin.value as i64);
-            call.replace_with(Builder::new(module.context()).bitcast(bits, call.ty()));
+            call.replace_with(Builder::new(module.context()).before(call).bitcast(bits, call.ty()));
         }
     }
 }
@@ -177,7 +178,7 @@ pub fn release_read_only_parameters(function: Value) {
         while let Some(pointer) = pending.pop() {
             for user in pointer.users().into_iter().filter(|&user| seen.insert(user)) {
                 match (Op::of(user), user.opcode()) {
-                    (Some(Op::Marked(AccessKind::Load) | Op::Escape), _) | (_, Some(Opcode::LLVMICmp)) => {}
+                    (Some(Op::Outlined(AccessKind::Load) | Op::Escape), _) | (_, Some(Opcode::LLVMICmp)) => {}
                     (_, Some(Opcode::LLVMGetElementPtr | Opcode::LLVMPHI | Opcode::LLVMSelect)) => pending.push(user),
                     _ => is_only_read = false,
                 }

@@ -1,18 +1,16 @@
-//! Keeps `out[i] += …` in a register while its loop runs, which LLVM can't do for opaque accesses.
+//! Scalar promotion: keeps `out[i] += …` in a register while its loop runs, which LLVM can't do for opaque accesses.
 
-use super::{Access, Op};
+use super::access::Access;
+use super::ops::Op;
+use super::thresholds::Thresholds;
 use crate::abi::AccessKind;
 use crate::compiler::llvm::{Block, Builder, Module, Opcode, Value};
 
-/// These bound the search for the uses of a total.
-const MOST_DEPTH: u32 = 8;
-const MOST_USERS: usize = 4;
-
 /// Loops must be simplified. Returns whether any changed, and so is no longer in closed form.
-pub fn keep_in_registers(module: &Module, function: Value, distinct_buffers: bool) -> bool {
+pub fn keep_in_registers(module: &Module, function: Value, distinct_buffers: bool, thresholds: &Thresholds) -> bool {
     let mut changed = false;
     for body in function.blocks().into_iter().filter(|block| block.successors().contains(block)) {
-        while let Some((load, store)) = find_total(body, distinct_buffers) {
+        while let Some((load, store)) = find_total(body, distinct_buffers, thresholds) {
             promote(module, body, load, store);
             changed = true;
         }
@@ -21,12 +19,12 @@ pub fn keep_in_registers(module: &Module, function: Value, distinct_buffers: boo
 }
 
 /// The load and the store of one place that nothing else in a loop of one block can reach.
-fn find_total(body: Block, distinct_buffers: bool) -> Option<(Value, Value)> {
+fn find_total(body: Block, distinct_buffers: bool, thresholds: &Thresholds) -> Option<(Value, Value)> {
     let instructions = body.instructions();
     let is_plain = |&it: &Value| {
         !it.is_a(Opcode::LLVMFence)
             && Op::of(it)
-                .is_none_or(|op| !op.has_line() || matches!(op, Op::Access(AccessKind::Load | AccessKind::Store)))
+                .is_none_or(|op| !op.has_location() || matches!(op, Op::Access(AccessKind::Load | AccessKind::Store)))
     };
     if !instructions.iter().all(is_plain) || body.successors().iter().all(|&next| next == body) {
         return None;
@@ -43,22 +41,24 @@ fn find_total(body: Block, distinct_buffers: bool) -> Option<(Value, Value)> {
             && place(read) == place(written)
             && is_fixed(read.object)
             && is_fixed(read.offset);
-        (is_total && only_reaches(*load, *store, 0)).then_some((*load, *store))
+        (is_total && only_reaches(*load, *store, 0, thresholds)).then_some((*load, *store))
     };
     accesses.iter().find_map(pair)
 }
 
-/// A stray place reads as 0 each time, unlike a register. So nothing else may see the total.
-fn only_reaches(value: Value, store: Value, depth: u32) -> bool {
+/// A place out of bounds reads as 0 each time, unlike a register. So nothing else may see the total.
+fn only_reaches(value: Value, store: Value, depth: u32, thresholds: &Thresholds) -> bool {
     let passes_on = |user: Value| {
         user.block() == store.block()
             && Op::of(user).is_none()
             && !user.ty().is_void()
             && !user.is_a(Opcode::LLVMPHI)
-            && only_reaches(user, store, depth + 1)
+            && only_reaches(user, store, depth + 1, thresholds)
     };
     let users = value.users();
-    depth < MOST_DEPTH && users.len() <= MOST_USERS && users.into_iter().all(|user| user == store || passes_on(user))
+    depth < thresholds.max_promotion_depth
+        && users.len() <= thresholds.max_promotion_users
+        && users.into_iter().all(|user| user == store || passes_on(user))
 }
 
 fn promote(module: &Module, body: Block, load: Value, store: Value) {

@@ -3,23 +3,23 @@
 //! It would choose by what it knows of the operands, and that differs between a kernel's variants, and between the
 //! copies within one. So the choices are made here, on IR that is still the same for all.
 
-use crate::compiler::llvm::{Builder, Module, Opcode, Value};
+use crate::compiler::llvm::{Builder, Intrinsic, Module, Opcode, Value};
 
-/// Must come before [`super::harden`], which drops the flags that allow a reciprocal.
-pub fn settle_rounding(module: &Module, function: Value, fuses: bool) {
+/// Must come before undefined behaviour is removed, which drops the flags that allow a reciprocal.
+pub fn fix_rounding(module: &Module, function: Value, fuses: bool) {
     let builder = Builder::new(module.context());
     for instruction in function.instructions() {
         let operand = |index| instruction.operand(index);
         builder.before(instruction);
-        instruction.replace_with(match instruction.intrinsic().as_deref() {
+        instruction.replace_with(match instruction.called_intrinsic() {
             // Where it knows both factors, LLVM would round their product.
-            Some("llvm.fmuladd") if fuses => builder.apply("llvm.fma", &instruction.operands()),
-            Some("llvm.fmuladd") => {
+            Some(Intrinsic::FMulAdd) if fuses => builder.apply("llvm.fma", &instruction.operands()),
+            Some(Intrinsic::FMulAdd) => {
                 builder.binary(Opcode::LLVMFAdd, builder.binary(Opcode::LLVMFMul, operand(0), operand(1)), operand(2))
             }
             // These may return either of two zeros.
-            Some("llvm.minnum") => builder.apply("llvm.minimumnum", &instruction.operands()),
-            Some("llvm.maxnum") => builder.apply("llvm.maximumnum", &instruction.operands()),
+            Some(Intrinsic::MinNum) => builder.apply("llvm.minimumnum", &instruction.operands()),
+            Some(Intrinsic::MaxNum) => builder.apply("llvm.maximumnum", &instruction.operands()),
             _ => match permitted_reciprocal(&builder, instruction) {
                 Some(reciprocal) => builder.binary(Opcode::LLVMFMul, operand(0), reciprocal),
                 None => continue,

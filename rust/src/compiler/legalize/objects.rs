@@ -1,13 +1,13 @@
 //! The table of the memory objects that a kernel can reach.
 
-use super::USER_PREFIX;
 use super::bulk::variable_type;
 use crate::abi::{FIRST_ARGUMENT_OBJECT, Object, Space, Storage};
-use crate::compiler::llvm::{Module, Opcode, Type, Value};
+use crate::compiler::llvm::{Module, Opcode, Type, Value, address_space};
 use crate::compiler::{KernelSignature, ParameterKind};
 use rustc_hash::FxHashMap;
 
-const LOCAL_SPACE: u32 = 3;
+/// Keeps a program's own names from meeting ours, or those that the code generator calls.
+pub const USER_PREFIX: &str = "user.";
 
 /// The size of what each parameter points to, where indexing shows it. Optimisation erases these types.
 pub fn element_sizes(module: &Module, function: Value) -> Vec<Option<u64>> {
@@ -20,8 +20,8 @@ pub fn element_sizes(module: &Module, function: Value) -> Vec<Option<u64>> {
 
 pub fn space_of(pointer: Type) -> Space {
     match pointer.address_space() {
-        0 => Space::Private,
-        LOCAL_SPACE => Space::Local,
+        address_space::PRIVATE => Space::Private,
+        address_space::LOCAL => Space::Local,
         _ => Space::Global,
     }
 }

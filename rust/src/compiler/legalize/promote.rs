@@ -1,26 +1,31 @@
-//! Hands LLVM the accesses that are provably in bounds and that it can make vanish.
+//! Promotes variables to registers, by turning the outlined accesses that are provably in bounds back into loads and
+//! stores, which LLVM's SROA then removes.
 //!
-//! A variable is given back whole or not at all, so one that stays in memory has marked accesses only.
+//! A variable is given back whole or not at all, so one that stays in memory has outlined accesses only.
 
-use super::Op;
 use super::bulk::variable_type;
+use super::cfg::Cfg;
+use super::ops::Op;
+use super::thresholds::Thresholds;
 use crate::abi::{AccessKind, argument_offsets};
-use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
+use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value, address_space};
 use crate::compiler::{KernelSignature, ParameterKind};
 
-/// Larger variables stay in memory.
-const MOST_PROMOTED_BYTES: u64 = 4096;
-const CONSTANT_SPACE: u32 = 4;
-
-/// Unmarks the variables whose every access has a constant offset, and the constant reads of constants.
+/// Restores the accesses of the variables whose every access has a constant offset, and the constant reads of constants.
 /// Returns whether there were any.
-pub fn settle(module: &Module, function: Value, signature: &KernelSignature) -> bool {
+pub fn restore_safe_accesses(
+    module: &Module,
+    function: Value,
+    signature: &KernelSignature,
+    thresholds: &Thresholds,
+) -> bool {
     let builder = Builder::new(module.context());
     let mut changed = false;
     for variable in variables(function) {
         let size = module.size_of(variable.allocated_type());
         let accesses = accesses_through(variable).filter(|accesses| {
-            size <= MOST_PROMOTED_BYTES && accesses.iter().all(|&access| constant_place(module, access, size).is_some())
+            size <= thresholds.max_promoted_bytes
+                && accesses.iter().all(|&access| constant_place(module, access, size).is_some())
         });
         let Some(accesses) = accesses.filter(|accesses| !accesses.is_empty()) else { continue };
         fill(module, builder.after(variable), variable, module.context().int(8).zero(), builder.i64(size as i64));
@@ -29,20 +34,20 @@ pub fn settle(module: &Module, function: Value, signature: &KernelSignature) -> 
             builder.before(access);
             access.replace_with(match Op::of(access) {
                 Some(Op::Fill) => fill(module, &builder, pointer, access.operand(2), access.operand(3)),
-                Some(Op::Marked(AccessKind::Store)) => builder.store(access.operand(2), pointer),
+                Some(Op::Outlined(AccessKind::Store)) => builder.store(access.operand(2), pointer),
                 _ => builder.load(access.ty(), pointer),
             });
         }
         changed = true;
     }
 
-    for load in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Marked(AccessKind::Load))) {
+    for load in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Outlined(AccessKind::Load))) {
         let (base, _) = module.strip_constant_offset(load.operand(1));
         let Some(source) = Constant::behind(module, function, signature, base) else { continue };
         let Some(offset) = constant_place(module, load, source.size) else { continue };
         builder.before(load);
-        load.replace_with(match source.field {
-            Some(field) => field_value(module, &builder, load.ty(), field + offset),
+        load.replace_with(match source.argument_offset {
+            Some(start) => argument_value(module, &builder, load.ty(), start + offset),
             None => builder.load(load.ty(), load.operand(1)),
         });
         changed = true;
@@ -53,7 +58,7 @@ pub fn settle(module: &Module, function: Value, signature: &KernelSignature) -> 
 /// Reads a table or a struct argument in place, where a variable is only ever a copy of it.
 pub fn forward_constant_copies(module: &Module, function: Value, signature: &KernelSignature) {
     let builder = Builder::new(module.context());
-    for copy in super::Cfg::new(function).instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Copy)) {
+    for copy in Cfg::new(function).instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Copy)) {
         let (variable, source) = (copy.operand(1), copy.operand(2));
         let uncast = if source.is_a(Opcode::LLVMAddrSpaceCast) { source.operand(0) } else { source };
         let Some(constant) = Constant::behind(module, function, signature, uncast) else { continue };
@@ -68,33 +73,33 @@ pub fn forward_constant_copies(module: &Module, function: Value, signature: &Ker
     }
 }
 
-/// A value of the launch's fields, read by scalars.
-pub fn field_value(module: &Module, builder: &Builder, ty: Type, offset: u64) -> Value {
+/// A value of the launch's argument block, read by scalars.
+pub fn argument_value(module: &Module, builder: &Builder, ty: Type, offset: u64) -> Value {
     if ty.is_vector() {
-        let component = |index| field_value(module, builder, ty.element(), offset + module.offset_of(ty, index));
+        let component = |index| argument_value(module, builder, ty.element(), offset + module.offset_of(ty, index));
         return builder.assemble(ty, (0..ty.count()).map(component));
     }
     if ty.is_pointer() {
-        return builder.cast(Opcode::LLVMIntToPtr, field_value(module, builder, ty.with_int_bits(64), offset), ty);
+        return builder.cast(Opcode::LLVMIntToPtr, argument_value(module, builder, ty.with_int_bits(64), offset), ty);
     }
-    Op::Field.build(module, builder, ty, &[builder.i64(offset as i64)])
+    Op::Argument.build(module, builder, ty, &[builder.i64(offset as i64)])
 }
 
 /// Memory that never changes during a launch.
 struct Constant {
     size: u64,
-    /// Where a struct argument lies in the launch's fields.
-    field: Option<u64>,
+    /// Where a struct argument lies in the launch's argument block.
+    argument_offset: Option<u64>,
 }
 
 impl Constant {
     fn behind(module: &Module, function: Value, signature: &KernelSignature, pointer: Value) -> Option<Constant> {
-        if pointer.is_global_variable() && pointer.ty().address_space() == CONSTANT_SPACE {
-            return Some(Constant { size: module.size_of(variable_type(pointer)?), field: None });
+        if pointer.is_global_variable() && pointer.ty().address_space() == address_space::CONSTANT {
+            return Some(Constant { size: module.size_of(variable_type(pointer)?), argument_offset: None });
         }
         let index = function.parameters().iter().position(|&parameter| parameter == pointer)?;
         let ParameterKind::Value { size } = signature.parameters[index].kind else { return None };
-        Some(Constant { size: size as u64, field: Some(argument_offsets(signature)[index]) })
+        Some(Constant { size: size as u64, argument_offset: Some(argument_offsets(signature)[index]) })
     }
 }
 
@@ -121,8 +126,8 @@ fn uses_through(pointer: Value) -> Vec<(Value, Value)> {
 /// `None` if the variable's address is put to any other use.
 fn accesses_through(variable: Value) -> Option<Vec<Value>> {
     let access = |(user, pointer): (Value, Value)| match Op::of(user)? {
-        Op::Marked(AccessKind::Load | AccessKind::VolatileLoad) | Op::Fill => Some(user),
-        Op::Marked(AccessKind::Store) => (user.operand(2) != pointer).then_some(user),
+        Op::Outlined(AccessKind::Load | AccessKind::VolatileLoad) | Op::Fill => Some(user),
+        Op::Outlined(AccessKind::Store) => (user.operand(2) != pointer).then_some(user),
         _ => None,
     };
     uses_through(variable).into_iter().map(access).collect()
@@ -130,7 +135,7 @@ fn accesses_through(variable: Value) -> Option<Vec<Value>> {
 
 fn is_only_read(variable: Value, initialiser: Value) -> bool {
     uses_through(variable).into_iter().all(|(user, pointer)| match Op::of(user) {
-        Some(Op::Marked(AccessKind::Load)) => true,
+        Some(Op::Outlined(AccessKind::Load)) => true,
         Some(Op::Copy) => user == initialiser || user.operand(1) != pointer,
         _ => false,
     })
@@ -141,7 +146,7 @@ fn constant_place(module: &Module, access: Value, size: u64) -> Option<u64> {
     let (base, offset) = module.strip_constant_offset(access.operand(1));
     let bytes = match Op::of(access)? {
         Op::Fill => access.operand(3).as_int()? as u64,
-        Op::Marked(AccessKind::Store) => module.stored_size_of(access.operand(2).ty()),
+        Op::Outlined(AccessKind::Store) => module.stored_size_of(access.operand(2).ty()),
         _ => module.stored_size_of(access.ty()),
     };
     let offset = u64::try_from(offset).ok()?;

@@ -1,7 +1,7 @@
 //! Reduces what Clang's `__atomic` and `__sync` built-ins can ask for to OpenCL's own atomics, plain accesses and fences.
 
 use crate::abi::AtomicKind;
-use crate::compiler::llvm::{AtomicOp, Builder, Module, Opcode, Ordering, Value};
+use crate::compiler::llvm::{AtomicOp, Builder, Module, Opcode, Ordering, Value, address_space};
 
 /// The operation of an `atomicrmw`, if OpenCL has it.
 pub fn atomic_kind(update: Value) -> Option<AtomicKind> {
@@ -33,7 +33,8 @@ pub fn expand_atomics(module: &Module, function: Value) {
             }
             // A volatile store is how most kernels release a lock, so it too stays behind what comes before it.
             Some(Opcode::LLVMStore)
-                if instruction.is_volatile() && instruction.operand(1).ty().address_space() != 0 =>
+                if instruction.is_volatile()
+                    && instruction.operand(1).ty().address_space() != address_space::PRIVATE =>
             {
                 builder.before(instruction).fence(Ordering::Release);
                 if instruction.ordering() == Ordering::SequentiallyConsistent {
@@ -45,11 +46,12 @@ pub fn expand_atomics(module: &Module, function: Value) {
     }
 }
 
-/// Replaces an update with a compare-and-swap loop. Where the place is stray, that reads 0 twice, and ends.
+/// Replaces an update with a compare-and-swap loop. Out of bounds, that reads 0 twice, and ends.
 fn retry_swap(module: &Module, builder: &Builder, update: Value) {
     let (pointer, ty, before) = (update.operand(0), update.ty(), update.block());
     let bits = module.context().int(8 * module.size_of(ty) as u32);
-    let first = builder.before(update).load_volatile(bits, pointer);
+    let first = builder.before(update).load(bits, pointer);
+    first.set_ordering(Ordering::Relaxed);
     let (after, retry) = (update.split_block(), before.function().append_block("retry"));
     builder.at_end(before).jump(retry);
 
@@ -57,6 +59,9 @@ fn retry_swap(module: &Module, builder: &Builder, update: Value) {
     let old = builder.bitcast(expected, ty);
     let new = builder.bitcast(builder.atomic_result(update, old), bits);
     let found = builder.compare_and_swap(pointer, expected, new);
+    let swap = found.operand(0);
+    swap.set_ordering(update.ordering());
+    swap.set_volatile(update.has_volatile_flag());
     expected.add_incoming(found, retry);
     builder.branch(builder.eq(found, expected), after, retry);
     update.replace_with(old);

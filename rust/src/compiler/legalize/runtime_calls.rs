@@ -1,32 +1,38 @@
 //! The calls that reach the runtime: `printf`, barriers, and the image functions' reports.
 
-use super::Op;
+use super::annotation::Annotation;
+use super::ops::Op;
 use crate::abi::{PrintOperand, RuntimeCall};
 use crate::compiler::llvm::{Builder, Module, Opcode, Value};
 
-/// Hands `notice` and `values`, which are 64-bit integers or pointers, to the runtime where `condition` holds.
-pub fn notify(
+/// Makes the runtime `call` with `values`, which are 64-bit integers or pointers, where `condition` holds.
+pub fn call_runtime(
     module: &Module,
     builder: &Builder,
-    notices: &mut Vec<RuntimeCall>,
-    notice: RuntimeCall,
+    runtime_calls: &mut Vec<RuntimeCall>,
+    call: RuntimeCall,
     condition: Value,
     values: &[Value],
 ) -> Value {
-    let index = notices.iter().position(|known| *known == notice).unwrap_or_else(|| {
-        notices.push(notice);
-        notices.len() - 1
+    let index = runtime_calls.iter().position(|known| *known == call).unwrap_or_else(|| {
+        runtime_calls.push(call);
+        runtime_calls.len() - 1
     });
-    let head = [builder.i32(0), builder.i32(index as i64), condition];
-    Op::Notify.build(module, builder, module.context().int(32), &[&head, values].concat())
+    let head = [Annotation::default().to_operand(builder), builder.i32(index as i64), condition];
+    Op::RuntimeCall.build(module, builder, module.context().int(32), &[&head, values].concat())
 }
 
-pub fn replace_library_calls(module: &Module, notices: &mut Vec<RuntimeCall>) {
+pub fn replace_library_calls(module: &Module, runtime_calls: &mut Vec<RuntimeCall>) {
     let builder = Builder::new(module.context());
     let calls = |name: &str| module.function(name).map(Value::users).unwrap_or_default();
 
     for call in calls("_Z7barrierj") {
-        call.replace_with(Op::Barrier.build(module, builder.before(call), call.ty(), &[builder.i32(0)]));
+        call.replace_with(Op::Barrier.build(
+            module,
+            builder.before(call),
+            call.ty(),
+            &[Annotation::default().to_operand(&builder), call.operand(0)],
+        ));
     }
     for call in calls("__translate_sampler_initializer") {
         call.replace_with(builder.before(call).cast(Opcode::LLVMIntToPtr, call.operand(0), call.ty()));
@@ -34,7 +40,7 @@ pub fn replace_library_calls(module: &Module, notices: &mut Vec<RuntimeCall>) {
     for call in calls("__joclrs_stray_pixel") {
         builder.before(call);
         let values: Vec<Value> = call.operands().into_iter().map(|value| as_word(module, &builder, value)).collect();
-        notify(module, &builder, notices, RuntimeCall::StrayPixel, builder.bool(true), &values);
+        call_runtime(module, &builder, runtime_calls, RuntimeCall::StrayPixel, builder.bool(true), &values);
         call.erase();
     }
     for call in calls("printf") {
@@ -51,7 +57,14 @@ pub fn replace_library_calls(module: &Module, notices: &mut Vec<RuntimeCall>) {
             let component = |index| if ty.is_vector() { builder.member(operand, index) } else { operand };
             values.extend((0..ty.count()).map(|index| as_word(module, &builder, component(index))));
         }
-        call.replace_with(notify(module, &builder, notices, RuntimeCall::Print(layout), builder.bool(true), &values));
+        call.replace_with(call_runtime(
+            module,
+            &builder,
+            runtime_calls,
+            RuntimeCall::Print(layout),
+            builder.bool(true),
+            &values,
+        ));
     }
 }
 

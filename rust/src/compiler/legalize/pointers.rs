@@ -1,13 +1,19 @@
-//! Replaces each pointer with the object that it came from and an offset into it.
+//! Replaces each pointer with the object that it came from and an offset into it, which makes its provenance
+//! explicit.
 //!
 //! A pointer that came out of memory, or out of an integer with no single pointer in it, belongs to
 //! [`UNTRACED_OBJECT`], whose offsets are addresses.
 
+use super::access::{Access, Scope};
+use super::annotation::Annotation;
+use super::cfg::Cfg;
 use super::objects::{Table, space_of};
+use super::ops::Op;
 use super::scalarize::reinterpret;
-use super::{Access, Cfg, Op};
+use super::thresholds::Thresholds;
 use crate::abi::{AccessKind, FIRST_ARGUMENT_OBJECT, NULL_OBJECT, UNTRACED_OBJECT};
-use crate::compiler::llvm::{Builder, IntPredicate, Module, Opcode, Type, Value};
+use crate::compiler::error::CompileError;
+use crate::compiler::llvm::{Builder, IntPredicate, Intrinsic, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
@@ -16,12 +22,19 @@ struct Place {
     offset: Value,
 }
 
-pub fn replace_with_objects(module: &Module, function: Value, table: &Table) -> Result<(), String> {
+pub fn replace_with_objects(
+    module: &Module,
+    function: Value,
+    table: &Table,
+    thresholds: &Thresholds,
+) -> Result<(), CompileError> {
     let builder = Builder::new(module.context());
     function.instructions().into_iter().for_each(|instruction| expand_constant_expressions(&builder, instruction));
     let instructions = Cfg::new(function).instructions();
     let casts = instructions.iter().filter(|it| it.is_a(Opcode::LLVMIntToPtr));
-    let cast_sources = casts.filter_map(|&cast| Some((cast, pointer_within(cast.operand(0))?))).collect();
+    let cast_sources = casts
+        .filter_map(|&cast| Some((cast, pointer_within(cast.operand(0), thresholds.max_provenance_depth)?)))
+        .collect();
     let mut pass =
         Pass { module, builder, table, cast_sources, origins: FxHashMap::default(), places: FxHashMap::default() };
     pass.trace(&instructions);
@@ -69,19 +82,19 @@ fn expand_constant_expressions(builder: &Builder, instruction: Value) {
 }
 
 /// The one pointer that an integer was computed from by moving, aligning or tagging it.
-fn pointer_within(integer: Value) -> Option<Value> {
-    fn collect(integer: Value, is_added: bool, depth: u32, found: &mut Vec<(Value, bool)>) {
+fn pointer_within(integer: Value, max_depth: u32) -> Option<Value> {
+    fn collect(integer: Value, is_added: bool, depth_left: u32, found: &mut Vec<(Value, bool)>) {
         match integer.opcode() {
             Some(Opcode::LLVMPtrToInt | Opcode::LLVMPtrToAddr) => found.push((integer.operand(0), is_added)),
-            Some(opcode @ (Opcode::LLVMAdd | Opcode::LLVMSub | Opcode::LLVMAnd | Opcode::LLVMOr)) if depth < 8 => {
-                collect(integer.operand(0), is_added, depth + 1, found);
-                collect(integer.operand(1), is_added && opcode != Opcode::LLVMSub, depth + 1, found);
+            Some(opcode @ (Opcode::LLVMAdd | Opcode::LLVMSub | Opcode::LLVMAnd | Opcode::LLVMOr)) if depth_left > 0 => {
+                collect(integer.operand(0), is_added, depth_left - 1, found);
+                collect(integer.operand(1), is_added && opcode != Opcode::LLVMSub, depth_left - 1, found);
             }
             _ => {}
         }
     }
     let mut found = Vec::new();
-    collect(integer, true, 0, &mut found);
+    collect(integer, true, max_depth, &mut found);
     if let [(pointer, true)] = found[..] { Some(pointer) } else { None }
 }
 
@@ -155,11 +168,11 @@ impl Pass<'_, '_, '_> {
     }
 
     /// Returns whether the instruction is now obsolete.
-    fn replace(&mut self, instruction: Value) -> Result<bool, String> {
+    fn replace(&mut self, instruction: Value) -> Result<bool, CompileError> {
         let builder = &self.builder;
         let operand = |index| instruction.operand(index);
         match Op::of(instruction) {
-            Some(Op::Marked(kind)) => {
+            Some(Op::Outlined(kind)) => {
                 self.replace_access(instruction, kind);
                 return Ok(true);
             }
@@ -184,7 +197,7 @@ impl Pass<'_, '_, '_> {
         Ok(true)
     }
 
-    fn derive(&self, pointer: Value) -> Result<Place, String> {
+    fn derive(&self, pointer: Value) -> Result<Place, CompileError> {
         let builder = &self.builder;
         let known = self.known_object(pointer);
         let from = |index| self.place(pointer.operand(index));
@@ -209,11 +222,11 @@ impl Pass<'_, '_, '_> {
                     None => self.untraced(address),
                 }
             }
-            _ if pointer.intrinsic().as_deref() == Some("llvm.ptrmask") => {
+            _ if pointer.called_intrinsic() == Some(Intrinsic::PtrMask) => {
                 let address = builder.and(self.address(pointer.operand(0)), pointer.operand(1));
                 Place { offset: builder.sub(address, self.start(from(0).object)), ..from(0) }
             }
-            _ => return Err(format!("unsupported pointer: {pointer:?}")),
+            _ => return Err(CompileError::UnsupportedPointer(format!("{pointer:?}"))),
         })
     }
 
@@ -233,26 +246,40 @@ impl Pass<'_, '_, '_> {
         self.builder.compare(predicate, self.place(left).offset, self.place(right).offset)
     }
 
-    fn replace_access(&mut self, marked: Value, kind: AccessKind) {
-        let operands = marked.operands();
+    fn replace_access(&mut self, outlined: Value, kind: AccessKind) {
+        let operands = outlined.operands();
         let Place { object, offset } = self.place(operands[1]);
-        let ty = operands.get(2).map_or(marked.ty().element(), |value| value.ty());
+        let ty = operands.get(2).map_or(outlined.ty().element(), |value| value.ty());
         let stored = ty.with_int_bits(8 * self.module.stored_size_of(ty) as u32);
         let component = ty.with_int_bits(1 << stored.bits().trailing_zeros().min(6));
         let per_value = u64::from(stored.bits() / component.bits());
 
         let to_components = |&value: &Value| reinterpret(&self.builder, &[self.as_stored(value, stored)], component);
         let values: Vec<Value> = operands[2..].iter().flat_map(to_components).collect();
-        let components = if kind == AccessKind::Store { values.len() as u64 } else { marked.ty().count() * per_value };
+        let components =
+            if kind == AccessKind::Store { values.len() as u64 } else { outlined.ty().count() * per_value };
         let space = match object.as_int().map(|index| index as usize) {
             Some(index) if index >= FIRST_ARGUMENT_OBJECT => self.table.space(index),
             _ => space_of(operands[1].ty()),
         };
-        let line = operands[0].as_int().unwrap_or(0) as u32;
-        let access = Access { kind, line, object, offset, space, component, components, values };
+        let (Annotation { location, ordering, is_volatile }, scope) =
+            (Annotation::of(outlined), Scope::widest_in(space));
+        let access = Access {
+            kind,
+            location,
+            ordering,
+            is_volatile,
+            scope,
+            object,
+            offset,
+            space,
+            component,
+            components,
+            values,
+        };
         let result = access.build(self.module, &self.builder);
 
-        for user in marked.users() {
+        for user in outlined.users() {
             let first = u64::from(user.indices()[0]) * per_value;
             let parts: Vec<Value> =
                 (first..first + per_value).map(|index| self.builder.member(result, index)).collect();

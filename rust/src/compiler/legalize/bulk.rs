@@ -3,27 +3,23 @@
 //! The pieces follow the type of the variable involved, where there is one, so that a pointer in a struct stays
 //! traceable and an array keeps one element width.
 
-use super::Op;
-use super::mark::Marker;
+use super::ops::Op;
+use super::outline::Outliner;
+use super::thresholds::Thresholds;
 use crate::abi::AccessKind;
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 
-/// Larger copies become loops.
-const MOST_PIECES: usize = 128;
-/// A fill is expanded only when its target stays in memory, where a loop costs little.
-const MOST_FILL_PIECES: usize = 8;
-
-pub fn expand_copies(module: &Module, function: Value) {
+pub fn expand_copies(module: &Module, function: Value, thresholds: &Thresholds) {
     let builder = Builder::new(module.context());
     for copy in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Copy)) {
-        let marker = Marker { module, builder: builder.before(copy), line: copy.operand(0) };
+        let outliner = Outliner { module, builder: builder.before(copy), annotation: copy.operand(0) };
         let (target, source, bytes) = (copy.operand(1), copy.operand(2), copy.operand(3));
-        let load = |ty, offset| marker.load(AccessKind::Load, ty, builder.offset(source, offset));
-        match cut(module, &[target, source], bytes, MOST_PIECES) {
+        let load = |ty, offset| outliner.load(AccessKind::Load, ty, builder.offset(source, offset));
+        match cut(module, &[target, source], bytes, thresholds.max_copy_pieces) {
             Cut::Pieces(pieces) => {
                 let values: Vec<Value> = pieces.iter().map(|&(at, ty)| load(ty, builder.i64(at as i64))).collect();
                 for (&(at, _), value) in pieces.iter().zip(values) {
-                    marker.store(builder.offset_by(target, at), value);
+                    outliner.store(builder.offset_by(target, at), value);
                 }
             }
             Cut::Repeated(ty) => {
@@ -31,7 +27,7 @@ pub fn expand_copies(module: &Module, function: Value) {
                 let backwards = may_overlap(target, source).then(|| builder.ult(source, target));
                 repeat(module, &builder, copy, ty, |offset| {
                     let offset = backwards.map_or(offset, |it| builder.select(it, builder.sub(last, offset), offset));
-                    marker.store(builder.offset(target, offset), load(ty, offset));
+                    outliner.store(builder.offset(target, offset), load(ty, offset));
                 });
             }
         }
@@ -39,17 +35,17 @@ pub fn expand_copies(module: &Module, function: Value) {
     }
 }
 
-pub fn expand_fills(module: &Module, function: Value) {
+pub fn expand_fills(module: &Module, function: Value, thresholds: &Thresholds) {
     let builder = Builder::new(module.context());
     for fill in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Fill)) {
-        let marker = Marker { module, builder: builder.before(fill), line: fill.operand(0) };
+        let outliner = Outliner { module, builder: builder.before(fill), annotation: fill.operand(0) };
         let (target, byte) = (fill.operand(1), fill.operand(2));
         let store = |ty: Type, offset| {
             let int = module.context().int(ty.bits());
             let pattern = builder.mul(builder.resize(byte, ty.bits(), false), int.int(0x0101_0101_0101_0101));
-            marker.store(builder.offset(target, offset), pattern);
+            outliner.store(builder.offset(target, offset), pattern);
         };
-        match cut(module, &[target], fill.operand(3), MOST_FILL_PIECES) {
+        match cut(module, &[target], fill.operand(3), thresholds.max_fill_pieces) {
             Cut::Pieces(pieces) => pieces.into_iter().for_each(|(at, ty)| store(ty, builder.i64(at as i64))),
             Cut::Repeated(ty) => repeat(module, &builder, fill, ty, |offset| store(ty, offset)),
         }
@@ -93,12 +89,12 @@ enum Cut {
     Repeated(Type),
 }
 
-fn cut(module: &Module, pointers: &[Value], bytes: Value, most: usize) -> Cut {
+fn cut(module: &Module, pointers: &[Value], bytes: Value, max_pieces: usize) -> Cut {
     let Some(bytes) = bytes.as_int().map(|bytes| bytes as u64) else { return Cut::Repeated(module.context().int(8)) };
     let mut leaves = Vec::new();
     let typed = pointers.iter().map(|&pointer| module.strip_constant_offset(pointer));
     if let Some((ty, start)) = typed.filter_map(|(base, start)| Some((variable_type(base)?, start))).next()
-        && bytes <= 8 * most as u64
+        && bytes <= 8 * max_pieces as u64
     {
         collect_leaves(module, ty, start.wrapping_neg(), bytes as i64, &mut leaves);
     }
@@ -112,14 +108,14 @@ fn cut(module: &Module, pointers: &[Value], bytes: Value, most: usize) -> Cut {
 
     let (mut pieces, mut done) = (Vec::new(), 0);
     for (start, leaf) in leaves.into_iter().map(|(start, ty)| (start, Some(ty))).chain([(bytes, None)]) {
-        while done < start && pieces.len() <= most {
+        while done < start && pieces.len() <= max_pieces {
             pieces.push((done, filler(start - done)));
             done += module.size_of(filler(start - done));
         }
         pieces.extend(leaf.map(|ty| (start, ty)));
         done = start + leaf.map_or(0, |ty| module.size_of(ty));
     }
-    if pieces.len() <= most { Cut::Pieces(pieces) } else { Cut::Repeated(filler(bytes)) }
+    if pieces.len() <= max_pieces { Cut::Pieces(pieces) } else { Cut::Repeated(filler(bytes)) }
 }
 
 /// The scalars of a `ty` at `start` that lie within `0..end`.

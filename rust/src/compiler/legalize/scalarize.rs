@@ -1,21 +1,23 @@
 //! Splits vectors, structs and arrays into scalars, so that SIMD lanes can be work-items.
 //!
-//! Afterwards a marked store takes its components as separate operands, and a marked read gives an array of
+//! Afterwards an outlined store takes its components as separate operands, and an outlined read gives an array of
 //! them, which is only ever taken apart.
 
-use super::{Cfg, Op};
-use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
+use super::cfg::Cfg;
+use super::ops::Op;
+use crate::compiler::error::CompileError;
+use crate::compiler::llvm::{Builder, Intrinsic, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
-pub fn scalarize(module: &Module, function: Value) -> Result<(), String> {
+pub fn scalarize(module: &Module, function: Value) -> Result<(), CompileError> {
     let mut pass = Scalarizer { module, builder: Builder::new(module.context()), parts: FxHashMap::default() };
     let instructions = Cfg::new(function).instructions();
     let (mut phis, mut obsolete) = (Vec::new(), Vec::new());
 
     for instruction in instructions {
-        let is_marked = matches!(Op::of(instruction), Some(Op::Marked(_)));
+        let is_outlined = matches!(Op::of(instruction), Some(Op::Outlined(_)));
         let touches_whole = instruction.operands().iter().chain([&instruction]).any(|it| is_whole(it.ty()));
-        if !is_marked && !touches_whole {
+        if !is_outlined && !touches_whole {
             restore_extension(&pass.builder, instruction);
             continue;
         }
@@ -85,7 +87,7 @@ impl Scalarizer<'_, '_> {
         }
     }
 
-    fn split(&self, instruction: Value) -> Result<Vec<Value>, String> {
+    fn split(&self, instruction: Value) -> Result<Vec<Value>, CompileError> {
         let (builder, ty) = (&self.builder, instruction.ty());
         let types = part_types(ty);
         if instruction.is_a(Opcode::LLVMPHI) {
@@ -130,15 +132,15 @@ impl Scalarizer<'_, '_> {
         instruction: Value,
         operands: &[Vec<Value>],
         types: &[Type],
-    ) -> Result<Vec<Value>, String> {
+    ) -> Result<Vec<Value>, CompileError> {
         let part = |(index, &ty): (usize, &Type)| {
             let operands: Vec<Value> = operands.iter().map(|parts| parts[index.min(parts.len() - 1)]).collect();
-            self.builder.like(instruction, ty, &operands)
+            Ok(self.builder.like(instruction, ty, &operands)?)
         };
         types.iter().enumerate().map(part).collect()
     }
 
-    fn split_call(&self, call: Value, operands: &[Vec<Value>], types: &[Type]) -> Result<Vec<Value>, String> {
+    fn split_call(&self, call: Value, operands: &[Vec<Value>], types: &[Type]) -> Result<Vec<Value>, CompileError> {
         let builder = &self.builder;
         if let Some(op) = Op::of(call) {
             if call.ty().is_void() {
@@ -147,28 +149,22 @@ impl Scalarizer<'_, '_> {
             let whole = op.build(self.module, builder, types[0].array(types.len() as u64), &operands.concat());
             return Ok((0..types.len() as u64).map(|index| builder.member(whole, index)).collect());
         }
-        let name = call.intrinsic().unwrap_or_default();
-        if let Some(operation) = name.strip_prefix("llvm.vector.reduce.") {
-            let combine = |left, right| match operation {
-                "add" => builder.add(left, right),
-                "mul" => builder.mul(left, right),
-                "and" => builder.and(left, right),
-                "or" => builder.or(left, right),
-                "xor" => builder.xor(left, right),
-                "fadd" => builder.binary(Opcode::LLVMFAdd, left, right),
-                "fmul" => builder.binary(Opcode::LLVMFMul, left, right),
-                "fmin" | "fmax" => builder.apply(&format!("llvm.{}num", &operation[1..]), &[left, right]),
-                _ => builder.apply(&format!("llvm.{}", operation.trim_start_matches('f')), &[left, right]),
+        let intrinsic = call.called_intrinsic();
+        if let Some(step) = intrinsic.and_then(reduction_step) {
+            let combine = |left, right| match step {
+                Step::Instruction(opcode) => builder.binary(opcode, left, right),
+                Step::Intrinsic(name) => builder.apply(name, &[left, right]),
             };
             return Ok(operands.concat().into_iter().reduce(combine).into_iter().collect());
         }
-        if let Some(operation) = name.strip_prefix("llvm.").and_then(|name| name.strip_suffix(".with.overflow")) {
-            let pairs = operands[0].iter().zip(&operands[1]).map(|(&l, &r)| with_overflow(builder, operation, l, r));
+        if let Some((opcode, signed)) = intrinsic.and_then(checked_operation) {
+            let pairs =
+                operands[0].iter().zip(&operands[1]).map(|(&l, &r)| with_overflow(builder, opcode, signed, l, r));
             let (results, overflows): (Vec<Value>, Vec<Value>) = pairs.unzip();
             return Ok([results, overflows].concat());
         }
         if call.ty().is_struct() {
-            return Err(format!("unsupported operation: {call:?}"));
+            return Err(CompileError::UnsupportedOperation(format!("{call:?}")));
         }
         self.split_elementwise(call, operands, types)
     }
@@ -184,13 +180,49 @@ fn first_part(instruction: Value) -> usize {
     first
 }
 
-fn with_overflow(builder: &Builder, operation: &str, left: Value, right: Value) -> (Value, Value) {
-    let (signed, bits) = (operation.starts_with('s'), left.ty().bits());
-    let opcode = match &operation[1..] {
-        "add" => Opcode::LLVMAdd,
-        "sub" => Opcode::LLVMSub,
-        _ => Opcode::LLVMMul,
-    };
+/// What combines two elements in the reduction of a vector.
+#[derive(Clone, Copy)]
+enum Step {
+    Instruction(Opcode),
+    Intrinsic(&'static str),
+}
+
+fn reduction_step(reduction: Intrinsic) -> Option<Step> {
+    Some(match reduction {
+        Intrinsic::ReduceAdd => Step::Instruction(Opcode::LLVMAdd),
+        Intrinsic::ReduceMul => Step::Instruction(Opcode::LLVMMul),
+        Intrinsic::ReduceAnd => Step::Instruction(Opcode::LLVMAnd),
+        Intrinsic::ReduceOr => Step::Instruction(Opcode::LLVMOr),
+        Intrinsic::ReduceXor => Step::Instruction(Opcode::LLVMXor),
+        Intrinsic::ReduceFAdd => Step::Instruction(Opcode::LLVMFAdd),
+        Intrinsic::ReduceFMul => Step::Instruction(Opcode::LLVMFMul),
+        Intrinsic::ReduceSMin => Step::Intrinsic("llvm.smin"),
+        Intrinsic::ReduceSMax => Step::Intrinsic("llvm.smax"),
+        Intrinsic::ReduceUMin => Step::Intrinsic("llvm.umin"),
+        Intrinsic::ReduceUMax => Step::Intrinsic("llvm.umax"),
+        Intrinsic::ReduceFMin => Step::Intrinsic("llvm.minnum"),
+        Intrinsic::ReduceFMax => Step::Intrinsic("llvm.maxnum"),
+        Intrinsic::ReduceFMinimum => Step::Intrinsic("llvm.minimum"),
+        Intrinsic::ReduceFMaximum => Step::Intrinsic("llvm.maximum"),
+        _ => return None,
+    })
+}
+
+/// The operation of an intrinsic that also reports overflow, and whether it is signed.
+fn checked_operation(intrinsic: Intrinsic) -> Option<(Opcode, bool)> {
+    Some(match intrinsic {
+        Intrinsic::SAddWithOverflow => (Opcode::LLVMAdd, true),
+        Intrinsic::UAddWithOverflow => (Opcode::LLVMAdd, false),
+        Intrinsic::SSubWithOverflow => (Opcode::LLVMSub, true),
+        Intrinsic::USubWithOverflow => (Opcode::LLVMSub, false),
+        Intrinsic::SMulWithOverflow => (Opcode::LLVMMul, true),
+        Intrinsic::UMulWithOverflow => (Opcode::LLVMMul, false),
+        _ => return None,
+    })
+}
+
+fn with_overflow(builder: &Builder, opcode: Opcode, signed: bool, left: Value, right: Value) -> (Value, Value) {
+    let bits = left.ty().bits();
     let widen = |value| builder.resize(value, 2 * bits, signed);
     let result = builder.binary(opcode, left, right);
     (result, builder.ne(builder.binary(opcode, widen(left), widen(right)), widen(result)))

@@ -1,14 +1,20 @@
-//! Turns every memory access into an opaque call that knows its source line.
+//! Outlines each memory access: turns it into a call that LLVM can't see through.
+//!
+//! LLVM deletes or rewrites a load or store that it can prove out of bounds. Of a call it knows only the declared
+//! effects, so it may move or share one, but the access is still there to be checked.
 
+use super::annotation::{Annotation, Files};
 use super::atomics::atomic_kind;
-use super::{Cfg, Op};
+use super::cfg::Cfg;
+use super::ops::Op;
 use crate::abi::{AccessKind, AtomicKind};
-use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
+use crate::compiler::llvm::{Builder, Intrinsic, Module, Opcode, Type, Value, address_space};
 use rustc_hash::FxHashMap;
 
-pub fn mark_accesses(module: &Module, function: Value) {
+pub fn outline_accesses(module: &Module, function: Value) {
     let builder = Builder::new(module.context());
-    let marker = Marker { module, builder: &builder, line: builder.i32(0) };
+    let outliner_with =
+        |annotation: Annotation| Outliner { module, builder: &builder, annotation: annotation.to_operand(&builder) };
     let instructions = function.instructions();
     let obsolete: Vec<Value> = instructions.iter().filter_map(|&store| narrow_store(module, &builder, store)).collect();
     obsolete.into_iter().for_each(Value::erase);
@@ -16,40 +22,41 @@ pub fn mark_accesses(module: &Module, function: Value) {
     for instruction in function.instructions() {
         builder.before(instruction);
         let operand = |index| instruction.operand(index);
+        let outliner = || outliner_with(Annotation::of_llvm_access(instruction));
         match instruction.opcode() {
             Some(Opcode::LLVMLoad) => {
                 let kind = if instruction.is_volatile() { AccessKind::VolatileLoad } else { AccessKind::Load };
-                instruction.replace_with(marker.load(kind, instruction.ty(), operand(0)));
+                instruction.replace_with(outliner().load(kind, instruction.ty(), operand(0)));
             }
             Some(Opcode::LLVMStore) => {
-                marker.store(operand(1), operand(0));
+                outliner().store(operand(1), operand(0));
                 instruction.erase();
             }
             Some(Opcode::LLVMAtomicRMW) => {
                 let kind = atomic_kind(instruction).expect("an expanded atomic");
-                instruction.replace_with(marker.atomic(kind, operand(0), &[operand(1)]));
+                instruction.replace_with(outliner().atomic(kind, operand(0), &[operand(1)]));
             }
             Some(Opcode::LLVMAtomicCmpXchg) => {
-                let old = marker.atomic(AtomicKind::CompareSwap, operand(0), &[operand(1), operand(2)]);
+                let old = outliner().atomic(AtomicKind::CompareSwap, operand(0), &[operand(1), operand(2)]);
                 instruction.replace_with(builder.assemble(instruction.ty(), [old, builder.eq(old, operand(1))]));
             }
-            Some(Opcode::LLVMCall) => marker.bulk(instruction),
+            Some(Opcode::LLVMCall) => outliner_with(Annotation::default()).bulk(instruction),
             _ => {}
         }
     }
 }
 
-/// Builds marked accesses of one line.
-pub struct Marker<'a, 'c> {
+/// Builds outlined accesses that share one annotation.
+pub struct Outliner<'a, 'c> {
     pub module: &'a Module<'c>,
     pub builder: &'a Builder<'c>,
-    pub line: Value,
+    pub annotation: Value,
 }
 
-impl Marker<'_, '_> {
+impl Outliner<'_, '_> {
     pub fn load(&self, kind: AccessKind, ty: Type, pointer: Value) -> Value {
         if !ty.is_struct() && !ty.is_array() {
-            return Op::Marked(kind).build(self.module, self.builder, ty, &[self.line, pointer]);
+            return Op::Outlined(kind).build(self.module, self.builder, ty, &[self.annotation, pointer]);
         }
         let member = |index| self.load(kind, ty.member(index), self.member_pointer(pointer, ty, index));
         self.builder.assemble(ty, (0..ty.count()).map(member))
@@ -59,7 +66,7 @@ impl Marker<'_, '_> {
         let ty = value.ty();
         if !ty.is_struct() && !ty.is_array() {
             let void = self.module.context().void();
-            Op::Marked(AccessKind::Store).build(self.module, self.builder, void, &[self.line, pointer, value]);
+            Op::Outlined(AccessKind::Store).build(self.module, self.builder, void, &[self.annotation, pointer, value]);
             return;
         }
         for index in 0..ty.count() {
@@ -72,18 +79,18 @@ impl Marker<'_, '_> {
     }
 
     fn atomic(&self, kind: AtomicKind, pointer: Value, values: &[Value]) -> Value {
-        let operands = [&[self.line, pointer], values].concat();
-        Op::Marked(AccessKind::Atomic(kind)).build(self.module, self.builder, values[0].ty(), &operands)
+        let operands = [&[self.annotation, pointer], values].concat();
+        Op::Outlined(AccessKind::Atomic(kind)).build(self.module, self.builder, values[0].ty(), &operands)
     }
 
     fn bulk(&self, call: Value) {
-        let op = match call.intrinsic().as_deref() {
-            Some("llvm.memcpy" | "llvm.memcpy.inline" | "llvm.memmove") => Op::Copy,
-            Some("llvm.memset" | "llvm.memset.inline") => Op::Fill,
+        let op = match call.called_intrinsic() {
+            Some(Intrinsic::Memcpy | Intrinsic::MemcpyInline | Intrinsic::Memmove) => Op::Copy,
+            Some(Intrinsic::Memset | Intrinsic::MemsetInline) => Op::Fill,
             _ => return,
         };
         let bytes = self.builder.resize(call.operand(2), 64, false);
-        let operands = [self.line, call.operand(0), call.operand(1), bytes];
+        let operands = [self.annotation, call.operand(0), call.operand(1), bytes];
         call.replace_with(op.build(self.module, self.builder, call.ty(), &operands));
     }
 }
@@ -94,33 +101,41 @@ fn narrow_store(module: &Module, builder: &Builder, store: Value) -> Option<Valu
     let changed = store.is_a(Opcode::LLVMStore).then(|| store.operand(0))?;
     let old = changed.is_a(Opcode::LLVMInsertElement).then(|| changed.operand(0))?;
     let pointer = store.operand(1);
-    let mut between = std::iter::successors(old.is_a(Opcode::LLVMLoad).then_some(old), |it| it.next()).take(5);
+    // Clang puts the load, the store and at most three other instructions in a row.
+    const WINDOW: usize = 5;
+    let mut between = std::iter::successors(old.is_a(Opcode::LLVMLoad).then_some(old), |it| it.next()).take(WINDOW);
     let writes = |it: &Value| it.is_a(Opcode::LLVMStore) || it.is_a(Opcode::LLVMCall);
-    if between.find(writes) != Some(store) || old.operand(0) != pointer || pointer.ty().address_space() == 0 {
+    if between.find(writes) != Some(store)
+        || old.operand(0) != pointer
+        || pointer.ty().address_space() == address_space::PRIVATE
+    {
         return None;
     }
     let index = builder.before(store).resize(changed.operand(2), 64, false);
     let bytes = builder.mul(index, builder.i64(module.size_of(changed.ty().element()) as i64));
-    builder.store(changed.operand(1), builder.offset(pointer, bytes));
+    builder.store(changed.operand(1), builder.offset(pointer, bytes)).set_volatile(store.has_volatile_flag());
     Some(store)
 }
 
-/// Moves lines from debug information into operands. Inlining has given the built-ins their callers' lines.
-pub fn record_lines(module: &Module, function: Value) {
+/// Moves locations from debug information into annotations. Inlining has given the built-ins their callers' locations.
+pub fn record_locations(module: &Module, function: Value, files: &mut Files) {
+    let builder = Builder::new(module.context());
     for instruction in function.instructions() {
-        if Op::of(instruction).is_some_and(Op::has_line) {
-            instruction.set_operand(0, module.context().int(32).int(instruction.line().into()));
-        } else if instruction.intrinsic().is_some_and(|name| name.starts_with("llvm.lifetime")) {
+        if Op::of(instruction).is_some_and(Op::has_location) {
+            let annotation = Annotation { location: files.locate(instruction), ..Annotation::of(instruction) };
+            instruction.set_operand(0, annotation.to_operand(&builder));
+        } else if matches!(instruction.called_intrinsic(), Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)) {
             instruction.erase();
         }
     }
 }
 
-/// Lets LLVM see that a load repeats one that always precedes it. If it strays, the earlier one is reported anyway.
-pub fn share_lines_of_repeated_loads(function: Value) {
+/// Gives a load the location of an equal one that dominates it, so that LLVM can eliminate it. If it is out of bounds,
+/// the earlier one is reported anyway.
+pub fn share_locations_of_repeated_loads(function: Value) {
     let cfg = Cfg::new(function);
     let mut latest: FxHashMap<(Type, Value), Value> = FxHashMap::default();
-    for load in cfg.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Marked(AccessKind::Load))) {
+    for load in cfg.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Outlined(AccessKind::Load))) {
         let earlier = latest.entry((load.ty(), load.operand(1))).or_insert(load);
         if cfg.dominates(cfg.number[&earlier.block()], cfg.number[&load.block()]) {
             load.set_operand(0, earlier.operand(0));

@@ -1,4 +1,4 @@
-//! Defines the undefined, on IR that no pass has touched.
+//! Removes undefined behaviour, on IR that no pass has touched.
 //!
 //! Afterwards no operation but a memory access has undefined behaviour or gives poison:
 //! - a variable starts as zero (those that stay in memory are zeroed when their frame is made);
@@ -7,14 +7,14 @@
 //! - a conversion to an integer saturates at 32 bits or more, with 0 for NaN;
 //! - an unreachable path returns zero.
 
-use super::Op;
-use super::notices::notify;
-use crate::abi::RuntimeCall;
-use crate::abi::Safety;
-use crate::compiler::llvm::{Builder, FloatPredicate, Module, Opcode, Value};
+use super::annotation::Annotation;
+use super::ops::Op;
+use super::runtime_calls::call_runtime;
+use crate::abi::{RuntimeCall, Safety};
+use crate::compiler::llvm::{Builder, FloatPredicate, Intrinsic, Module, Opcode, Value};
 
 /// `is_own` is false for built-ins, which never use the result of a conversion that overflows.
-pub fn harden(module: &Module, function: Value, is_own: bool, safety: Safety, notices: &mut Vec<RuntimeCall>) {
+pub fn remove(module: &Module, function: Value, is_own: bool, safety: Safety, runtime_calls: &mut Vec<RuntimeCall>) {
     let builder = Builder::new(module.context());
     let instructions = function.instructions();
     copy_by_value_parameters(module, &builder, function);
@@ -33,7 +33,7 @@ pub fn harden(module: &Module, function: Value, is_own: bool, safety: Safety, no
             Opcode::LLVMUDiv | Opcode::LLVMSDiv | Opcode::LLVMURem | Opcode::LLVMSRem => {
                 if is_own && safety == Safety::Strict {
                     let by_zero = any(&builder, builder.eq(instruction.operand(1), instruction.ty().zero()));
-                    notify(module, &builder, notices, RuntimeCall::DivisionByZero, by_zero, &[]);
+                    call_runtime(module, &builder, runtime_calls, RuntimeCall::DivisionByZero, by_zero, &[]);
                 }
                 define_division(&builder, instruction);
             }
@@ -51,12 +51,12 @@ pub fn harden(module: &Module, function: Value, is_own: bool, safety: Safety, no
                 false => builder.freeze(builder.cast(opcode, instruction.operand(0), instruction.ty())),
             }),
             Opcode::LLVMUnreachable => {
-                notify(module, &builder, notices, RuntimeCall::Unreachable, builder.bool(true), &[]);
+                call_runtime(module, &builder, runtime_calls, RuntimeCall::Unreachable, builder.bool(true), &[]);
                 let result = function.value_type().result();
                 builder.ret((!result.is_void()).then(|| result.zero()));
                 instruction.erase();
             }
-            Opcode::LLVMCall => harden_call(module, &builder, instruction, notices),
+            Opcode::LLVMCall => define_intrinsic(module, &builder, instruction, runtime_calls),
             _ => {}
         }
     }
@@ -71,7 +71,8 @@ fn copy_by_value_parameters(module: &Module, builder: &Builder, function: Value)
         parameter.set_name("");
         copy.set_name(&name);
         parameter.replace_uses_with(copy);
-        let operands = [builder.i32(0), copy, parameter, builder.i64(module.size_of(ty) as i64)];
+        let operands =
+            [Annotation::default().to_operand(builder), copy, parameter, builder.i64(module.size_of(ty) as i64)];
         Op::Copy.build(module, builder, module.context().void(), &operands);
     }
 }
@@ -145,20 +146,16 @@ fn saturating_conversion(builder: &Builder, conversion: Value) -> Value {
     builder.resize(result, narrow_bits, is_signed)
 }
 
-fn harden_call(module: &Module, builder: &Builder, call: Value, notices: &mut Vec<RuntimeCall>) {
-    let Some(name) = call.intrinsic() else { return };
-    match name.as_str() {
-        "llvm.assume"
-        | "llvm.lifetime.start"
-        | "llvm.lifetime.end"
-        | "llvm.prefetch"
-        | "llvm.var.annotation"
-        | "llvm.experimental.noalias.scope.decl" => call.erase(),
-        "llvm.expect" | "llvm.expect.with.probability" => call.replace_with(call.operand(0)),
+fn define_intrinsic(module: &Module, builder: &Builder, call: Value, runtime_calls: &mut Vec<RuntimeCall>) {
+    use Intrinsic::*;
+    let Some(intrinsic) = call.called_intrinsic() else { return };
+    match intrinsic {
+        Assume | LifetimeStart | LifetimeEnd | Prefetch | VarAnnotation | NoAliasScopeDecl => call.erase(),
+        Expect | ExpectWithProbability => call.replace_with(call.operand(0)),
         // The second operand makes one input give poison.
-        "llvm.abs" | "llvm.ctlz" | "llvm.cttz" => call.set_operand(1, builder.bool(false)),
-        "llvm.trap" | "llvm.debugtrap" | "llvm.ubsantrap" => {
-            notify(module, builder, notices, RuntimeCall::Trap, builder.bool(true), &[]);
+        Abs | Ctlz | Cttz => call.set_operand(1, builder.bool(false)),
+        Trap | DebugTrap | UbsanTrap => {
+            call_runtime(module, builder, runtime_calls, RuntimeCall::Trap, builder.bool(true), &[]);
             call.erase();
         }
         _ => {}

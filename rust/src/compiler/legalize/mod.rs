@@ -1,0 +1,221 @@
+//! From Clang's output to the *item function*: what one work-item does, in a form fit to vectorize.
+//!
+//! The order matters. No pass that exploits undefined behaviour runs before [`undefined_behaviour`] has removed it and
+//! [`outline`] has hidden the memory accesses. From then on LLVM sees an access only as an opaque call, which it may
+//! move or merge but can't prove wrong.
+//!
+//! The finished function has no pointers, vectors or switches. It holds scalar arithmetic, fences and [`Op`]s, and its
+//! loops are reducible, simplified and in loop-closed SSA form.
+
+#![forbid(unsafe_code)]
+
+mod access;
+mod annotation;
+mod atomics;
+mod bulk;
+mod cfg;
+mod entry;
+mod floats;
+mod math;
+mod objects;
+mod ops;
+mod outline;
+mod pointers;
+mod promote;
+mod runtime_calls;
+mod scalar_promotion;
+mod scalarize;
+#[cfg(test)]
+mod tests;
+mod thresholds;
+mod undefined_behaviour;
+mod unroll;
+
+pub use access::*;
+pub use annotation::Location;
+pub use cfg::Cfg;
+pub use ops::{Id, Op};
+pub use thresholds::Thresholds;
+
+use super::KernelSignature;
+use super::builtins::link_builtins;
+use super::error::CompileError;
+use super::front::MAIN_FILE;
+use super::llvm::{self, Module, TargetMachine, Tracked, Value};
+use super::spec::{Spec, SpecializationConstant};
+use crate::abi::{Object, RuntimeCall};
+use annotation::Files;
+use objects::USER_PREFIX;
+use rustc_hash::FxHashSet;
+
+/// Its values go stale at the next pass run, unless that goes through [`ItemFunction::across_passes`].
+pub struct ItemFunction {
+    pub function: Value,
+    pub objects: Vec<Object>,
+    /// The globals behind the objects of constant storage, in their order.
+    pub constants: Vec<Value>,
+    pub runtime_calls: Vec<RuntimeCall>,
+    /// The names that a [`Location`] indexes. The main source comes first.
+    pub files: Vec<String>,
+}
+
+impl ItemFunction {
+    /// Runs `passes`, which must keep the function and its constants, and then renews their handles.
+    pub fn across_passes<T>(&mut self, passes: impl FnOnce() -> T) -> T {
+        let function = self.function.track();
+        let constants: Vec<Tracked<Value>> = self.constants.iter().map(|constant| constant.track()).collect();
+        let result = passes();
+        self.function = function.get();
+        self.constants = constants.iter().map(Tracked::get).collect();
+        result
+    }
+}
+
+/// The most that the JIT can align a constant to.
+const LOADER_ALIGNMENT: u32 = 4096;
+
+const SIMPLIFY: &str = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
+const UNROLL: &str = "loop-mssa(loop-rotate,licm),loop(loop-unroll-full)";
+
+/// Makes the item function's loops reducible, simplified and closed.
+pub fn canonicalize_loops(module: &Module, machine: &TargetMachine) -> Result<(), llvm::Error> {
+    // `fix-irreducible` gives wrong phis to a block that branches to itself, so such edges get a block first.
+    let is_reducible = Cfg::new(item_function(module)).is_reducible();
+    let untangle = if is_reducible { "" } else { "break-crit-edges,fix-irreducible," };
+    module.run_passes(&format!("function(lower-switch,{untangle}loop-simplify,lcssa)"), machine)
+}
+
+/// Turns the kernel that `signature` names into the item function, and drops the rest of the program.
+///
+/// With `fuses`, a multiply-add that the source allows to be contracted is rounded once, and else twice.
+pub fn legalize(
+    module: &Module,
+    machine: &TargetMachine,
+    signature: &KernelSignature,
+    spec: &Spec,
+    specialization: &[SpecializationConstant],
+    fuses: bool,
+    thresholds: &Thresholds,
+) -> Result<ItemFunction, CompileError> {
+    let run = |passes: &str| module.run_passes(&format!("function({passes})"), machine);
+    let function = || item_function(module);
+
+    let runtime_calls = inline_all_but_math(module, machine, signature, spec, fuses, thresholds)?;
+    let files = replace_debug_info(module);
+    let element_sizes = objects::element_sizes(module, function());
+    entry::resolve_image_properties(module, function(), signature, spec);
+    promote::forward_constant_copies(module, function(), signature);
+    bulk::expand_copies(module, function(), thresholds);
+
+    let promote = || {
+        while promote::restore_safe_accesses(module, function(), signature, thresholds) {
+            run("sroa<modify-cfg>,instsimplify")?;
+        }
+        entry::specialize_arguments(module, function(), specialization);
+        Ok::<(), llvm::Error>(())
+    };
+    promote()?;
+    entry::release_read_only_parameters(function());
+    if math::share_and_inline(module, machine, &function().track())? {
+        promote()?;
+    }
+    run(&format!("instsimplify,simplifycfg,{SIMPLIFY},{UNROLL},instsimplify"))?;
+    let mut budget = thresholds.unroll_budget_instructions;
+    while unroll::mark_array_walks(module, thresholds, function(), &mut budget) {
+        run("loop-unroll<O1;no-partial;no-peeling;no-runtime>,instsimplify,simplifycfg")?;
+    }
+    promote()?;
+    bulk::expand_fills(module, function(), thresholds);
+    outline::share_locations_of_repeated_loads(function());
+    run("early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce,simplifycfg")?;
+
+    // The passes have left, or made, a few accesses of their own.
+    outline::outline_accesses(module, function());
+    bulk::expand_copies(module, function(), thresholds);
+    bulk::expand_fills(module, function(), thresholds);
+    scalarize::scalarize(module, function())?;
+    let table = objects::Table::new(module, function(), signature, element_sizes);
+    pointers::replace_with_objects(module, function(), &table, thresholds)?;
+    let (objects, constants) = table.finish();
+
+    let mut item = ItemFunction { function: function(), objects, constants, runtime_calls, files };
+    item.across_passes(|| {
+        run("early-cse,adce")?;
+        canonicalize_loops(module, machine)?;
+        if scalar_promotion::keep_in_registers(module, function(), spec.distinct_buffers, thresholds) {
+            canonicalize_loops(module, machine)?;
+        }
+        Ok::<(), llvm::Error>(())
+    })?;
+    Ok(item)
+}
+
+/// A pass run makes handles stale, so the function is looked up for each step.
+fn item_function(module: &Module) -> Value {
+    module.function(entry::ITEM_FUNCTION).expect("the item function")
+}
+
+fn definitions(module: &Module) -> impl Iterator<Item = Value> {
+    module.functions().into_iter().chain(module.globals()).filter(|it| !it.is_declaration())
+}
+
+/// Leaves the item function and the long math that it calls, free of undefined behaviour and with outlined accesses.
+fn inline_all_but_math(
+    module: &Module,
+    machine: &TargetMachine,
+    signature: &KernelSignature,
+    spec: &Spec,
+    fuses: bool,
+    thresholds: &Thresholds,
+) -> Result<Vec<RuntimeCall>, CompileError> {
+    let name = &signature.name;
+    let kernel = module.function(name).ok_or_else(|| CompileError::MissingKernel { name: name.clone() })?;
+    definitions(module).filter(|&it| it != kernel).for_each(Value::make_internal);
+    let kernel = kernel.track();
+    module.run_passes("globaldce", machine)?;
+
+    let own: Vec<Tracked<Value>> = definitions(module).map(Value::track).collect();
+    for definition in definitions(module) {
+        definition.set_name(&format!("{USER_PREFIX}{}", definition.name()));
+    }
+    module.globals().into_iter().for_each(|variable| variable.place_plainly(LOADER_ALIGNMENT));
+    link_builtins(module)?;
+    machine.adopt(module);
+    let own: FxHashSet<Value> = own.iter().map(Tracked::get).collect();
+
+    entry::define_item_function(module, kernel.get(), signature, spec);
+    let all_but_item = || {
+        let function = item_function(module);
+        definitions(module).filter(move |&it| it != function)
+    };
+    let callees = || all_but_item().filter(|it| it.is_function());
+    let mut runtime_calls = Vec::new();
+    for callee in callees() {
+        let is_own = own.contains(&callee);
+        atomics::expand_atomics(module, callee);
+        floats::fix_rounding(module, callee, fuses);
+        undefined_behaviour::remove(module, callee, is_own, spec.safety, &mut runtime_calls);
+        match !is_own && math::is_long_math(callee, thresholds) {
+            true => math::declare_pure(callee),
+            false => callee.add_attribute("alwaysinline"),
+        }
+    }
+    runtime_calls::replace_library_calls(module, &mut runtime_calls);
+    module.run_passes("function(mem2reg)", machine)?;
+    callees().for_each(|callee| outline::outline_accesses(module, callee));
+    entry::define_work_item_functions(module, spec);
+
+    all_but_item().for_each(Value::make_internal);
+    module.run_passes("always-inline,globaldce", machine)?;
+    Ok(runtime_calls)
+}
+
+/// Keeps the operations' locations as annotations, and returns the files' names. Debug information slows every pass.
+fn replace_debug_info(module: &Module) -> Vec<String> {
+    let mut files = Files::new(MAIN_FILE);
+    for function in definitions(module).filter(|it| it.is_function()) {
+        outline::record_locations(module, function, &mut files);
+    }
+    module.strip_debug_info();
+    files.into_names()
+}
