@@ -1,0 +1,44 @@
+//! What the compiler knows of a processor: plain facts, and the few steps that only its architecture can take.
+
+use crate::compiler::llvm::{self, Builder, Context, TargetMachine, Value};
+use crate::compiler::tuning::Tuning;
+
+#[derive(Clone)]
+pub struct Target {
+    pub name: String,
+    /// As LLVM takes them: `+avx2,-avx512f`.
+    pub features: String,
+    pub tuning: Tuning,
+    /// The width of the vector registers that are worth using.
+    pub vector_bits: u64,
+    pub vector_registers: u64,
+    /// Shuffles are fastest within aligned blocks of this width.
+    pub shuffle_block_bits: u64,
+    pub cache_line_bytes: u64,
+    pub has_fused_multiply_add: bool,
+    /// Masks have registers of their own, and a store under one is as cheap as any.
+    pub has_mask_registers: bool,
+    /// The narrowest element that can be stored under a mask, if any can.
+    pub min_masked_store_bytes: Option<u64>,
+    /// A `float` goes from memory into a lane faster than an integer of its width.
+    pub inserts_floats_faster: bool,
+    pub(in crate::compiler) architecture: &'static dyn Architecture,
+}
+
+impl Target {
+    /// The `float`s in one machine vector.
+    pub fn native_lanes(&self) -> u64 {
+        self.vector_bits / 32
+    }
+}
+
+pub(in crate::compiler) trait Architecture: Sync {
+    /// Without `optimises`, it takes linear time.
+    fn code_generator(&self, target: &Target, optimises: bool) -> Result<TargetMachine, llvm::Error>;
+
+    /// Gives the function that runs the work-items the attributes that its code generator needs.
+    fn annotate_entry(&self, target: &Target, function: Value);
+
+    /// Builds what must come before compiled code calls, or returns to, code that was built for any CPU.
+    fn leave_vector_code(&self, target: &Target, context: &Context, builder: &Builder);
+}

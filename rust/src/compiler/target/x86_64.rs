@@ -1,0 +1,84 @@
+//! x86-64, from SSE2 to AVX-512.
+
+use super::description::{Architecture, Target};
+use crate::compiler::llvm::{self, Builder, Context, TargetMachine, Value, host_cpu, x86};
+use crate::compiler::tuning::Tuning;
+use std::sync::LazyLock;
+
+/// The extensions besides AVX that generated code can use. A host that lacks any other feature of a CPU runs its code.
+const USED_FEATURES: &[&str] = &[
+    "sse3", "ssse3", "sse4.1", "sse4.2", "sse4a", "popcnt", "lzcnt", "bmi", "bmi2", "tbm", "movbe", "f16c", "fma",
+    "fma4", "xop", "gfni", "egpr", "ndd", "ccmp",
+];
+
+pub fn host() -> &'static Target {
+    static HOST: LazyLock<Target> = LazyLock::new(|| {
+        let (name, features) = host_cpu();
+        describe(name, features)
+    });
+    &HOST
+}
+
+pub fn named(name: &str) -> Option<Target> {
+    let signed: Vec<String> = x86::features_of(name)?.iter().map(|feature| format!("+{feature}")).collect();
+    Some(describe(name.to_owned(), signed.join(",")))
+}
+
+pub fn feature_that_host_lacks(target: &Target) -> Option<&str> {
+    let is_used = |feature: &str| feature.starts_with("avx") || USED_FEATURES.contains(&feature);
+    enabled(&target.features).find(|feature| is_used(feature) && !has(&host().features, feature))
+}
+
+fn enabled(features: &str) -> impl Iterator<Item = &str> {
+    features.split(',').filter_map(|listed| listed.strip_prefix('+'))
+}
+
+fn has(features: &str, wanted: &str) -> bool {
+    enabled(features).any(|feature| feature == wanted)
+}
+
+fn describe(name: String, features: String) -> Target {
+    let has_avx512 = has(&features, "avx512vl") && has(&features, "avx512bw");
+    // AVX alone has no integer instructions of 256 bits.
+    let (vector_bits, vector_registers, min_masked_store_bytes) = match (has_avx512, has(&features, "avx2")) {
+        (true, _) => (512, 32, Some(1)),
+        (false, true) => (256, 16, Some(4)),
+        (false, false) => (128, 16, None),
+    };
+    Target {
+        tuning: Tuning::DEFAULT,
+        vector_bits,
+        vector_registers,
+        shuffle_block_bits: 128,
+        cache_line_bytes: 64,
+        has_fused_multiply_add: has(&features, "fma"),
+        has_mask_registers: has_avx512,
+        min_masked_store_bytes,
+        inserts_floats_faster: true,
+        architecture: &X86_64,
+        name,
+        features,
+    }
+}
+
+struct X86_64;
+
+impl Architecture for X86_64 {
+    fn code_generator(&self, target: &Target, optimises: bool) -> Result<TargetMachine, llvm::Error> {
+        // LLVM would put a `vzeroupper` behind the point where a thunk has restored its caller's vectors.
+        x86::target_machine(&target.name, &format!("{},-vzeroupper", target.features), optimises)
+    }
+
+    fn annotate_entry(&self, target: &Target, function: Value) {
+        // LLVM would otherwise split vectors of 512 bits on Intel's CPUs.
+        function.add_text_attribute("prefer-vector-width", &target.vector_bits.to_string());
+        function.add_text_attribute("min-legal-vector-width", &target.vector_bits.to_string());
+    }
+
+    /// SSE instructions run slowly while the upper halves of the AVX registers are in use.
+    fn leave_vector_code(&self, target: &Target, context: &Context, builder: &Builder) {
+        if has(&target.features, "avx") {
+            builder.intrinsic("llvm.x86.avx.vzeroupper", context.void(), &[]);
+        }
+    }
+}
