@@ -1,0 +1,28 @@
+//! Facts about a function. An analysis only reads the IR, and decides nothing: that is the plan's job.
+//!
+//! | Question | Module |
+//! | --- | --- |
+//! | Which sums of multiples is an integer made of? | [`affine`] |
+//! | How does a value differ from lane to lane? | [`shape`], [`uniformity`] |
+//! | Where do lanes wait while others run? | [`frontiers`], and with the shapes [`divergence`] |
+//! | Which test would make a value uniform? | [`guard`] |
+//! | How does a loop count? | [`induction`], and for any of its values [`recurrence`] |
+//! | How large can an offset be? | [`range`] |
+//! | Can two accesses meet? | [`alias`] |
+//! | May a loop wait for another work-item? | [`spin_loops`], [`retry`] |
+
+#![forbid(unsafe_code)]
+
+pub mod affine;
+pub mod alias;
+pub mod divergence;
+pub mod frontiers;
+pub mod guard;
+pub mod induction;
+pub mod range;
+pub mod recurrence;
+pub mod retry;
+pub mod shape;
+pub mod slice;
+pub mod spin_loops;
+pub mod uniformity;

@@ -1,0 +1,13 @@
+//! Passes that change the IR before it is planned. Each leaves it valid, and what a work-item computes as it was.
+
+#![forbid(unsafe_code)]
+
+mod coalesce;
+mod dead_code;
+mod row_walks;
+mod yields;
+
+pub use coalesce::coalesce_accesses;
+pub use dead_code::remove_dead_code;
+pub use row_walks::row_walks;
+pub use yields::insert_yields;
