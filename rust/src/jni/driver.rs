@@ -50,7 +50,8 @@ macro_rules! answer {
     ($driver:expr, $function:ident($($argument:expr),*), $query:ident) => {{
         let mut size = 0;
         $crate::jni::driver::run!($driver, $function($($argument,)* $query.name, $query.size, $query.value, &mut size))
-            .map(|()| $driver.note_answer(&$query, size))
+            // SAFETY: the driver has just been given the same room.
+            .map(|()| unsafe { $driver.note_answer(&$query, size) })
     }};
 }
 
@@ -135,8 +136,11 @@ impl Driver {
     }
 
     /// Lets the application use the handles in the `size` bytes that a query has just returned. Gives `size`.
+    ///
+    /// # Safety
+    /// The query's value must be null, or have the room that the query states.
     #[inline]
-    pub fn note_answer(self, query: &Query, size: usize) -> usize {
+    pub unsafe fn note_answer(self, query: &Query, size: usize) -> usize {
         #[inline(never)]
         fn show_handles(name: u32, value: *const usize, size: usize) {
             if HANDLE_QUERIES.contains(&name) && !value.is_null() {

@@ -1,6 +1,7 @@
 //! Makes instructions. Operations on constants fold, so a result need not be an instruction.
 
 use super::extras::*;
+use super::operands::*;
 use super::value::raw_values;
 use super::{AtomicOp, Block, Context, Error, FloatPredicate, IntPredicate, Opcode, Ordering, Type, Value, intrinsic};
 use llvm_sys::LLVMAtomicOrdering::LLVMAtomicOrderingSequentiallyConsistent as SEQUENTIAL;
@@ -96,6 +97,7 @@ impl<'c> Builder<'c> {
     }
 
     pub fn binary(&self, opcode: Opcode, left: Value, right: Value) -> Value {
+        assert_fit(fit_binary(opcode, left.ty(), right.ty()), "a binary operation", &[left, right]);
         Value::new(ffi!(LLVMBuildBinOp(self.positioned(), opcode, left.raw(), right.raw(), UNNAMED)))
     }
 
@@ -105,22 +107,28 @@ impl<'c> Builder<'c> {
     comparisons!(eq LLVMIntEQ, ne LLVMIntNE, ult LLVMIntULT, ule LLVMIntULE, slt LLVMIntSLT);
 
     pub fn not(&self, value: Value) -> Value {
+        assert_fit(value.ty().scalar().is_int(), "not", &[value]);
         Value::new(ffi!(LLVMBuildNot(self.positioned(), value.raw(), UNNAMED)))
     }
 
     pub fn fneg(&self, value: Value) -> Value {
+        assert_fit(value.ty().scalar().is_real(), "fneg", &[value]);
         Value::new(ffi!(LLVMBuildFNeg(self.positioned(), value.raw(), UNNAMED)))
     }
 
     pub fn compare(&self, predicate: IntPredicate, left: Value, right: Value) -> Value {
+        let scalar = left.ty().scalar();
+        assert_fit(left.ty() == right.ty() && (scalar.is_int() || scalar.is_pointer()), "icmp", &[left, right]);
         Value::new(ffi!(LLVMBuildICmp(self.positioned(), predicate, left.raw(), right.raw(), UNNAMED)))
     }
 
     pub fn compare_floats(&self, predicate: FloatPredicate, left: Value, right: Value) -> Value {
+        assert_fit(left.ty() == right.ty() && left.ty().scalar().is_real(), "fcmp", &[left, right]);
         Value::new(ffi!(LLVMBuildFCmp(self.positioned(), predicate, left.raw(), right.raw(), UNNAMED)))
     }
 
     pub fn select(&self, condition: Value, if_true: Value, if_false: Value) -> Value {
+        assert_fit(fit_select(condition.ty(), if_true.ty(), if_false.ty()), "select", &[condition, if_true, if_false]);
         Value::new(ffi!(LLVMBuildSelect(self.positioned(), condition.raw(), if_true.raw(), if_false.raw(), UNNAMED)))
     }
 
@@ -134,6 +142,7 @@ impl<'c> Builder<'c> {
     }
 
     pub fn cast(&self, opcode: Opcode, value: Value, to: Type) -> Value {
+        assert!(fit_cast(opcode, value.ty(), to), "the operands don't fit {opcode:?}: {value:?} to {to:?}");
         Value::new(ffi!(LLVMBuildCast(self.positioned(), opcode, value.raw(), to.raw(), UNNAMED)))
     }
 
@@ -147,6 +156,7 @@ impl<'c> Builder<'c> {
 
     /// Extends or truncates an integer, or each element of a vector.
     pub fn resize(&self, value: Value, bits: u32, signed: bool) -> Value {
+        assert_fit(value.ty().scalar().is_int(), "an integer cast", &[value]);
         Value::new(ffi!(LLVMBuildIntCast2(
             self.positioned(),
             value.raw(),
@@ -157,10 +167,13 @@ impl<'c> Builder<'c> {
     }
 
     pub fn extract(&self, vector: Value, index: Value) -> Value {
+        assert_fit(vector.ty().is_vector() && index.ty().is_int(), "extractelement", &[vector, index]);
         Value::new(ffi!(LLVMBuildExtractElement(self.positioned(), vector.raw(), index.raw(), UNNAMED)))
     }
 
     pub fn insert(&self, vector: Value, element: Value, index: Value) -> Value {
+        let fit = vector.ty().is_vector() && vector.ty().element() == element.ty() && index.ty().is_int();
+        assert_fit(fit, "insertelement", &[vector, element, index]);
         Value::new(ffi!(LLVMBuildInsertElement(self.positioned(), vector.raw(), element.raw(), index.raw(), UNNAMED)))
     }
 
@@ -174,21 +187,22 @@ impl<'c> Builder<'c> {
 
     /// A vector, array or struct made of its members.
     pub fn assemble(&self, ty: Type, members: impl IntoIterator<Item = Value>) -> Value {
-        (0..).zip(members).fold(ty.zero(), |whole, (index, member)| match ty.is_vector() {
-            true => self.insert(whole, member, self.i32(index)),
-            false => Value::new(ffi!(LLVMBuildInsertValue(
-                self.positioned(),
-                whole.raw(),
-                member.raw(),
-                ty.member_index(index as u64),
-                UNNAMED
-            ))),
+        (0..).zip(members).fold(ty.zero(), |whole, (index, member)| {
+            if ty.is_vector() {
+                return self.insert(whole, member, self.i32(index as i64));
+            }
+            assert_fit(ty.member(index) == member.ty(), "insertvalue", &[whole, member]);
+            let index = ty.member_index(index);
+            Value::new(ffi!(LLVMBuildInsertValue(self.positioned(), whole.raw(), member.raw(), index, UNNAMED)))
         })
     }
 
     /// Picks elements from `first` followed by `second`.
     pub fn shuffle(&self, first: Value, second: Value, picks: impl IntoIterator<Item = u64>) -> Value {
-        let picks: Vec<Value> = picks.into_iter().map(|pick| self.i32(pick as i64)).collect();
+        assert_fit(first.ty().is_vector() && first.ty() == second.ty(), "shufflevector", &[first, second]);
+        let (int, count) = (self.context.int(32), 2 * first.ty().count());
+        let checked = picks.into_iter().inspect(|&pick| assert!(pick < count, "there is no element {pick} to pick"));
+        let picks: Vec<Value> = checked.map(|pick| int.int(pick as i64)).collect();
         Value::new(ffi!(LLVMBuildShuffleVector(
             self.positioned(),
             first.raw(),
@@ -232,6 +246,7 @@ impl<'c> Builder<'c> {
 
     /// Assumes no alignment.
     pub fn store(&self, value: Value, pointer: Value) -> Value {
+        assert_fit(value.ty().is_sized() && pointer.ty().is_pointer(), "store", &[value, pointer]);
         let store = Value::new(ffi!(LLVMBuildStore(self.positioned(), value.raw(), pointer.raw())));
         store.set_alignment(1);
         store
@@ -244,7 +259,9 @@ impl<'c> Builder<'c> {
 
     /// The address of element `index` in an array of `element`; wraps around. A narrow index is signed.
     pub fn index(&self, element: Type, pointer: Value, index: Value) -> Value {
-        Value::new(ffi!(LLVMBuildGEP2(self.positioned(), element.raw(), pointer.raw(), &mut index.raw(), 1, UNNAMED)))
+        assert_fit(fit_index(pointer.ty(), index.ty()), "getelementptr", &[pointer, index]);
+        let element = element.raw_sized();
+        Value::new(ffi!(LLVMBuildGEP2(self.positioned(), element, pointer.raw(), &mut index.raw(), 1, UNNAMED)))
     }
 
     pub fn offset(&self, pointer: Value, bytes: Value) -> Value {
@@ -279,11 +296,14 @@ impl<'c> Builder<'c> {
 
     /// Returns the old value.
     pub fn atomic(&self, op: AtomicOp, pointer: Value, operand: Value) -> Value {
+        assert_fit(pointer.ty().is_pointer() && operand.ty().is_sized(), "atomicrmw", &[pointer, operand]);
         Value::new(ffi!(LLVMBuildAtomicRMW(self.positioned(), op, pointer.raw(), operand.raw(), SEQUENTIAL, 0)))
     }
 
     /// Returns the old value.
     pub fn compare_and_swap(&self, pointer: Value, expected: Value, new: Value) -> Value {
+        let fit = pointer.ty().is_pointer() && new.ty().is_sized() && expected.ty() == new.ty();
+        assert_fit(fit, "cmpxchg", &[pointer, expected, new]);
         let pair = ffi!(LLVMBuildAtomicCmpXchg(
             self.positioned(),
             pointer.raw(),
@@ -298,6 +318,7 @@ impl<'c> Builder<'c> {
 
     /// What an `atomicrmw` would leave in memory that holds `old`.
     pub fn atomic_result(&self, update: Value, old: Value) -> Value {
+        assert_fit(update.ty() == old.ty(), "one another", &[update, old]);
         Value::new(ffi!(joclrs_build_atomic_result(
             self.positioned(),
             update.raw_as(&[LLVMIsAAtomicRMWInst]),
@@ -322,7 +343,9 @@ impl<'c> Builder<'c> {
 
     fn intrinsic_by_id(&self, id: u32, result: Type, arguments: &[Value]) -> Value {
         let (mut raw, count) = (raw_values(arguments), arguments.len() as u32);
-        Value::new(ffi!(joclrs_build_intrinsic(self.positioned(), id, result.raw(), raw.as_mut_ptr(), count)))
+        let call = ffi!(joclrs_build_intrinsic(self.positioned(), id, result.raw(), raw.as_mut_ptr(), count));
+        assert_fit(!call.is_null(), "the intrinsic and its result", arguments);
+        Value::new(call)
     }
 
     /// Calls an intrinsic whose result has its first argument's type.

@@ -41,7 +41,7 @@ pub(super) fn end_for_values() {
     OF_VALUES.set(Epoch(of_values().0 + 1));
 }
 
-fn end_for_all() {
+pub(super) fn end_for_all() {
     end_for_values();
     OF_TYPES.set(Epoch(of_types().0 + 1));
 }

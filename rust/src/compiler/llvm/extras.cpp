@@ -31,6 +31,8 @@
 using namespace llvm;
 
 static constexpr StringLiteral TAG_ATTRIBUTE = "joclrs-tag";
+// An edge is rare if the other is taken more than this many times as often.
+static constexpr uint64_t RARE_ODDS = 100;
 
 extern "C" {
 
@@ -144,9 +146,16 @@ unsigned joclrs_known_trailing_zeros(LLVMModuleRef module, LLVMValueRef value) {
   return computeKnownBits(unwrap(value), unwrap(module)->getDataLayout()).countMinTrailingZeros();
 }
 
+// Gives null if the intrinsic has no overload of these types.
 LLVMValueRef joclrs_build_intrinsic(LLVMBuilderRef builder, unsigned id, LLVMTypeRef result, LLVMValueRef *arguments,
                                     unsigned count) {
-  return wrap(unwrap(builder)->CreateIntrinsic(unwrap(result), id, ArrayRef(unwrap(arguments), count)));
+  ArrayRef<Value *> values(unwrap(arguments), count);
+  SmallVector<Type *> types, overloaded;
+  for (Value *value : values)
+    types.push_back(value->getType());
+  if (!Intrinsic::getIntrinsicSignature(id, FunctionType::get(unwrap(result), types, false), overloaded))
+    return nullptr;
+  return wrap(unwrap(builder)->CreateIntrinsic(id, overloaded, values));
 }
 
 const char *joclrs_intrinsic_base_name(unsigned id, size_t *length) {
@@ -182,7 +191,7 @@ void joclrs_set_branch_weights(LLVMValueRef branch, unsigned taken, unsigned not
 bool joclrs_is_rarely_taken(LLVMValueRef branch, unsigned successor) {
   SmallVector<uint32_t, 2> weights;
   return extractBranchWeights(*unwrap<Instruction>(branch), weights) && weights.size() == 2 && successor < 2 &&
-         uint64_t{100} * weights[successor] < weights[1 - successor];
+         RARE_ODDS * weights[successor] < weights[1 - successor];
 }
 
 void joclrs_set_memory_effects(LLVMValueRef function, bool reads_arguments, bool writes_arguments, bool hidden) {

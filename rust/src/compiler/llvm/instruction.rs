@@ -211,6 +211,7 @@ impl Value {
     }
 
     pub fn set_alignment(self, bytes: u64) {
+        assert!(bytes.is_power_of_two() && bytes <= u32::MAX.into(), "there is no alignment of {bytes} bytes");
         ffi!(LLVMSetAlignment(
             self.raw_as(&[LLVMIsALoadInst, LLVMIsAStoreInst, LLVMIsAAllocaInst, LLVMIsAGlobalVariable]),
             bytes as u32

@@ -8,9 +8,10 @@
 //! - An *erased* instruction or block can't be used, nor built at. Only what has no uses can be erased, so none can be
 //!   reached through the IR either.
 //! - A method for one kind of value or type checks the kind, and an index is checked against its range.
+//! - An instruction or a constant is refused operands of the wrong types, wherever LLVM would act on them at once.
 //!
-//! That the IR which a caller builds is well formed (operands have fitting types, and lie in the same module) is left to
-//! [`Module::verify`].
+//! What only a whole function shows, such as a use that its definition doesn't dominate, is left to [`Module::verify`].
+//! LLVM's passes and its code generator trust their input, so a stage must give them only what would pass that.
 
 /// Calls LLVM's C interface.
 macro_rules! ffi {
@@ -33,6 +34,7 @@ mod instruction;
 mod intrinsic;
 mod jit;
 mod module;
+mod operands;
 mod scalar_evolution;
 mod target;
 #[cfg(test)]

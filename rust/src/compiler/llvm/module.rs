@@ -49,6 +49,7 @@ impl Context {
     }
 
     pub(super) fn assert_newest(&self) {
+        assert!(!self.is_abandoned.get(), "an abandoned LLVM context was used");
         epoch::assert_newest_context(self.raw);
     }
 
@@ -57,8 +58,10 @@ impl Context {
         self.raw
     }
 
-    /// Leaks the context when it is dropped, since LLVM was stopped while it changed it.
+    /// For a context that LLVM was stopped in the middle of changing. It can't be used again, and leaks when it is
+    /// dropped. All values and types become stale.
     pub fn abandon(&self) {
+        epoch::end_for_all();
         self.is_abandoned.set(true);
     }
 
@@ -84,7 +87,7 @@ impl Context {
     }
 
     pub fn int(&self, bits: u32) -> Type {
-        Type::new(ffi!(LLVMIntTypeInContext(self.raw(), bits)))
+        Type::integer(self.raw(), bits)
     }
 
     pub fn float(&self) -> Type {

@@ -206,6 +206,54 @@ fn kinds_and_indices_are_checked() {
 }
 
 #[test]
+fn operands_of_the_wrong_types_are_refused() {
+    let context = Context::new();
+    let module = parse(&context, SAMPLE);
+    let (builder, add) = (Builder::new(&context), instruction(&module, "used"));
+    let (int, long, float) = (builder.i32(1), builder.i64(1), context.float().float(1.0));
+    let (vector, pointer) = (int.ty().vector(4).zero(), context.pointer().zero());
+    builder.before(add);
+
+    let misuses: [&dyn Fn() -> Value; 19] = [
+        &|| builder.add(int, long),
+        &|| builder.add(float, float),
+        &|| builder.binary(Opcode::LLVMLoad, int, int),
+        &|| builder.not(float),
+        &|| builder.fneg(int),
+        &|| builder.eq(int, vector),
+        &|| builder.compare_floats(FloatPredicate::LLVMRealOEQ, int, int),
+        &|| builder.select(int, int, int),
+        &|| builder.cast(Opcode::LLVMTrunc, int, long.ty()),
+        &|| builder.bitcast(vector, long.ty()),
+        &|| builder.resize(float, 64, false),
+        &|| builder.extract(int, int),
+        &|| builder.insert(vector, long, int),
+        &|| builder.shuffle(vector, int, [0]),
+        &|| builder.assemble(int.ty().array(1), [long]),
+        &|| builder.index(int.ty(), pointer, float),
+        &|| builder.store(int, int),
+        &|| builder.apply("llvm.fma", &[int]),
+        &|| Value::constant_vector(&[int, long]),
+    ];
+    misuses.into_iter().for_each(|misuse| assert_refused("the operands don't fit", misuse));
+    assert_refused("the operands don't fit", || add.set_operand(1, long));
+    assert_refused("no element 8", || builder.pick(vector, [8]));
+    assert_refused("no integer of 0 bits", || context.int(0));
+    assert_refused("length is out of range", || int.ty().vector(0));
+    assert_refused("no alignment of 3", || builder.load(int.ty(), pointer).set_alignment(3));
+    module.verify().unwrap();
+}
+
+#[test]
+fn an_abandoned_context_cannot_be_used() {
+    let context = Context::new();
+    let ty = context.int(32);
+    context.abandon();
+    assert_refused("an abandoned LLVM context", || context.void());
+    assert_refused("a stale Type", || ty.zero());
+}
+
+#[test]
 fn what_llvm_refuses_is_an_error() {
     let context = Context::new();
     assert!(matches!(context.parse(b"no bitcode"), Err(Error::UnreadableBitcode(_))));

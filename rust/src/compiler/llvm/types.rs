@@ -12,6 +12,9 @@ epoch::handle!(
     epoch::of_types
 );
 
+/// LLVM's own limit.
+const MAX_INT_BITS: u32 = 1 << 23;
+
 impl Type {
     #[inline]
     pub(super) fn raw(self) -> LLVMTypeRef {
@@ -28,7 +31,11 @@ impl Type {
     /// The pointer of a type whose values can lie in memory.
     #[track_caller]
     pub(super) fn raw_sized(self) -> LLVMTypeRef {
-        self.raw_if(ffi!(LLVMTypeIsSized(self.raw())) != 0)
+        self.raw_if(self.is_sized())
+    }
+
+    pub(super) fn is_sized(self) -> bool {
+        ffi!(LLVMTypeIsSized(self.raw())) != 0
     }
 
     /// The index of a struct's or array's member, as LLVM takes it.
@@ -39,6 +46,11 @@ impl Type {
             "there is no member {index} in {self:?}"
         );
         index as u32
+    }
+
+    pub(super) fn integer(context: LLVMContextRef, bits: u32) -> Type {
+        assert!((1..=MAX_INT_BITS).contains(&bits), "there is no integer of {bits} bits");
+        Type::new(ffi!(LLVMIntTypeInContext(context, bits)))
     }
 
     fn kind(self) -> LLVMTypeKind {
@@ -59,6 +71,11 @@ impl Type {
 
     pub fn is_float(self) -> bool {
         matches!(self.kind(), LLVMHalfTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind)
+    }
+
+    /// As [`Type::is_float`], with `bfloat` too.
+    pub(super) fn is_real(self) -> bool {
+        self.is_float() || self.kind() == LLVMBFloatTypeKind
     }
 
     pub fn is_pointer(self) -> bool {
@@ -104,6 +121,11 @@ impl Type {
         if self.is_vector() || self.is_array() { Type::new(ffi!(LLVMGetElementType(self.raw()))) } else { self }
     }
 
+    /// A vector's element; any other type itself.
+    pub(super) fn scalar(self) -> Type {
+        if self.is_vector() { self.element() } else { self }
+    }
+
     /// A struct's field, or else [`Type::element`].
     pub fn member(self, index: u64) -> Type {
         if self.is_struct() {
@@ -118,11 +140,12 @@ impl Type {
     }
 
     pub fn vector(self, count: u64) -> Type {
-        Type::new(ffi!(LLVMVectorType(self.raw(), count as u32)))
+        let count = u32::try_from(count).ok().filter(|&count| count > 0).expect("a vector's length is out of range");
+        Type::new(ffi!(LLVMVectorType(self.raw_if(self.is_int() || self.is_real() || self.is_pointer()), count)))
     }
 
     pub fn array(self, count: u64) -> Type {
-        Type::new(ffi!(LLVMArrayType2(self.raw(), count)))
+        Type::new(ffi!(LLVMArrayType2(self.raw_sized(), count)))
     }
 
     /// This vector's shape with another element, or `element` if this is a scalar.
@@ -132,7 +155,7 @@ impl Type {
 
     /// The integer type of this shape whose elements have `bits`.
     pub fn with_int_bits(self, bits: u32) -> Type {
-        self.with_element(Type::new(ffi!(LLVMIntTypeInContext(LLVMGetTypeContext(self.raw()), bits))))
+        self.with_element(Type::integer(ffi!(LLVMGetTypeContext(self.raw())), bits))
     }
 
     /// The type of a function that returns this type.
@@ -181,8 +204,7 @@ impl Type {
     /// `value`, rounded to this floating-point type, in every element.
     pub fn float(self, value: f64) -> Value {
         let element = self.element();
-        let is_real = element.is_float() || element.kind() == LLVMBFloatTypeKind;
-        self.in_every_element(Value::new(ffi!(LLVMConstReal(element.raw_if(is_real), value))))
+        self.in_every_element(Value::new(ffi!(LLVMConstReal(element.raw_if(element.is_real()), value))))
     }
 
     fn in_every_element(self, element: Value) -> Value {
@@ -190,7 +212,7 @@ impl Type {
     }
 
     pub fn constant_array(self, elements: &[Value]) -> Value {
-        Value::new(ffi!(LLVMConstArray2(self.raw(), raw_constants(elements).as_mut_ptr(), elements.len() as u64)))
+        Value::new(ffi!(LLVMConstArray2(self.raw(), raw_constants(self, elements).as_mut_ptr(), elements.len() as u64)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! What all values have in common, and constants.
 
 use super::extras::*;
+use super::operands::assert_fit;
 use super::{Type, borrowed_text, epoch, list, take_message};
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
@@ -91,12 +92,14 @@ impl Value {
 
     /// Of an instruction.
     pub fn set_operand(self, index: usize, operand: Value) {
-        self.raw_with_operand(index);
+        assert_fit(self.operand(index).ty() == operand.ty(), "one another", &[self, operand]);
         ffi!(LLVMSetOperand(self.raw_as(&[LLVMIsAInstruction]), index as u32, operand.raw()));
     }
 }
 
-pub(super) fn raw_constants(constants: &[Value]) -> SmallVec<[LLVMValueRef; 16]> {
+/// The pointers of constants that must all be of type `ty`.
+pub(super) fn raw_constants(ty: Type, constants: &[Value]) -> SmallVec<[LLVMValueRef; 16]> {
+    assert_fit(constants.iter().all(|constant| constant.ty() == ty), "one vector or array", constants);
     constants.iter().map(|constant| constant.raw_as(&[LLVMIsAConstant])).collect()
 }
 
@@ -104,7 +107,8 @@ pub(super) fn raw_constants(constants: &[Value]) -> SmallVec<[LLVMValueRef; 16]>
 impl Value {
     pub fn constant_vector(elements: &[Value]) -> Value {
         assert!(!elements.is_empty(), "a vector needs an element");
-        Value::new(ffi!(LLVMConstVector(raw_constants(elements).as_mut_ptr(), elements.len() as u32)))
+        let ty = elements[0].ty().vector(elements.len() as u64);
+        Value::new(ffi!(LLVMConstVector(raw_constants(ty.element(), elements).as_mut_ptr(), elements.len() as u32)))
     }
 
     pub fn is_constant(self) -> bool {
