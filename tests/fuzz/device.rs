@@ -98,7 +98,10 @@ impl Kernel {
             return Err(format!("fault: {run:?}, {outcome:?}"));
         }
         note(format!("lanes: {:2}", launch.lanes()));
-        note(format!("cpu: {}", cpu.unwrap_or("the host's")));
+        note(match (case.cpu, cpu) {
+            (Some(wanted), None) => format!("cpu: the host's, which can't run {wanted}"),
+            _ => format!("cpu: {}", cpu.unwrap_or("the host's")),
+        });
         read_log(preparation)
     }
 }

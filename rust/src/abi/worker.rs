@@ -20,7 +20,7 @@ pub mod symbol {
 /// Given to [`symbol::ARRIVE`] as the barrier, before a group's vectors go on to their next one.
 pub const NO_ARRIVAL: u32 = u32::MAX;
 
-/// One thread's view of a launch.
+/// One thread's view of a launch: the only parameter of the entry, which hands it on to each call into `exec`.
 #[repr(C)]
 pub struct Worker {
     /// The [argument block](super::argument_block).
@@ -53,7 +53,7 @@ pub struct Descriptor {
     pub is_privatized: bool,
 }
 
-/// Byte offsets into the spill area, in which compiled code and its helpers pass one value per lane.
+/// Byte offsets into the spill area, in which compiled code and `exec` pass one value per lane.
 pub mod spill {
     pub const OBJECTS: u64 = 0;
     pub const INDICES: u64 = 4 * super::MAX_LANES;

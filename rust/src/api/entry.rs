@@ -86,11 +86,11 @@ macro_rules! adapters {
 adapters!(Status status Query query Lists lists Creates creates Enqueues enqueues Maps maps);
 
 /// An entry point that we don't have. It ignores its arguments and reports `CL_INVALID_OPERATION`.
-pub trait Refusal {
+pub trait Unimplemented {
     fn refusing() -> Self;
 }
 
-pub fn refusal<C: Refusal>() -> Option<C> {
+pub fn refusal<C: Unimplemented>() -> Option<C> {
     Some(C::refusing())
 }
 
@@ -167,7 +167,7 @@ macro_rules! arities {
             }), error_code)
         });
 
-        impl<$($R),*> Refusal for unsafe extern "C" fn($($R),*) -> cl_int {
+        impl<$($R),*> Unimplemented for unsafe extern "C" fn($($R),*) -> cl_int {
             fn refusing() -> Self {
                 extern "C" fn entry<$($R),*>($(_: $R),*) -> cl_int {
                     CL_INVALID_OPERATION
@@ -176,7 +176,7 @@ macro_rules! arities {
             }
         }
 
-        impl<$($R),*> Refusal for unsafe extern "C" fn($($R,)* *mut cl_int) -> *mut c_void {
+        impl<$($R),*> Unimplemented for unsafe extern "C" fn($($R,)* *mut cl_int) -> *mut c_void {
             fn refusing() -> Self {
                 unsafe extern "C" fn entry<$($R),*>($(_: $R,)* code: *mut cl_int) -> *mut c_void {
                     // SAFETY: this is the error code argument of an OpenCL call.

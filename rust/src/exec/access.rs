@@ -50,7 +50,8 @@ impl Running<'_> {
         (object as usize, common.wrapping_add(index.wrapping_mul(site.scale)) as u64)
     }
 
-    /// The usual visitor here is a contiguous load of which only inactive lanes are out of bounds.
+    /// Serves the commonest case in one copy: a contiguous load of which only inactive lanes are out of bounds.
+    /// Returns whether this is that case.
     fn copy_contiguous(&self, site: &Site, lanes: u64, place_of: impl Fn(u64) -> (usize, u64)) -> bool {
         if (site.kind, site.pattern, site.components) != (AccessKind::Load, Pattern::Contiguous, 1)
             || site.step.is_none()
@@ -103,7 +104,7 @@ impl Running<'_> {
 
     /// `None` for an access that is out of bounds, which it reports.
     #[inline]
-    fn locate(&self, site: &Site, lane: u64, mut object: usize, mut offset: u64) -> Option<Location> {
+    fn locate(&self, site: &Site, lane: u64, mut object: usize, mut offset: u64) -> Option<LaneAddress> {
         if object == UNTRACED_OBJECT
             && let Some(holder) = self.object_at(offset)
         {
@@ -115,9 +116,9 @@ impl Running<'_> {
             Storage::Private { granule, .. } => {
                 let start =
                     descriptor.address + (self.worker.frame as u64 - self.worker.frames as u64) + lane * granule;
-                Location { start, offset, interleaving: Some((granule, layout.lanes)) }
+                LaneAddress { start, offset, interleaving: Some((granule, layout.lanes)) }
             }
-            _ => Location { start: descriptor.address, offset, interleaving: None },
+            _ => LaneAddress { start: descriptor.address, offset, interleaving: None },
         };
         let is_inside = offset < size && site.component_bytes <= size - offset;
         if is_inside && (!matches!(site.kind, AccessKind::Atomic(_)) || place.suits_atomic(site.component_bytes)) {
@@ -150,14 +151,14 @@ impl Running<'_> {
 }
 
 /// An offset in one lane's copy of an object.
-struct Location {
+struct LaneAddress {
     start: u64,
     offset: u64,
     /// The granule and the number of lanes, for a private object.
     interleaving: Option<(u64, u64)>,
 }
 
-impl Location {
+impl LaneAddress {
     fn byte(&self, index: usize) -> *mut u8 {
         let offset = self.offset + index as u64;
         let spread = |(granule, lanes): (u64, u64)| offset / granule * granule * lanes + offset % granule;
@@ -171,7 +172,7 @@ impl Location {
     /// Returns the old value.
     ///
     /// # Safety
-    /// The bytes must be inside the object, and [suit an atomic](Location::suits_atomic).
+    /// The bytes must be inside the object, and [suit an atomic](LaneAddress::suits_atomic).
     unsafe fn update<const BYTES: usize>(&self, kind: AtomicKind, operands: [[u8; BYTES]; 2]) -> [u8; BYTES] {
         let narrow = |value: u64| std::array::from_fn(|index| value.to_le_bytes()[index]);
         // SAFETY: by the contract. No other work-item reaches a private object.

@@ -1,4 +1,4 @@
-//! Every function that compiled code can call: our helpers, and what the code generator uses for the instructions
+//! Every function that compiled code can call: our own entry points, and what the code generator uses for the instructions
 //! that a CPU lacks.
 
 #![forbid(unsafe_code)]
@@ -42,8 +42,8 @@ fn round_to_odd(value: f64) -> f32 {
 pub fn imports() -> Vec<(&'static str, usize)> {
     let own = [
         (symbol::ACCESS, access::access as *const () as usize),
-        (symbol::NOTIFY, runtime_calls::notify as *const () as usize),
-        (symbol::ARRIVE, runtime_calls::arrive as *const () as usize),
+        (symbol::NOTIFY, runtime_calls::runtime_call as *const () as usize),
+        (symbol::ARRIVE, runtime_calls::check_barrier as *const () as usize),
         ("memset", libc::memset as *const () as usize),
         ("memcpy", libc::memcpy as *const () as usize),
         ("nearbyintf", c_function!(|x: f32| -> f32 { libm::rintf(x) })),

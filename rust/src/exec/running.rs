@@ -8,10 +8,10 @@ use crate::sys::float_mode;
 use smallvec::SmallVec;
 use std::ops::Range;
 
-/// The stack that helpers, and their loggers, may need beyond the kernel's own.
-const HELPER_STACK_BYTES: usize = 64 << 10;
+/// The stack that runtime calls, and their loggers, may need beyond the kernel's own.
+const RUNTIME_STACK_BYTES: usize = 64 << 10;
 
-/// What the helpers see of the kernel that calls them.
+/// What a runtime call sees of the kernel that calls them.
 #[repr(C)]
 pub struct Running<'a> {
     /// First, since compiled code passes its address for the whole.
@@ -58,7 +58,7 @@ pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, copies: &m
             unsafe { (launch.code.entry)((&raw mut running).cast()) };
         }
     };
-    let stack = launch.code.stack_bytes as usize + HELPER_STACK_BYTES;
+    let stack = launch.code.stack_bytes as usize + RUNTIME_STACK_BYTES;
     float_mode::with_default(|| stacker::maybe_grow(stack, stack, run_boxes));
     launch.canaries.check(scratch).unwrap_or_else(|overwritten| launch.fail(overwritten));
 }
@@ -87,12 +87,12 @@ pub fn each_lane(lanes: u64) -> impl Iterator<Item = u64> {
 }
 
 impl Running<'_> {
-    /// Runs a helper's body. A panic must not unwind into compiled code, and fails the launch.
+    /// Runs a runtime call's body. A panic must not unwind into compiled code, and fails the launch.
     ///
     /// # Safety
     /// `worker` must be the pointer that [`run`] gave the calling code.
     pub unsafe fn serve(worker: *mut Worker, body: impl FnOnce(&mut Running)) {
-        // SAFETY: by the contract it points to a `Running`, which nothing else uses until the helper returns.
+        // SAFETY: by the contract it points to a `Running`, which nothing else uses until the call returns.
         let running = unsafe { &mut *worker.cast::<Running>() };
         let launch = running.launch;
         if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| body(running))).is_err() {

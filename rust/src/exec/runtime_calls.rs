@@ -1,4 +1,4 @@
-//! The helpers for `printf`, for faults other than accesses out of bounds, and for checking barriers.
+//! What compiled code calls for `printf`, for faults other than accesses out of bounds, and for checking barriers.
 
 use super::printf::{self, PrintfValue};
 use super::running::{Running, each_lane};
@@ -12,10 +12,10 @@ const MAX_PRINTED_BYTES: usize = 16 << 20;
 ///
 /// # Safety
 /// As for [`Running::serve`].
-pub unsafe extern "C" fn notify(worker: *mut Worker, call: u32, line: u32, lanes: u64) {
+pub unsafe extern "C" fn runtime_call(worker: *mut Worker, call: u32, line: u32, lanes: u64) {
     let body = |running: &mut Running| {
         let call = &running.launch.code.layout.runtime_calls[call as usize];
-        each_lane(lanes).for_each(|lane| running.notify(call, line, lane));
+        each_lane(lanes).for_each(|lane| running.runtime_call(call, line, lane));
     };
     // SAFETY: the contract is the same.
     unsafe { Running::serve(worker, body) }
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn notify(worker: *mut Worker, call: u32, line: u32, lanes
 ///
 /// # Safety
 /// As for [`Running::serve`].
-pub unsafe extern "C" fn arrive(worker: *mut Worker, barrier: u32, line: u32, absent: u64) {
+pub unsafe extern "C" fn check_barrier(worker: *mut Worker, barrier: u32, line: u32, absent: u64) {
     let body = |running: &mut Running| {
         if barrier == NO_ARRIVAL || running.first_arrival.0 == NO_ARRIVAL {
             running.first_arrival = (barrier, line);
@@ -49,20 +49,20 @@ impl Running<'_> {
         self.read(spill::VALUES, row * self.launch.code.layout.lanes + lane)
     }
 
-    fn notify(&self, call: &RuntimeCall, line: u32, lane: u64) {
+    fn runtime_call(&self, call: &RuntimeCall, line: u32, lane: u64) {
         let report = |is_fatal, what: &str| self.fault(line, lane, is_fatal, || what.to_owned());
         match call {
             RuntimeCall::Print(operands) => {
                 self.write(spill::OBJECTS, lane, if self.print(operands, line, lane) { 0 } else { -1i32 })
             }
-            RuntimeCall::StrayPixel => self.fault(line, lane, false, || self.describe_stray_pixel(lane)),
+            RuntimeCall::StrayPixel => self.fault(line, lane, false, || self.describe_pixel_out_of_bounds(lane)),
             RuntimeCall::DivisionByZero => report(false, "integer division by zero"),
             RuntimeCall::Unreachable => report(false, "code marked unreachable is reached"),
             RuntimeCall::Trap => report(true, "__builtin_trap is called"),
         }
     }
 
-    fn describe_stray_pixel(&self, lane: u64) -> String {
+    fn describe_pixel_out_of_bounds(&self, lane: u64) -> String {
         let [x, y, z, is_write] = [1, 2, 3, 4].map(|row| self.operand(row, lane) as i32);
         let name =
             self.object_at(self.operand(0, lane)).map_or("", |index| &self.launch.code.layout.objects[index].name);

@@ -9,7 +9,7 @@
 
 #![forbid(unsafe_code)]
 
-use super::sampler::Timings;
+use super::sampling::Timings;
 use super::thresholds::*;
 use super::variant::Variant;
 use crate::compiler::{Candidate, Choice, SpecializationCandidate, SpecializationConstant, Speculation};

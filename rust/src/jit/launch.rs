@@ -5,7 +5,7 @@ use super::clock::Clock;
 use super::error::LaunchError;
 use super::kernel::Kernel;
 use super::options::LaunchOptions;
-use super::sampler::{Sampler, Timings};
+use super::sampling::{SampledRun, Timings};
 use super::variant::Variant;
 use crate::abi::{Argument, NdRange, Reduction, argument_block};
 use crate::compiler::{Spec, local_size};
@@ -105,11 +105,11 @@ impl Launch {
         let (current, widest) = (&self.current.launch, self.widest());
         let is_in_each_code = |it: &Reduction| self.parts().all(|part| part.layout().reductions.contains(it));
         let timings = if let Some(candidate) = &self.candidate {
-            let mut sampler = Sampler::new(current, &candidate.launch, widest, self.clock);
+            let mut sampled = SampledRun::new(current, &candidate.launch, widest, self.clock);
             exec::run_on_this_thread(widest, scratch, chunks, is_in_each_code, |space, units| {
-                sampler.run(space, units)
+                sampled.run(space, units)
             });
-            Some(sampler.timings)
+            Some(sampled.timings)
         } else {
             let (started, mut has_run) = (self.tuner.as_ref().map(|_| (self.clock.wall)()), false);
             exec::run_on_this_thread(current, scratch, chunks, is_in_each_code, |workspace, units| {

@@ -10,12 +10,12 @@ mod error;
 mod kernel;
 mod launch;
 mod options;
-mod sampler;
+mod sampling;
 mod thresholds;
 mod variant;
 
 pub use crate::abi::{Argument, ImageLayout, MemoryView, NdRange, Safety};
-pub use crate::compiler::{BuildError, Built, EXTENSIONS, Header, Program, ProgramKind, check_cpu};
+pub use crate::compiler::{BuildError, Built, CpuError, EXTENSIONS, Header, Program, ProgramKind, check_cpu};
 pub use crate::exec::{Outcome, ResourceError, Scratch, free_spare_scratch};
 pub use error::{CodeError, LaunchError};
 pub use kernel::Kernel;

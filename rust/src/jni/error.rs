@@ -1,5 +1,7 @@
 //! How a native method fails.
 
+#![forbid(unsafe_code)]
+
 use crate::api::settings::SettingError;
 use opencl_sys::{CL_SUCCESS, cl_int};
 

@@ -13,7 +13,7 @@ use std::ffi::c_void;
 
 /// The addresses of a Java buffer's first byte, its position and its capacity.
 #[derive(Clone, Copy)]
-pub struct Span {
+pub struct BufferAddresses {
     pub start: usize,
     pub position: usize,
     pub end: usize,
@@ -48,7 +48,7 @@ pub fn copied(memory: Memory, original: usize) -> Result<()> {
 }
 
 /// Calls `unmap` with the address of the mapping that `buffer` names. If it names none, the driver judges its position.
-pub fn close(memory: Memory, buffer: Span, unmap: impl FnOnce(usize) -> Result<()>) -> Result<()> {
+pub fn close(memory: Memory, buffer: BufferAddresses, unmap: impl FnOnce(usize) -> Result<()>) -> Result<()> {
     let take = |buffer| RECORDS.lock().get_mut(&(memory.raw as usize))?.take(buffer);
     match take(buffer).or_else(|| take(buffer.moved(displacement(memory).ok()?))) {
         Some(mapping) => unmap(mapping.address).inspect_err(|_| update(memory, |it| it.open.push(mapping))),
@@ -81,15 +81,15 @@ fn forget_when_destroyed(memory: Memory) -> Result<()> {
     run!(memory.driver, clSetMemObjectDestructorCallback(memory.raw, Some(destroyed), std::ptr::null_mut()))
 }
 
-impl Span {
-    fn moved(self, by: usize) -> Span {
+impl BufferAddresses {
+    fn moved(self, by: usize) -> BufferAddresses {
         let [start, position, end] = [self.start, self.position, self.end].map(|address| address.wrapping_add(by));
-        Span { start, position, end }
+        BufferAddresses { start, position, end }
     }
 }
 
 impl Record {
-    fn take(&mut self, Span { start, position, end }: Span) -> Option<Mapping> {
+    fn take(&mut self, BufferAddresses { start, position, end }: BufferAddresses) -> Option<Mapping> {
         let at_position = if position == end { None } else { self.find(position, 0) };
         let viewed = self.find(start, end.wrapping_sub(start));
         if let (Some(viewed), Some(other)) = (viewed, at_position.filter(|_| position != start)) {

@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::Memory;
-use super::sharing::UnitCost;
+use super::work_sharing::UnitCost;
 use crate::jit;
 use smallvec::SmallVec;
 use std::sync::atomic::AtomicBool;

@@ -54,7 +54,7 @@ pub struct Event {
     finished: Condvar,
 }
 
-type Callback = Box<dyn FnOnce(&Arc<Event>, cl_int) + Send>;
+type StatusCallback = Box<dyn FnOnce(&Arc<Event>, cl_int) + Send>;
 
 #[derive(Default)]
 struct State {
@@ -63,7 +63,7 @@ struct State {
     failure: Option<Failure>,
     dependents: SmallVec<[Dependent; 1]>,
     /// Each with the status that triggers it.
-    callbacks: Vec<(cl_int, Callback)>,
+    callbacks: Vec<(cl_int, StatusCallback)>,
     /// Nanoseconds by [`Stage`], if the command is profiled.
     times: Option<[u64; 4]>,
     /// The end was recorded ahead of the clean-up that follows the work.
@@ -277,13 +277,13 @@ impl Event {
     }
 
     /// Returns the callbacks that are now due.
-    fn set_status(&self, mut state: MutexGuard<State>, status: cl_int, stage: Stage) -> Vec<(cl_int, Callback)> {
+    fn set_status(&self, mut state: MutexGuard<State>, status: cl_int, stage: Stage) -> Vec<(cl_int, StatusCallback)> {
         state.record(stage);
         self.status.store(status, Release);
         state.callbacks.extract_if(.., |(trigger, _)| status <= *trigger).collect()
     }
 
-    fn call_back(self: &Arc<Self>, due: Vec<(cl_int, Callback)>, status: cl_int) {
+    fn call_back(self: &Arc<Self>, due: Vec<(cl_int, StatusCallback)>, status: cl_int) {
         for (trigger, callback) in due {
             let event = self.clone();
             callbacks::call(move || callback(&event, if status < CL_COMPLETE { status } else { trigger }));

@@ -27,11 +27,11 @@ mod program;
 mod queue;
 mod region;
 pub mod settings;
-mod sharing;
 mod transfer;
 mod wait;
 mod watchdog;
 mod work;
+mod work_sharing;
 mod workers;
 
 pub use crate::jit::{EXTENSIONS, Header, Program as Binary, ProgramKind};

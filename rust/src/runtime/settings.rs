@@ -58,7 +58,7 @@ pub enum SettingError {
     #[error("the setting {name} can't be {value:?}; valid values: {valid}")]
     Invalid { name: String, value: String, valid: String },
     #[error("the setting cpu can't be {value:?}: {cause}")]
-    UnusableCpu { value: String, cause: String },
+    UnusableCpu { value: String, cause: jit::CpuError },
     #[error("the value is not UTF-8")]
     NotUtf8,
     #[error("the setting {name} can't change once jocl-rs has started")]
@@ -167,29 +167,27 @@ impl Settings {
     }
 
     fn assign(&mut self, name: &str, value: &str) -> Result<(), SettingError> {
-        let invalid = |valid| SettingError::Invalid { name: name.into(), value: value.into(), valid };
+        let invalid =
+            |valid: &str| SettingError::Invalid { name: name.into(), value: value.into(), valid: valid.into() };
         match name {
-            "platforms" => self.fixed.platforms = choose(&PLATFORMS, value).map_err(invalid)?,
-            "safety" => self.safety = choose(&SAFETIES, value).map_err(invalid)?,
+            "platforms" => self.fixed.platforms = choose(&PLATFORMS, value, invalid)?,
+            "safety" => self.safety = choose(&SAFETIES, value, invalid)?,
             "timeout_ms" if value == "none" => self.timeout_ms = 0,
-            "timeout_ms" => {
-                self.timeout_ms = count(value, u32::MAX).map_err(|valid| invalid(format!("none, {valid}")))?
-            }
-            "device_type" => self.fixed.device_type = choose(&DEVICE_TYPES, value).map_err(invalid)?,
-            "threads" => self.fixed.threads = count(value, MAX_THREADS).map_err(invalid)? as usize,
+            "timeout_ms" => self.timeout_ms = count(value, u32::MAX, |valid| invalid(&format!("none, {valid}")))?,
+            "device_type" => self.fixed.device_type = choose(&DEVICE_TYPES, value, invalid)?,
+            "threads" => self.fixed.threads = count(value, MAX_THREADS, invalid)? as usize,
             "cpu" if value == "host" => self.fixed.cpu = None,
             "cpu" => {
-                jit::check_cpu(value)
-                    .map_err(|cause| SettingError::UnusableCpu { value: value.into(), cause: cause.to_string() })?;
+                jit::check_cpu(value).map_err(|cause| SettingError::UnusableCpu { value: value.into(), cause })?;
                 self.fixed.cpu = Some(value.into());
             }
             "cache_dir" if value == "off" => self.fixed.cache_dir = None,
             "cache_dir" => {
-                let path = std::path::absolute(value).map_err(|_| invalid("off, a directory's path".into()))?;
+                let path = std::path::absolute(value).map_err(|_| invalid("off, a directory's path"))?;
                 self.fixed.cache_dir = Some(path);
             }
             "log" if value.split(',').all(is_log_directive) => self.fixed.log = value.into(),
-            "log" => return Err(invalid("off, error, warn, info, debug, trace, <module>=<level>".into())),
+            "log" => return Err(invalid("off, error, warn, info, debug, trace, <module>=<level>")),
             _ => return Err(SettingError::Unknown { name: name.into() }),
         }
         Ok(())
@@ -221,19 +219,23 @@ fn setting_of(variable: &str) -> Option<String> {
     variable.strip_prefix(VARIABLE_PREFIX).map(str::to_ascii_lowercase)
 }
 
-/// The error lists the valid values.
-fn choose<T: Copy>(choices: &[(&str, T)], value: &str) -> Result<T, String> {
+/// `invalid` makes the error, from the list of valid values.
+fn choose<T: Copy>(
+    choices: &[(&str, T)],
+    value: &str,
+    invalid: impl Fn(&str) -> SettingError,
+) -> Result<T, SettingError> {
     let chosen = choices.iter().find(|(word, _)| *word == value).map(|&(_, choice)| choice);
-    chosen.ok_or_else(|| choices.iter().map(|&(word, _)| word).collect::<Vec<_>>().join(", "))
+    chosen.ok_or_else(|| invalid(&choices.iter().map(|&(word, _)| word).collect::<Vec<_>>().join(", ")))
 }
 
 fn position<T: PartialEq>(choices: &[(&str, T)], chosen: T) -> usize {
     choices.iter().position(|(_, choice)| *choice == chosen).expect("every value has a word")
 }
 
-/// The error describes the valid values.
-fn count(value: &str, max: u32) -> Result<u32, String> {
-    value.parse().ok().filter(|count| (1..=max).contains(count)).ok_or_else(|| format!("1 to {max}"))
+/// `invalid` makes the error, from the range of valid values.
+fn count(value: &str, max: u32, invalid: impl Fn(&str) -> SettingError) -> Result<u32, SettingError> {
+    value.parse().ok().filter(|count| (1..=max).contains(count)).ok_or_else(|| invalid(&format!("1 to {max}")))
 }
 
 /// Stricter than `env_logger`, which would take a mistyped level for a module's name.

@@ -2,7 +2,7 @@
 //!
 //! A [`Span`] is memory that stays valid while the value lives, so a [`Transfer`] is safe to run.
 
-use super::{Memory, Region, sharing};
+use super::{Memory, Region, work_sharing};
 use std::ops::Range;
 use std::ptr;
 use std::sync::Arc;
@@ -11,6 +11,8 @@ use std::sync::Arc;
 const MIN_SHARED_BYTES: usize = 1 << 20;
 /// A long row is shared out in pieces of this size, which every fill pattern divides.
 const PIECE_BYTES: usize = 128 << 10;
+/// A fill copies its pattern in runs of up to this size.
+const MAX_PATTERN_RUN_BYTES: usize = 8 << 10;
 
 /// A region whose offsets are addresses.
 pub struct Span {
@@ -72,7 +74,7 @@ impl Transfer {
             target.region = target.region.flattened();
         }
         // Repeated, so that the fill moves long runs and not single patterns.
-        let run = pattern.repeat(target.region.extent()[0].min(8192) / pattern.len());
+        let run = pattern.repeat(target.region.extent()[0].min(MAX_PATTERN_RUN_BYTES) / pattern.len());
         Transfer { source: Source::Pattern(run.into()), target }
     }
 
@@ -112,7 +114,7 @@ fn for_each_piece(region: Region, threads: usize, move_bytes: impl Fn(usize, Ran
     }
     let per_row = width.div_ceil(PIECE_BYTES);
     let grain = (PIECE_BYTES / width).max(1);
-    sharing::share((region.rows() * per_row) as u64, threads, grain as u64, move |chunks| {
+    work_sharing::share((region.rows() * per_row) as u64, threads, grain as u64, move |chunks| {
         for pieces in chunks {
             let (first, end) = (pieces.start as usize, pieces.end as usize);
             for row in first / per_row..end.div_ceil(per_row) {

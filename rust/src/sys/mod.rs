@@ -11,6 +11,7 @@ pub mod host;
 pub mod memory;
 pub mod opencl_library;
 pub mod output;
+pub mod path;
 pub mod peek;
 pub mod perf_map;
 pub mod reservation;

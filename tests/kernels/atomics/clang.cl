@@ -27,7 +27,7 @@ kernel void negated(global int* words) {
     __atomic_store_n(words + 1, 9, __ATOMIC_SEQ_CST);
 }
 
-// The last work-item strays, which sends its neighbours down the slow path too.
+// The last work-item is out of bounds, which sends its neighbours down the slow path too.
 //! launch narrow global=101
 //! arg bytes uchar[100] = i
 //! arg shorts short[1]

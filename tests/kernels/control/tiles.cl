@@ -1,4 +1,4 @@
-// Work-items run in another order than by rows: along another dimension of their group, or in bands.
+// Work-items run in another order than by rows: along another dimension of their group, or in tiles.
 
 kernel void mirrors_its_tile(global const int* in, global int* out, int width) {
     local int tile[24][8];

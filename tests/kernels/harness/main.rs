@@ -6,6 +6,7 @@ mod values;
 use case::{Case, Input};
 use jocl_rs::jit::*;
 use libtest_mimic::{Arguments, Failed, Trial};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -36,7 +37,12 @@ fn main() {
         let name = path.strip_prefix(&root).unwrap().display().to_string();
         Trial::test(name, move || run_file(&path))
     };
-    libtest_mimic::run(&Arguments::from_args(), kernel_files(&root).into_iter().map(trial).collect()).exit();
+    // A CPU whose code the host can't run shows as an ignored test.
+    let cpus: BTreeSet<&str> = TARGETS.iter().filter_map(|&(cpu, ..)| cpu).collect();
+    let left_out = cpus.into_iter().filter_map(|cpu| check_cpu(cpu).err());
+    let left_out = left_out.map(|error| Trial::test(error.to_string(), || Err(error.into())).with_ignored_flag(true));
+    let trials = kernel_files(&root).into_iter().map(trial).chain(left_out).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
 fn kernel_files(folder: &Path) -> Vec<PathBuf> {

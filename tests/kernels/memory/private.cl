@@ -60,7 +60,7 @@ kernel void huge(global int* out, int n) {
     out[i] = cells[900000 + i] + cells[i];
 }
 
-// Row `n` of Pascal's triangle, scaled, in two arrays that change roles. The last read strays in both.
+// Row `n` of Pascal's triangle, scaled, in two arrays that change roles. The last read is out of bounds in both.
 //! launch swapped_rows global=45
 //! arg out int[45]
 //! expect out = i * [1, 9, 36, 84, 126, 126, 84, 36, 9, 1, 0, 0, 0][i % 13]

@@ -43,15 +43,15 @@ kernel void dropped_write_is_not_read_back(global int* out) {
 //! report write to out[90], which has 90 elements, by work-item (22, 0, 0)
 kernel void straddles(global int* out) { vstore4((int4)(7), get_global_id(0), out); }
 
-//! launch stray_atomics global=90
+//! launch atomics_out_of_bounds global=90
 //! arg shift int = 0
 //! expect out = if i < 45 { 1 } else { 0 }
 //! report atomic operation on out[90], which has 90 elements, by work-item (45, 0, 0)
-//! launch stray_atomics global=45
+//! launch atomics_out_of_bounds global=45
 //! arg shift int = 2
 //! expect out = 0
 //! report atomic operation on out[0], which is not aligned to 4 bytes
-kernel void stray_atomics(volatile global int* out, int shift) {
+kernel void atomics_out_of_bounds(volatile global int* out, int shift) {
     int i = get_global_id(0);
     atomic_inc((volatile global int*)((volatile global char*)(out + (i < 45 ? i : 2 * i)) + shift));
 }

@@ -40,7 +40,7 @@ const LEFT_TO_LOWERING: &[(&str, &str)] = &[
     ("printf", "i32 (constant*, ...)"),
     ("__translate_sampler_initializer", "constant* (i32)"),
     ("__joclrs_image_property", "i64 (global*, i32)"),
-    ("__joclrs_stray_pixel", "void (global*, i32, i32, i32, i32)"),
+    ("__joclrs_pixel_out_of_bounds", "void (global*, i32, i32, i32, i32)"),
 ];
 
 pub(super) fn is_left_to_lowering(function: Value) -> bool {

@@ -1,5 +1,7 @@
 //! Checks that every call can be inlined, and measures each function as if all were.
 
+#![forbid(unsafe_code)]
+
 use super::error::{FrontError, Refusal};
 use super::{limits, source_name};
 use crate::compiler::builtins;

@@ -1,5 +1,7 @@
 //! Refuses what Clang lets through as an extension, and what no kernel here may do.
 
+#![forbid(unsafe_code)]
+
 use super::error::{FrontError, Refusal};
 use super::source_name;
 use crate::compiler::builtins;

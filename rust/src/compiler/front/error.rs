@@ -1,5 +1,7 @@
 //! Why a program can't be built. Each error prints as the text that it adds to the build log.
 
+#![forbid(unsafe_code)]
+
 use crate::compiler::builtins;
 use crate::compiler::llvm::{self, Value};
 

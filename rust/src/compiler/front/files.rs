@@ -1,12 +1,14 @@
 //! The text that a compilation reads: where it comes from, and how it is cleaned.
 
+#![forbid(unsafe_code)]
+
 use super::limits;
 use crate::compiler::Header;
+use crate::sys;
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::Read;
-use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
 
 /// What diagnostics call the text that the application passed.
 pub const MAIN_FILE: &str = "<source>";
@@ -28,13 +30,13 @@ pub fn find(mut path: &[u8], headers: &[Header]) -> Option<Vec<u8>> {
         }
         match path.strip_prefix(b"./") {
             Some(rest) if !rest.starts_with(b"/") => path = rest,
-            _ => return read_regular_file(OsStr::from_bytes(path)),
+            _ => return read_regular_file(sys::path::from_bytes(path)),
         }
     }
 }
 
 /// A pipe or a device could block, or never end. Of a file that is too large, enough is read to show that.
-fn read_regular_file(path: &OsStr) -> Option<Vec<u8>> {
+fn read_regular_file(path: &Path) -> Option<Vec<u8>> {
     fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
     let mut contents = Vec::new();
     File::open(path).ok()?.take(limits::SOURCE_BYTES + 1).read_to_end(&mut contents).ok()?;

@@ -3,6 +3,8 @@
 //! A program is first compiled by the standard's rules. Each allowance is made only after Clang has met its obstacle,
 //! so portable code pays nothing and can't change its meaning.
 
+#![forbid(unsafe_code)]
+
 use super::clang::{Obstacle, ObstacleKind};
 use crate::compiler::builtins::split_mangled;
 use crate::compiler::llvm::Module;

@@ -1,5 +1,7 @@
 //! What a build refuses, so that no source can exhaust the stack, the memory or the caller's patience.
 
+#![forbid(unsafe_code)]
+
 /// The source and every inclusion of a file, together.
 pub const SOURCE_BYTES: u64 = 32 << 20;
 /// The tokens that the preprocessor handles, those inside macro expansions included.

@@ -1,5 +1,7 @@
 //! Joins units into an executable, and reports now whatever could keep one of its kernels from launching.
 
+#![forbid(unsafe_code)]
+
 use super::call_graph::CallGraph;
 use super::error::{FrontError, Refusal};
 use super::{Unit, limits, signatures};

@@ -2,6 +2,8 @@
 //!
 //! No word reaches Clang unless it is recognised here, and a value only as the value of its own option.
 
+#![forbid(unsafe_code)]
+
 use super::error::OptionError;
 use std::ffi::CString;
 

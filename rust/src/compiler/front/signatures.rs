@@ -1,5 +1,7 @@
 //! Reads a kernel's declaration from the metadata that Clang attaches to it.
 
+#![forbid(unsafe_code)]
+
 use super::error::Refusal;
 use crate::compiler::llvm::{Module, Value};
 use crate::compiler::{ImageAccess, ImageShape, Parameter, ParameterKind};

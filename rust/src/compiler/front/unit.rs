@@ -1,5 +1,7 @@
 //! One translation unit, from source to bitcode.
 
+#![forbid(unsafe_code)]
+
 use super::files::{self, MAIN_FILE, Sources};
 use super::leniency::Leniency;
 use super::{CompileOptions, FrontError, check, clang, limits};

@@ -164,8 +164,8 @@ pub fn specialize_arguments(module: &Module, function: Value, constants: &[Speci
     }
     for call in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Argument)) {
         let place = (call.operand(0).as_int().expect("a constant") as u64, u64::from(call.ty().bits()));
-        if let Some(pin) = constants.iter().find(|pin| (pin.offset, 8 * pin.bytes) == place) {
-            let bits = call.ty().with_int_bits(call.ty().bits()).int(pin.value as i64);
+        if let Some(constant) = constants.iter().find(|constant| (constant.offset, 8 * constant.bytes) == place) {
+            let bits = call.ty().with_int_bits(call.ty().bits()).int(constant.value as i64);
             call.replace_with(Builder::new(module.context()).before(call).bitcast(bits, call.ty()));
         }
     }

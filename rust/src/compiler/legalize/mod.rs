@@ -4,6 +4,16 @@
 //! [`outline`] has hidden the memory accesses. From then on LLVM sees an access only as an opaque call, which it may
 //! move or merge but can't prove wrong.
 //!
+//! | Step | Module |
+//! | --- | --- |
+//! | Wrap the kernel in the item function, and link the built-ins | [`entry`] |
+//! | Fix each result that LLVM could choose, in every function | [`atomics`], [`floats`], [`undefined_behaviour`] |
+//! | Turn accesses, barriers and `printf` into [`Op`]s, and inline | [`outline`], [`runtime_calls`], [`math`] |
+//! | Optimise with LLVM, moving variables into registers where that is provably safe | [`bulk`], [`promote`], [`unroll`] |
+//! | Split vectors and structs into scalars | [`scalarize`] |
+//! | Split pointers into an object and an offset | [`objects`], [`pointers`] |
+//! | Keep a loop's sums out of memory | [`scalar_promotion`] |
+//!
 //! The finished function has no pointers, vectors or switches. It holds scalar arithmetic, fences and [`Op`]s, and its
 //! loops are reducible, simplified and in loop-closed SSA form.
 
@@ -56,6 +66,7 @@ pub struct ItemFunction {
     pub constants: Vec<Value>,
     pub runtime_calls: Vec<RuntimeCall>,
     /// The names that a [`Location`] indexes. The main source comes first.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a report names only the line"))]
     pub files: Vec<String>,
 }
 

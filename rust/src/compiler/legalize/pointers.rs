@@ -36,7 +36,7 @@ pub fn replace_with_objects(
         .filter_map(|&cast| Some((cast, pointer_within(cast.operand(0), thresholds.max_provenance_depth)?)))
         .collect();
     let mut pass =
-        Pass { module, builder, table, cast_sources, origins: FxHashMap::default(), places: FxHashMap::default() };
+        Pass { module, builder, table, cast_sources, provenances: FxHashMap::default(), places: FxHashMap::default() };
     pass.trace(&instructions);
 
     let mut obsolete = Vec::new();
@@ -99,7 +99,7 @@ fn pointer_within(integer: Value, max_depth: u32) -> Option<Value> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Origin {
+enum Provenance {
     One(usize),
     Several,
 }
@@ -110,7 +110,7 @@ struct Pass<'a, 't, 'c> {
     table: &'a Table<'t, 'c>,
     /// For a cast from an integer, the pointer that the integer came from.
     cast_sources: FxHashMap<Value, Value>,
-    origins: FxHashMap<Value, Origin>,
+    provenances: FxHashMap<Value, Provenance>,
     places: FxHashMap<Value, Place>,
 }
 
@@ -126,23 +126,24 @@ impl Pass<'_, '_, '_> {
                     Opcode::LLVMIntToPtr => self.cast_sources.get(&pointer).copied().into_iter().collect(),
                     _ => pointer.operands().into_iter().filter(|it| it.ty().is_pointer()).collect::<Vec<_>>(),
                 };
-                let known = sources.iter().filter_map(|&source| self.origin(source));
-                let origin = match sources.is_empty() {
-                    true => Some(Origin::One(UNTRACED_OBJECT)),
-                    false => known.reduce(|left, right| if left == right { left } else { Origin::Several }),
+                let known = sources.iter().filter_map(|&source| self.provenance(source));
+                let provenance = match sources.is_empty() {
+                    true => Some(Provenance::One(UNTRACED_OBJECT)),
+                    false => known.reduce(|left, right| if left == right { left } else { Provenance::Several }),
                 };
-                changed |= origin.is_some_and(|origin| self.origins.insert(pointer, origin) != Some(origin));
+                changed |= provenance
+                    .is_some_and(|provenance| self.provenances.insert(pointer, provenance) != Some(provenance));
             }
         }
     }
 
-    fn origin(&self, pointer: Value) -> Option<Origin> {
+    fn provenance(&self, pointer: Value) -> Option<Provenance> {
         let root = self.table.index_of(pointer).or(pointer.is_constant().then_some(NULL_OBJECT));
-        root.map(Origin::One).or_else(|| self.origins.get(&pointer).copied())
+        root.map(Provenance::One).or_else(|| self.provenances.get(&pointer).copied())
     }
 
     fn known_object(&self, pointer: Value) -> Option<Value> {
-        let Origin::One(index) = self.origin(pointer)? else { return None };
+        let Provenance::One(index) = self.provenance(pointer)? else { return None };
         Some(self.builder.i32(index as i64))
     }
 
@@ -151,7 +152,7 @@ impl Pass<'_, '_, '_> {
         self.places.get(&pointer).copied().unwrap_or_else(root)
     }
 
-    fn untraced(&self, address: Value) -> Place {
+    fn of_unknown_provenance(&self, address: Value) -> Place {
         Place { object: self.builder.i32(UNTRACED_OBJECT as i64), offset: address }
     }
 
@@ -219,7 +220,7 @@ impl Pass<'_, '_, '_> {
                 let address = builder.resize(pointer.operand(0), 64, false);
                 match self.cast_sources.get(&pointer).map(|&source| self.place(source).object) {
                     Some(object) => Place { object, offset: builder.sub(address, self.start(object)) },
-                    None => self.untraced(address),
+                    None => self.of_unknown_provenance(address),
                 }
             }
             _ if pointer.called_intrinsic() == Some(Intrinsic::PtrMask) => {
@@ -285,7 +286,7 @@ impl Pass<'_, '_, '_> {
                 (first..first + per_value).map(|index| self.builder.member(result, index)).collect();
             let integer = reinterpret(&self.builder, &parts, stored)[0];
             if ty.is_pointer() {
-                self.places.insert(user, self.untraced(integer));
+                self.places.insert(user, self.of_unknown_provenance(integer));
             } else {
                 user.replace_uses_with(self.builder.bitcast(self.builder.resize(integer, ty.bits(), false), ty));
             }

@@ -37,7 +37,7 @@ pub fn replace_library_calls(module: &Module, runtime_calls: &mut Vec<RuntimeCal
     for call in calls("__translate_sampler_initializer") {
         call.replace_with(builder.before(call).cast(Opcode::LLVMIntToPtr, call.operand(0), call.ty()));
     }
-    for call in calls("__joclrs_stray_pixel") {
+    for call in calls("__joclrs_pixel_out_of_bounds") {
         builder.before(call);
         let values: Vec<Value> = call.operands().into_iter().map(|value| as_word(module, &builder, value)).collect();
         call_runtime(module, &builder, runtime_calls, RuntimeCall::StrayPixel, builder.bool(true), &values);

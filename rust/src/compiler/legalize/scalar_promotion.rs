@@ -10,7 +10,7 @@ use crate::compiler::llvm::{Block, Builder, Module, Opcode, Value};
 pub fn keep_in_registers(module: &Module, function: Value, distinct_buffers: bool, thresholds: &Thresholds) -> bool {
     let mut changed = false;
     for body in function.blocks().into_iter().filter(|block| block.successors().contains(block)) {
-        while let Some((load, store)) = find_total(body, distinct_buffers, thresholds) {
+        while let Some((load, store)) = find_promotable(body, distinct_buffers, thresholds) {
             promote(module, body, load, store);
             changed = true;
         }
@@ -19,7 +19,7 @@ pub fn keep_in_registers(module: &Module, function: Value, distinct_buffers: boo
 }
 
 /// The load and the store of one place that nothing else in a loop of one block can reach.
-fn find_total(body: Block, distinct_buffers: bool, thresholds: &Thresholds) -> Option<(Value, Value)> {
+fn find_promotable(body: Block, distinct_buffers: bool, thresholds: &Thresholds) -> Option<(Value, Value)> {
     let instructions = body.instructions();
     let is_plain = |&it: &Value| {
         !it.is_a(Opcode::LLVMFence)
@@ -35,18 +35,18 @@ fn find_total(body: Block, distinct_buffers: bool, thresholds: &Thresholds) -> O
         let mut sharing = accesses.iter().filter(|(_, other)| !written.is_apart_from(other, distinct_buffers));
         let [(load, read), (second, _)] = [sharing.next()?, sharing.next()?];
         let place = |it: &Access| (it.object, it.offset, it.component, it.components);
-        let is_total = (read.kind, written.kind) == (AccessKind::Load, AccessKind::Store)
+        let is_promotable = (read.kind, written.kind) == (AccessKind::Load, AccessKind::Store)
             && second == store
             && sharing.next().is_none()
             && place(read) == place(written)
             && is_fixed(read.object)
             && is_fixed(read.offset);
-        (is_total && only_reaches(*load, *store, 0, thresholds)).then_some((*load, *store))
+        (is_promotable && only_reaches(*load, *store, 0, thresholds)).then_some((*load, *store))
     };
     accesses.iter().find_map(pair)
 }
 
-/// A place out of bounds reads as 0 each time, unlike a register. So nothing else may see the total.
+/// A place out of bounds reads as 0 each time, unlike a register. So nothing else may see the value.
 fn only_reaches(value: Value, store: Value, depth: u32, thresholds: &Thresholds) -> bool {
     let passes_on = |user: Value| {
         user.block() == store.block()
@@ -68,13 +68,13 @@ fn promote(module: &Module, body: Block, load: Value, store: Value) {
     let [read, written] = [load, store].map(|call| Access::of(call).expect("an access"));
 
     let first = read.build(module, builder.before(before.terminator()));
-    let totals = (0..).zip(&written.values).map(|(index, &next)| {
+    let registers = (0..).zip(&written.values).map(|(index, &next)| {
         let start = builder.before(before.terminator()).member(first, index);
         builder.before(body.instructions()[0]).phi(read.component, &[(start, before), (next, body)])
     });
-    let totals: Vec<Value> = totals.collect();
+    let registers: Vec<Value> = registers.collect();
     written.build(module, builder.before(after.first_statement().expect("a terminator")));
     store.erase();
-    load.users().into_iter().for_each(|user| user.replace_with(totals[user.indices()[0] as usize]));
+    load.users().into_iter().for_each(|user| user.replace_with(registers[user.indices()[0] as usize]));
     load.erase();
 }

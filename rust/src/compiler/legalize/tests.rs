@@ -1,14 +1,30 @@
-//! Looks at the item function: which loops it keeps, and what it still knows of the source after LLVM's passes.
+//! Looks at the item function: what each step has done to it, and what it still knows of the source after LLVM's passes.
 
 use super::*;
-use crate::abi::{AccessKind, Argument, AtomicKind, NdRange, Safety};
-use crate::compiler::llvm::{Context, Ordering, x86};
+use crate::abi::{
+    AccessKind, Argument, AtomicKind, FIRST_ARGUMENT_OBJECT, NULL_OBJECT, NdRange, Safety, Space, UNTRACED_OBJECT,
+};
+use crate::compiler::llvm::{Context, Opcode, Ordering, x86};
 use crate::compiler::{Header, Program, on_compiler_thread};
 
 const HEADER: Header = Header { name: b"get.h", source: b"int get(global int* from) {\n\n\n\n\n\n return *from; }" };
 
+/// The objects of the kernel's two pointer parameters.
+const DATA: usize = FIRST_ARGUMENT_OBJECT;
+const SHARED: usize = DATA + 1;
+
+/// What [`legalize`] is given besides the kernel.
+#[derive(Default)]
+struct Inputs {
+    safety: Safety,
+    constants: Vec<SpecializationConstant>,
+    fuses: bool,
+    thresholds: Thresholds,
+}
+
 /// Legalizes a kernel whose `body` starts on line 3.
-fn legalized<T: Send>(body: &str, thresholds: &Thresholds, look: impl FnOnce(&ItemFunction) -> T + Send) -> T {
+fn legalized<T: Send>(body: &str, inputs: &Inputs, look: impl FnOnce(&ItemFunction) -> T + Send) -> T {
+    let Inputs { safety, constants, fuses, thresholds } = inputs;
     let source = format!(
         "#include \"get.h\"
         kernel void k(global int* data, local int* shared, int n) {{ int i = get_global_id(0);\n{body}\n}}"
@@ -17,11 +33,11 @@ fn legalized<T: Send>(body: &str, thresholds: &Thresholds, look: impl FnOnce(&It
     let program = Program::link(&[&object], b"").unwrap().program;
     let kernel = &program.kernels()[0];
     let range = NdRange { dimensions: 1, offset: [0; 3], global: [64, 1, 1], local: Some([16, 1, 1]) };
-    let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 3], Safety::Guard, false);
+    let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 3], *safety, false);
     let run = || {
         let (context, machine) = (Context::new(), x86::target_machine("x86-64", "", true).unwrap());
         let module = context.parse(&kernel.bitcode).unwrap();
-        let item = legalize(&module, &machine, &kernel.signature, &spec, &[], false, thresholds).unwrap();
+        let item = legalize(&module, &machine, &kernel.signature, &spec, constants, *fuses, thresholds).unwrap();
         module.verify().unwrap();
         look(&item)
     };
@@ -30,13 +46,23 @@ fn legalized<T: Send>(body: &str, thresholds: &Thresholds, look: impl FnOnce(&It
 
 /// What `describe` says of each instruction, in the order in which they run.
 fn operations<T: Send>(body: &str, describe: impl Fn(Value, &ItemFunction) -> Option<T> + Send + Sync) -> Vec<T> {
-    legalized(body, &Thresholds::default(), |item| {
+    legalized(body, &Inputs::default(), |item| {
         Cfg::new(item.function).instructions().into_iter().filter_map(|it| describe(it, item)).collect()
     })
 }
 
 fn accesses<T: Send>(body: &str, describe: fn(Access) -> T) -> Vec<T> {
     operations(body, |instruction, _| Access::of(instruction).map(describe))
+}
+
+/// How many instructions are `wanted`.
+fn count(body: &str, inputs: &Inputs, wanted: impl Fn(Value) -> bool + Sync) -> usize {
+    legalized(body, inputs, |item| item.function.instructions().into_iter().filter(|&it| wanted(it)).count())
+}
+
+/// What each store writes first, if that is a constant.
+fn stored_constants(body: &str) -> Vec<Option<i64>> {
+    operations(body, |it, _| Some(Access::of(it)?.values.first()?.as_int()))
 }
 
 #[test]
@@ -112,7 +138,8 @@ fn only_a_short_loop_that_counts_up_through_a_small_array_is_unrolled_beyond_llv
             data[i] = x;",
             "x = (x ^ x >> 3) * n;".repeat(8)
         );
-        legalized(&body, thresholds, |item| item.function.blocks().iter().any(|it| it.successors().contains(it)))
+        let inputs = Inputs { thresholds: thresholds.clone(), ..Inputs::default() };
+        legalized(&body, &inputs, |item| item.function.blocks().iter().any(|it| it.successors().contains(it)))
     };
     let usual = Thresholds::default();
     assert!(!has_loop(64, "k < 16; k++", &usual));
@@ -120,5 +147,141 @@ fn only_a_short_loop_that_counts_up_through_a_small_array_is_unrolled_beyond_llv
     assert!(has_loop(65, "k < 16; k++", &usual));
     for steps in ["k < 17; k++", "k < n; k++", "k < 32; k += 2"] {
         assert!(has_loop(64, steps, &usual), "{steps}");
+    }
+}
+
+#[test]
+fn undefined_arithmetic_has_its_documented_result() {
+    for (statements, expected) in [
+        ("int zero = 0; data[i] = 7 / zero;", 7),
+        ("int zero = 0; data[i] = 7 % zero;", 0),
+        ("int lowest = INT_MIN, by = -1; data[i] = lowest / by;", i32::MIN),
+        ("int highest = INT_MAX; data[i] = highest + 1 > highest;", 0),
+        ("int by = 33; data[i] = 1 << by;", 2),
+        ("float huge = 1e20f; data[i] = huge;", i32::MAX),
+        ("float none = NAN; data[i] = none;", 0),
+        ("int unset; data[i] = unset;", 0),
+        ("int unset[2]; data[i] = unset[1];", 0),
+        ("int4 four = (int4)(1, 2, 3, 4); int at = 5; data[i] = four[at];", 2),
+    ] {
+        assert_eq!(stored_constants(statements), [Some(expected.into())], "{statements}");
+    }
+}
+
+#[test]
+fn only_strict_mode_reports_a_division_by_zero() {
+    for (safety, expected) in [(Safety::Guard, 0), (Safety::Strict, 1)] {
+        let inputs = Inputs { safety, ..Inputs::default() };
+        assert_eq!(count("data[i] = i / n;", &inputs, |it| Op::of(it) == Some(Op::RuntimeCall)), expected);
+    }
+}
+
+#[test]
+fn an_access_that_is_provably_out_of_bounds_is_kept() {
+    let places = accesses("int own[2]; own[5] = 1; *(global int*)0 = 2;", |it| (it.space, it.offset.as_int()));
+    assert_eq!(places, [(Space::Private, Some(20)), (Space::Global, Some(0))]);
+}
+
+#[test]
+fn only_a_small_variable_with_constant_indices_is_promoted() {
+    for (length, index, stays) in [(4, "1", false), (4, "n", true), (1024, "1", false), (1025, "1", true)] {
+        let spaces = accesses(&format!("int own[{length}]; own[{index}] = i; data[i] = own[1];"), |it| it.space);
+        assert_eq!(spaces.contains(&Space::Private), stays, "own[{index}] of {length}");
+    }
+}
+
+#[test]
+fn a_pointer_keeps_its_object_unless_its_provenance_is_lost() {
+    for (pointer, expected) in [
+        ("data + n", &[DATA][..]),
+        ("(global int*)((ulong)(data + n) & ~15ul)", &[DATA]),
+        ("n > 0 ? data : 0", &[NULL_OBJECT, DATA]),
+        ("*(global int* global*)data", &[UNTRACED_OBJECT]),
+        ("(global int*)((ulong)data + (ulong)shared)", &[UNTRACED_OBJECT]),
+    ] {
+        let mut objects = accesses(&format!("({pointer})[i] = 1;"), |it| it.possible_objects()).pop().unwrap();
+        objects.sort();
+        assert_eq!(objects, expected, "{pointer}");
+    }
+}
+
+#[test]
+fn no_vector_or_pointer_is_left_but_an_access_keeps_its_components_together() {
+    let body = "global float4* fours = (global float4*)data; fours[i] = fours[n].wzyx * 2;";
+    assert_eq!(count(body, &Inputs::default(), |it| it.ty().is_vector() || it.ty().is_pointer()), 0);
+    assert_eq!(accesses(body, |it| (it.kind, it.bytes())), [(AccessKind::Load, 16), (AccessKind::Store, 16)]);
+}
+
+#[test]
+fn only_a_short_copy_is_expanded_without_a_loop() {
+    for (length, expected) in [(3, 6), (1000, 2)] {
+        let body = format!("typedef struct {{ int a[{length}]; }} row; ((global row*)data)[i] = *(local row*)shared;");
+        assert_eq!(accesses(&body, drop).len(), expected, "{length}");
+    }
+}
+
+#[test]
+fn a_sum_in_memory_leaves_its_loop_unless_something_else_may_see_it() {
+    for (statement, leaves) in [
+        ("data[i] += shared[k];", true),
+        ("data[i] += data[k];", false),
+        ("shared[k] = data[i] += k;", false),
+        ("data[i] += shared[k]; barrier(CLK_GLOBAL_MEM_FENCE);", false),
+    ] {
+        let in_loop = operations(&format!("for (int k = 0; k < n; k++) {{ {statement} }}"), |it, _| {
+            let is_store_to_data = Access::of(it).is_some_and(|it| it.kind.writes() && it.known_object() == Some(DATA));
+            is_store_to_data.then(|| it.block().successors().contains(&it.block()))
+        });
+        assert_eq!(in_loop, [!leaves], "{statement}");
+    }
+}
+
+#[test]
+fn a_repeated_load_is_made_once_unless_a_store_may_come_between() {
+    for (between, expected) in [("data[i] = 1;", 1), ("shared[i] = 1;", 2)] {
+        let body = format!("int first = shared[n];\n{between}\ndata[n] = first + shared[n];");
+        let loads = accesses(&body, |it| (it.kind, it.known_object()));
+        assert_eq!(loads.iter().filter(|&&it| it == (AccessKind::Load, Some(SHARED))).count(), expected, "{between}");
+    }
+}
+
+#[test]
+fn fences_stand_for_the_ordering_of_loads_and_stores() {
+    use Ordering::*;
+    for (body, expected) in [
+        ("data[i] = 1;", &[][..]),
+        ("__atomic_load_n(data, __ATOMIC_RELAXED);", &[]),
+        ("__atomic_load_n(data, __ATOMIC_ACQUIRE);", &[Acquire]),
+        ("*(volatile global int*)data = 0;", &[Release]),
+        ("__atomic_store_n(data, 1, __ATOMIC_SEQ_CST);", &[Release, SequentiallyConsistent]),
+    ] {
+        assert_eq!(operations(body, |it, _| it.is_a(Opcode::LLVMFence).then(|| it.ordering())), expected, "{body}");
+    }
+}
+
+#[test]
+fn a_multiply_add_is_fused_or_split_as_asked() {
+    let body = "global float* x = (global float*)data; x[i] = x[0] * x[1] + x[2];";
+    for fuses in [false, true] {
+        let intrinsics = legalized(body, &Inputs { fuses, ..Inputs::default() }, |item| {
+            item.function.instructions().into_iter().filter_map(Value::intrinsic).collect::<Vec<_>>()
+        });
+        assert_eq!(intrinsics, Vec::from_iter(fuses.then_some("llvm.fma")));
+    }
+}
+
+#[test]
+fn equal_calls_of_a_long_math_function_are_inlined_once() {
+    let size = |sum: &str| count(&format!("float x = n, y = i; data[i] = {sum};"), &Inputs::default(), |_| true);
+    let (once, equal, different) = (size("tan(x)"), size("tan(x) + tan(x)"), size("tan(x) + tan(y)"));
+    assert!(equal < once + 5 && different > once + once / 2, "{once}, {equal}, {different}");
+}
+
+#[test]
+fn a_specialization_constant_replaces_only_its_own_argument() {
+    let n = SpecializationConstant { offset: crate::abi::argument_block::ARGUMENTS, bytes: 4, value: 8 };
+    for (constant, divisions) in [(n, 0), (SpecializationConstant { offset: n.offset + 8, ..n }, 1)] {
+        let inputs = Inputs { constants: vec![constant], ..Inputs::default() };
+        assert_eq!(count("data[i] = (uint)i / n;", &inputs, Value::is_division), divisions);
     }
 }

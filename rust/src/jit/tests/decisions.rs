@@ -5,7 +5,7 @@
 use crate::abi::Geometry;
 use crate::compiler::{Candidate, Choice, SpecializationCandidate, Speculation};
 use crate::jit::autotuner::{Autotuner, Selection};
-use crate::jit::sampler::{Timing, Timings};
+use crate::jit::sampling::{Timing, Timings};
 use crate::jit::thresholds::*;
 use crate::jit::variant::Variant;
 use std::sync::{Arc, mpsc};

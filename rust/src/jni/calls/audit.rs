@@ -1,5 +1,7 @@
 //! What the JUnit extension needs.
 
+#![forbid(unsafe_code)]
+
 use crate::api;
 use crate::jni::driver::Queue;
 use crate::jni::native::Class;

@@ -4,7 +4,7 @@ use super::memory::over_host;
 use crate::jni::buffers::{Buffer, Extent, Pointers, Query};
 use crate::jni::driver::{Context, Memory, Sampler, answer, ask, create, run};
 use crate::jni::error::Result;
-use crate::jni::layout::{self, Pitches};
+use crate::jni::host_size::{self, Pitches};
 use crate::jni::native::Class;
 use opencl_sys::*;
 use std::ffi::c_void;
@@ -51,7 +51,7 @@ impl Pixels {
         if host.base().is_null() {
             return Ok(Pixels { format, address: null_mut() });
         }
-        let size = layout::image_size(&format, image).ok_or(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)?;
+        let size = host_size::image_size(&format, image).ok_or(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)?;
         Ok(Pixels { format, address: host.bytes(extent, size).map_err(|_| CL_INVALID_HOST_PTR)? })
     }
 }

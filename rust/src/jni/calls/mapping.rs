@@ -9,9 +9,9 @@ use crate::jni::buffers::{Buffer, Extent, Pointers};
 use crate::jni::driver::{Memory, Queue, ask, call};
 use crate::jni::error::{Result, check, require};
 use crate::jni::events::{Events, enqueue};
+use crate::jni::host_size::Pitches;
 use crate::jni::jvm::Frame;
-use crate::jni::layout::Pitches;
-use crate::jni::mapped::{self, Span};
+use crate::jni::mapped::{self, BufferAddresses};
 use crate::jni::native::{Class, ReturnValue, object};
 use opencl_sys::*;
 use parking_lot::Mutex;
@@ -108,7 +108,7 @@ fn map_image(
 
 fn unmap(queue: Queue, memory: Memory, buffer: Buffer, extent: Extent, events: Events) -> Result<()> {
     let (raw, position) = (queue.driver.own(memory)?, buffer.bytes(extent, 0)? as usize);
-    let span = Span { start: buffer.base() as usize, position, end: position + extent as u32 as usize };
+    let span = BufferAddresses { start: buffer.base() as usize, position, end: position + extent as u32 as usize };
     mapped::close(memory, span, |address| enqueue!(queue, events, clEnqueueUnmapMemObject(raw, address as _)))
 }
 

@@ -1,5 +1,7 @@
 //! The settings, for Java's system properties.
 
+#![forbid(unsafe_code)]
+
 use crate::api::settings;
 use crate::jni::buffers::Text;
 use crate::jni::installed::library;

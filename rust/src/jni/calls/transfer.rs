@@ -5,7 +5,7 @@ use crate::jni::buffers::{Buffer, Extent, Pointers};
 use crate::jni::driver::{Memory, Queue};
 use crate::jni::error::Result;
 use crate::jni::events::{Events, enqueue};
-use crate::jni::layout::Pitches;
+use crate::jni::host_size::Pitches;
 use crate::jni::native::Class;
 
 const FILL_COLOR_SIZE: usize = 16;

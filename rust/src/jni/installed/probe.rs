@@ -26,13 +26,13 @@ pub enum Evidence {
 
 /// An address that claims to be an object of one driver. The kind is named by the error that a bad one gives.
 #[derive(Clone, Copy)]
-pub struct Object {
+pub struct DriverObject {
     pub functions: &'static Functions,
     pub address: usize,
     pub kind: cl_int,
 }
 
-impl Object {
+impl DriverObject {
     pub fn raw(self) -> *mut c_void {
         self.address as *mut c_void
     }
@@ -52,7 +52,7 @@ impl Object {
         counted && self.fits_its_kind()
     }
 
-    /// The driver's count. The object is alive, or [`Object::is_alive`] is asking.
+    /// The driver's count. The object is alive, or [`DriverObject::is_alive`] is asking.
     pub fn references(self) -> Result<usize, cl_int> {
         self.ask::<u32>(match self.kind {
             CL_INVALID_DEVICE => CL_DEVICE_REFERENCE_COUNT,

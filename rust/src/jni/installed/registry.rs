@@ -9,7 +9,7 @@
 //! The lock is never held during a call into a driver.
 
 use super::functions::Functions;
-use super::probe::{Evidence, Object, fingerprint};
+use super::probe::{DriverObject, Evidence, fingerprint};
 use crate::jni::error::{Result, check, require};
 use opencl_sys::*;
 use parking_lot::RwLock;
@@ -35,7 +35,7 @@ pub enum Origin {
 }
 
 struct Entry {
-    object: Object,
+    object: DriverObject,
     origin: Origin,
     /// Those that Java took.
     references: usize,
@@ -48,7 +48,7 @@ struct Entry {
 }
 
 impl Entry {
-    fn new(object: Object, origin: Origin, references: usize) -> Entry {
+    fn new(object: DriverObject, origin: Origin, references: usize) -> Entry {
         Entry { object, origin, references, callbacks: 0, shown: false, held: false }
     }
 
@@ -69,7 +69,7 @@ struct Registry {
     drivers: Vec<&'static Functions>,
     entries: BTreeMap<usize, Entry>,
     /// The references that Java has released and we have not, oldest first.
-    held: VecDeque<(Object, Counter)>,
+    held: VecDeque<(DriverObject, Counter)>,
     /// The current generation, and the one before.
     tombstones: [BTreeMap<usize, Tombstone>; 2],
 }
@@ -83,7 +83,7 @@ static REGISTRY: RwLock<Registry> = RwLock::new(Registry {
 
 impl Registry {
     /// The entry of a handle that [`find`] has accepted.
-    fn entry(&mut self, object: Object) -> &mut Entry {
+    fn entry(&mut self, object: DriverObject) -> &mut Entry {
         self.entries.entry(object.address).or_insert(Entry::new(object, Origin::Foreign, 0))
     }
 
@@ -105,7 +105,7 @@ pub fn add_driver(functions: &'static Functions) {
 
 /// Takes on an object that a driver has just made or listed.
 pub fn adopt(functions: &'static Functions, address: usize, kind: cl_int, origin: Origin) {
-    REGISTRY.write().entries.insert(address, Entry::new(Object { functions, address, kind }, origin, 1));
+    REGISTRY.write().entries.insert(address, Entry::new(DriverObject { functions, address, kind }, origin, 1));
 }
 
 /// The driver of a handle that may be used.
@@ -124,7 +124,7 @@ pub fn find(address: usize, kind: cl_int) -> Option<&'static Functions> {
     }
 }
 
-fn is_freed_elsewhere(object: Object) -> bool {
+fn is_freed_elsewhere(object: DriverObject) -> bool {
     !matches!(object.kind, CL_INVALID_PLATFORM | CL_INVALID_DEVICE | CL_INVALID_VALUE)
         && !object.is_alive(Evidence::Uncontradicted)
 }
@@ -139,12 +139,12 @@ fn probe(address: usize, kind: cl_int) -> Option<&'static Functions> {
         Some(Tombstone::Released(_)) => Evidence::Counted,
         Some(Tombstone::Shown) => Evidence::Valid,
     };
-    drivers.into_iter().find(|&functions| Object { functions, address, kind }.is_alive(evidence))
+    drivers.into_iter().find(|&functions| DriverObject { functions, address, kind }.is_alive(evidence))
 }
 
 /// Whether Java holds this handle of this driver, which needs no probe to tell.
 pub fn is_in_use(functions: &Functions, address: usize, kind: cl_int) -> bool {
-    let fits = |object: Object| object.kind == kind && object.functions.vendor == functions.vendor;
+    let fits = |object: DriverObject| object.kind == kind && object.functions.vendor == functions.vendor;
     REGISTRY.read().entries.get(&address).is_some_and(|entry| entry.is_in_use() && fits(entry.object))
 }
 
@@ -166,7 +166,7 @@ pub fn show(address: usize) {
 
 /// Keeps an event usable until [`callback_returned`].
 pub fn expect_callback(functions: &'static Functions, address: usize) {
-    REGISTRY.write().entry(Object { functions, address, kind: CL_INVALID_EVENT }).callbacks += 1;
+    REGISTRY.write().entry(DriverObject { functions, address, kind: CL_INVALID_EVENT }).callbacks += 1;
 }
 
 pub fn callback_returned(address: usize) {
@@ -180,13 +180,13 @@ pub fn free(address: usize) -> Result<()> {
     require(REGISTRY.write().entries.remove(&address).is_some(), CL_INVALID_VALUE)
 }
 
-fn call(counter: Counter, object: Object) -> Result<()> {
+fn call(counter: Counter, object: DriverObject) -> Result<()> {
     // SAFETY: the object is alive, and of the function's kind.
     check(unsafe { counter(object.raw()) })
 }
 
 pub fn retain(functions: &'static Functions, address: usize, kind: cl_int, retain: Counter) -> Result<()> {
-    let object = Object { functions, address, kind };
+    let object = DriverObject { functions, address, kind };
     // First, so that no sweep frees the object in between.
     REGISTRY.write().entry(object).references += 1;
     call(retain, object).inspect_err(|_| {
@@ -197,7 +197,7 @@ pub fn retain(functions: &'static Functions, address: usize, kind: cl_int, retai
 }
 
 pub fn release(functions: &'static Functions, address: usize, kind: cl_int, release: Counter) -> Result<()> {
-    let object = Object { functions, address, kind };
+    let object = DriverObject { functions, address, kind };
     // The count falls before the driver's, so that one of two racing releases fails.
     let mut registry = REGISTRY.write();
     let origin = match registry.entries.get_mut(&address) {
@@ -229,7 +229,7 @@ pub fn release(functions: &'static Functions, address: usize, kind: cl_int, rele
 }
 
 /// Gives up the application's last reference. If the object is `shared`, something else keeps it alive.
-fn release_last(object: Object, release: Counter, shared: bool) -> Result<()> {
+fn release_last(object: DriverObject, release: Counter, shared: bool) -> Result<()> {
     let watched = shared && watch(object);
     if shared && object.kind == CL_INVALID_COMMAND_QUEUE {
         // As the release would.
@@ -252,7 +252,7 @@ fn release_last(object: Object, release: Counter, shared: bool) -> Result<()> {
 }
 
 /// Has the driver tell us of the object's end, if it can.
-fn watch(object: Object) -> bool {
+fn watch(object: DriverObject) -> bool {
     extern "C" fn destroyed(handle: *mut c_void, _: *mut c_void) {
         bury(handle as usize);
     }
@@ -266,7 +266,7 @@ fn watch(object: Object) -> bool {
         .is_some_and(|register| unsafe { register(object.raw(), Some(destroyed), std::ptr::null_mut()) } == CL_SUCCESS)
 }
 
-fn destroy(object: Object, release: Counter) -> Result<()> {
+fn destroy(object: DriverObject, release: Counter) -> Result<()> {
     let released = call(release, object);
     bury(object.address);
     released

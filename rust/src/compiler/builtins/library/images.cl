@@ -17,7 +17,7 @@ static uint4 fetch(image pixels, uint sampler, int4 at) {
     at = to_edge(at, size);
   else if (RARELY(!is_inside(at, size))) {
     if (ADDRESSING(sampler) == CLK_ADDRESS_NONE)
-      __joclrs_stray_pixel(pixels, at.x, at.y, at.z, false);
+      __joclrs_pixel_out_of_bounds(pixels, at.x, at.y, at.z, false);
     return 0;
   }
   return load_channels(pixels, at);
@@ -85,7 +85,7 @@ HELPER float4 filter(image pixels, uint sampler, float4 s, int4 at, int dimensio
   // With no addressing mode the point must be inside, or on the far edge, but its neighbours need not.
   if (ADDRESSING(sampler) == CLK_ADDRESS_NONE) {
     if (RARELY(!is_inside(at, size + 1))) {
-      __joclrs_stray_pixel(pixels, at.x, at.y, at.z, false);
+      __joclrs_pixel_out_of_bounds(pixels, at.x, at.y, at.z, false);
       return 0;
     }
     sampler |= CLK_ADDRESS_CLAMP_TO_EDGE;

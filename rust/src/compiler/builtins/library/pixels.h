@@ -13,7 +13,7 @@ typedef global uchar *image;
 enum property { CHANNEL_ORDER, CHANNEL_TYPE, WIDTH, HEIGHT, DEPTH, ARRAY_SIZE, ROW_PITCH, SLICE_PITCH };
 
 __attribute__((const)) ulong __joclrs_image_property(global void *pixels, uint which);
-void __joclrs_stray_pixel(global void *pixels, int x, int y, int z, int is_write);
+void __joclrs_pixel_out_of_bounds(global void *pixels, int x, int y, int z, int is_write);
 
 #define PIXELS(opaque) __builtin_astype(opaque, image)
 #define PROPERTY(pixels, which) __joclrs_image_property(pixels, which)
@@ -79,7 +79,7 @@ static uint4 load_channels(image pixels, int4 at) {
 // Takes the channels in the order of memory, each in the low bits of its component.
 static void store_channels(image pixels, int4 at, uint4 channels) {
   if (RARELY(!is_inside(at, extent(pixels)))) {
-    __joclrs_stray_pixel(pixels, at.x, at.y, at.z, true);
+    __joclrs_pixel_out_of_bounds(pixels, at.x, at.y, at.z, true);
     return;
   }
   image pixel = address(pixels, at);

@@ -1,3 +1,5 @@
+//! The image functions, in kernels that read and write real pixels.
+
 use super::{run, view};
 use crate::abi::{Argument, ImageLayout};
 use opencl_sys::*;
@@ -61,7 +63,7 @@ fn samplers_address_and_filter() {
 }
 
 #[test]
-fn a_stray_pixel_is_reported_though_its_address_is_inside() {
+fn a_pixel_out_of_bounds_is_reported_though_its_address_is_inside() {
     let mut pixels = [7u8; 16];
     let input = image(&mut pixels, (CL_RGBA, CL_UNORM_INT8), 2, 2);
     let (colour, report) = read(input, "CLK_FILTER_NEAREST", "read_imagef(in, (int2)(2, 0))");

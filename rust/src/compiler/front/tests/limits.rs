@@ -1,3 +1,5 @@
+//! Programs at and past the limits of a build.
+
 use super::{Folder, assert_refused, built, failure_log};
 use crate::compiler::Program;
 

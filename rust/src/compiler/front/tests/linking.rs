@@ -1,3 +1,5 @@
+//! Separate compilation, linking and program binaries.
+
 use super::{Folder, built, failure_log, kernel_names, succeeded};
 use crate::compiler::{Header, Program, ProgramKind};
 

@@ -1,3 +1,5 @@
+//! What a build must refuse, and what its log then says.
+
 use super::assert_refused;
 
 #[test]

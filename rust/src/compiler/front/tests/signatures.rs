@@ -1,3 +1,5 @@
+//! What a kernel's signature tells of its declaration.
+
 use super::{built, kernel_names};
 use crate::compiler::{ImageAccess, ImageShape, ParameterKind::*};
 

@@ -42,7 +42,7 @@ impl Timings {
     }
 }
 
-pub struct Sampler<'a> {
+pub struct SampledRun<'a> {
     current: &'a Launch,
     candidate: &'a Launch,
     /// The one of the two in whose units the work is given.
@@ -51,9 +51,9 @@ pub struct Sampler<'a> {
     pub timings: Timings,
 }
 
-impl<'a> Sampler<'a> {
-    pub fn new(current: &'a Launch, candidate: &'a Launch, widest: &'a Launch, clock: Clock) -> Sampler<'a> {
-        Sampler { current, candidate, widest, clock, timings: Timings::default() }
+impl<'a> SampledRun<'a> {
+    pub fn new(current: &'a Launch, candidate: &'a Launch, widest: &'a Launch, clock: Clock) -> SampledRun<'a> {
+        SampledRun { current, candidate, widest, clock, timings: Timings::default() }
     }
 
     pub fn run(&mut self, workspace: &mut Workspace, units: Range<u64>) {

@@ -1,4 +1,4 @@
-// Buffers that each thread may keep a subtotal of, and some that look alike but must be shared.
+// Buffers that each thread may keep a privatized copy of, and some that look alike but must be shared.
 
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable

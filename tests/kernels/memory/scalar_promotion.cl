@@ -1,4 +1,4 @@
-// A total that a loop keeps in memory.
+// Scalar promotion: a sum that the source keeps in memory stays in a register while its loop runs.
 
 kernel void adds_up(global int2* totals, global const int* in, int count) {
     int i = get_global_id(0);
@@ -24,7 +24,7 @@ kernel void doubles(global int* totals, global const int* in, int count) {
 //! arg in same totals
 //! expect totals = 16 * i
 
-// A stray total reads as 0 in each iteration.
+// A total out of bounds reads as 0 in each iteration.
 kernel void shows_its_total(global int* totals, global int* seen, int count) {
     int i = get_global_id(0), sum = 0;
     for (int k = 0; k < count; k++) sum += totals[i]++;

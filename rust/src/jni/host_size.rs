@@ -2,6 +2,8 @@
 //!
 //! All sums saturate, so an overflow asks for more than any Java buffer holds.
 
+#![forbid(unsafe_code)]
+
 use opencl_sys::*;
 
 /// The distances between rows and between slices, in bytes. 0 stands for no padding.
