@@ -88,14 +88,14 @@ pub fn exit_condition(function: &Function, of: Loop, block: Block) -> Option<(Va
 
 /// A phi of a loop of one block that only combines integers, and so gives one result in any order of the iterations.
 #[derive(Clone, Copy, Debug)]
-pub struct Reduction {
+pub struct ReductionVariable {
     pub phi: Value,
     pub op: BinaryOp,
     pub update: Value,
 }
 
-impl Reduction {
-    pub fn at(function: &Function, phi: Value) -> Option<Reduction> {
+impl ReductionVariable {
+    pub fn at(function: &Function, phi: Value) -> Option<ReductionVariable> {
         use BinaryOp::*;
         let &[update] = function.users(phi) else { return None };
         let Op::Binary(op @ (Add | And | Or | Xor | SMin | SMax | UMin | UMax), ..) = *function.op(update) else {
@@ -105,6 +105,6 @@ impl Reduction {
         let is_reduction = function.op(phi).operands().any(|it| it == update)
             && function.ty(phi) != Type::BOOL
             && function.users(update).iter().all(is_final);
-        is_reduction.then_some(Reduction { phi, op, update })
+        is_reduction.then_some(ReductionVariable { phi, op, update })
     }
 }

@@ -1,0 +1,72 @@
+//! Puts the plan together.
+
+use super::context::{Request, VersionContext};
+use super::geometry::reuses_across_rows;
+use super::lane_count::{LaneCount, choose_lanes};
+use super::objects::{lay_out_objects, privatizable_reductions};
+use super::speculation::speculate;
+use super::strategy::Strategy;
+use super::version::plan_version;
+use crate::abi::{RuntimeCall, Safety};
+use crate::compiler::analysis::divergence::Divergence;
+use crate::compiler::ir::{Function, Op};
+use crate::compiler::plan::kernel::{BackOff, Coroutines, Plan, Speculative};
+use crate::compiler::spec::{Candidate, Speculation};
+use rustc_hash::FxHashSet;
+
+pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> Plan {
+    let (spec, tuning) = (request.spec, request.tuning());
+    let Strategy { geometry, one_lane, divergence, is_tunable, specialization_candidates, .. } = strategy;
+    let is_tiled = one_lane.is_none() && reuses_across_rows(function, &divergence.shapes, geometry, &tuning.cost);
+    let LaneCount { lanes, reason, alternatives } = choose_lanes(function, &divergence, request, geometry, one_lane);
+    let divergence = &if lanes == 1 { Divergence::new(function, None) } else { divergence };
+
+    let objects = lay_out_objects(function);
+    // Whoever a kernel waits for may first want to see its updates.
+    let may_privatize = spec.distinct_buffers && !strategy.has_polling_loop;
+    let reductions = if may_privatize { privatizable_reductions(function) } else { Vec::new() };
+    let general = VersionContext {
+        function,
+        request,
+        geometry,
+        lanes,
+        is_tiled,
+        objects: &objects,
+        reductions: &reductions,
+        divergence,
+        may_bail_out: &FxHashSet::default(),
+    };
+
+    // The first code of a kernel only suggests speculation, which about doubles the time to compile it.
+    let speculates = request.choice.speculation != Speculation::Never;
+    let assumptions = (speculates || is_tunable).then(|| speculate(function, divergence, request)).flatten();
+    let speculative = assumptions.as_ref().filter(|_| speculates).map(|it| Speculative {
+        version: plan_version(VersionContext { divergence: &it.divergence, may_bail_out: &it.may_bail_out, ..general }),
+        // On one lane there are no guards, only checks, and a vector that fails one is slow anyway.
+        back_off: (lanes > 1).then_some(BackOff {
+            penalty_per_bailout: tuning.speculation.penalty_per_bailout,
+            max_penalty: tuning.speculation.max_penalty,
+        }),
+    });
+    let speculation = (assumptions.is_some() && !speculates).then_some(Candidate::Speculation);
+    let candidates = speculation.into_iter().chain(alternatives.into_iter().map(|it| Candidate::Lanes(it as u32)));
+
+    let has = |test: fn(&Op) -> bool| function.any_in(function.blocks(), test);
+    Plan {
+        general: plan_version(general),
+        speculative,
+        geometry,
+        local_size: spec.local_size,
+        tile_rows: is_tiled.then_some(tuning.loops.tile_rows),
+        lane_reason: reason,
+        objects,
+        reductions,
+        coroutines: has(Op::suspends).then(|| Coroutines {
+            spins_per_yield: has(|op| matches!(op, Op::Yield)).then_some(tuning.spins_per_yield),
+            checks_barriers: spec.safety == Safety::Strict,
+        }),
+        polls_stop_flag: spec.interruptible || function.runtime_calls.contains(&RuntimeCall::Trap),
+        candidates: candidates.filter(|_| is_tunable).collect(),
+        specialization_candidates,
+    }
+}

@@ -1,0 +1,37 @@
+//! Makes the decisions. A [`Strategy`] comes first, since it says which transforms to run. [`make_plan`] then decides
+//! the rest, about the transformed function.
+//!
+//! | Decision | Module |
+//! | --- | --- |
+//! | The dimension that lanes lie along, and tiling | [`geometry`] |
+//! | Whether to run on one lane, and else on how many | [`one_lane`], [`lane_count`] |
+//! | The arguments to compile in | [`specialization`] |
+//! | The layout of private objects, and privatized reductions | [`objects`] |
+//! | What the speculative version assumes | [`speculation`] |
+//! | For each version: masks, divisions, blocks and guards | [`version`], [`arithmetic`] |
+//! | Each access's route, check and prefetch | [`address`], [`bounds`], [`routes`], [`atomics`], [`prefetch`] |
+//! | Each loop's copies | [`versioning`], [`vector_loops`] |
+
+mod address;
+mod arithmetic;
+mod atomics;
+mod bounds;
+mod context;
+mod cost;
+mod geometry;
+mod kernel;
+mod lane_count;
+mod objects;
+mod one_lane;
+mod prefetch;
+mod routes;
+mod specialization;
+mod speculation;
+mod strategy;
+mod vector_loops;
+mod version;
+mod versioning;
+
+pub use context::Request;
+pub use kernel::make_plan;
+pub use strategy::Strategy;

@@ -1,0 +1,148 @@
+//! Picks the way that each access reaches memory, and its check.
+
+use super::address::{plan_address, stride_bytes};
+use super::atomics::plan_atomic;
+use super::bounds::{has_bounds, is_local, is_proved, object_bytes, storage};
+use super::context::VersionContext;
+use crate::abi::{AccessKind, Safety, Space, Storage, UNTRACED_OBJECT, max_shuffled_stride};
+use crate::compiler::ir::{Access, Block, Function, Value};
+use crate::compiler::plan::accesses::{AccessPlan, Address, Check, Failure, PartialStore, PrivateRoute, Route};
+use crate::compiler::plan::accesses::{Run, Transfer};
+
+pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
+    let access = context.function.access(value).expect("an access");
+    let (address, has_bounds) = (plan_address(context, access.offset), has_bounds(context, access));
+    let is_proved = is_proved(context, access);
+    let has_copy_per_lane = access.space == Space::Private && context.lanes > 1;
+    let is_scalar =
+        address.index.is_none() && context.is_uniform(access.object) && !access.is_atomic() && !has_copy_per_lane;
+    let route = match access.kind {
+        _ if !has_bounds => search(context, access),
+        AccessKind::Atomic(kind) => Route::Atomic(plan_atomic(context, value, kind, &address)),
+        _ if is_scalar => Route::OnePlace,
+        _ if has_copy_per_lane => Route::Private(private_route(context, value, &address)),
+        _ => lane_route(context, access, &address, is_proved),
+    };
+    let check = match route {
+        // Even with `safety=off`, since that is what lets inactive lanes be read.
+        Route::Run(run) if !is_proved || reads_past_lanes(context, access, run) => Check::EachTime,
+        Route::SlowPath | Route::Search(_) => Check::EachTime,
+        _ if is_proved => Check::Proved,
+        _ if context.request.spec.safety == Safety::Off => Check::Off,
+        _ => Check::EachTime,
+    };
+    AccessPlan {
+        address,
+        route,
+        check,
+        on_failure: if has_bounds && context.may_bail_out.contains(&value) { Failure::Bailout } else { Failure::SlowPath },
+        prefetch: None,
+        object_bytes: object_bytes(context, access),
+        is_in_scratch: has_bounds && (is_local(context, access) || access.space == Space::Private),
+        is_scalar,
+        is_packed: context.lanes == 1 && access.components >= context.tuning().memory.min_packed_components,
+        block_length: block_length(context, access, access.components),
+    }
+}
+
+/// Names the objects that are worth trying before the slow path.
+fn search(context: &VersionContext, access: &Access) -> Route {
+    let (possible, objects) = (&access.possible_objects, context.objects);
+    let is_likely = |index: &usize| {
+        (possible.contains(index) || possible.contains(&UNTRACED_OBJECT))
+            && objects[*index].space == access.space
+            && objects[*index].storage != Storage::None
+    };
+    let likely: Vec<usize> =
+        (0..objects.len()).filter(is_likely).take(context.tuning().memory.max_searched_objects).collect();
+    let has_fast_path = !likely.is_empty() && access.space != Space::Private && !access.is_atomic();
+    if has_fast_path { Route::Search(likely) } else { Route::SlowPath }
+}
+
+fn lane_route(context: &VersionContext, access: &Access, address: &Address, is_proved: bool) -> Route {
+    let index = address.index.expect("an offset that varies");
+    // Of the lanes that store to one place, the last active one must win.
+    match stride_bytes(index).filter(|&stride| stride != 0 || !access.kind.writes()) {
+        None => Route::PerLane,
+        Some(stride) if index.is_exact => Route::Run(plan_run(context, access, stride)),
+        Some(stride) => {
+            let run = plan_run(context, access, stride);
+            Route::TestedRun { run, is_proved: is_proved && !reads_past_lanes(context, access, run) }
+        }
+    }
+}
+
+/// From the lowest lane's first byte to the highest lane's last.
+fn covered_bytes(context: &VersionContext, access: &Access, stride: i64) -> u64 {
+    stride.unsigned_abs() * (context.lanes - 1) + access.bytes()
+}
+
+fn reads_past_lanes(context: &VersionContext, access: &Access, run: Run) -> bool {
+    run.checked_bytes != covered_bytes(context, access, run.stride)
+}
+
+/// For lanes that lie `stride` bytes apart.
+pub fn plan_run(context: &VersionContext, access: &Access, stride: i64) -> Run {
+    let (width, components, covered) = (access.component_bytes(), access.components, covered_bytes(context, access, stride));
+    let fills_blocks = |count: u64| block_length(context, access, count).filter(|&length| count.is_multiple_of(length));
+    if access.kind.writes() {
+        let is_contiguous = stride == access.bytes() as i64;
+        let is_wide = is_contiguous && fills_blocks(components).is_none();
+        let transfer = if is_wide { Transfer::Wide(components * context.lanes) } else { Transfer::PerLane };
+        let partial_store = Some(partial_store(context, access, is_contiguous && components == 1));
+        return Run { stride, checked_bytes: covered, transfer, partial_store };
+    }
+
+    let (step, is_whole) = (stride.unsigned_abs() / width, stride.unsigned_abs().is_multiple_of(width));
+    let loaded = match stride {
+        0 => components,
+        _ if is_whole && (components..=max_shuffled_stride(components)).contains(&step) => step * context.lanes,
+        _ => return Run { stride, checked_bytes: covered, transfer: Transfer::PerLane, partial_store: None },
+    };
+    let transfer = fills_blocks(step).filter(|_| components > 1).map_or(Transfer::Wide(loaded), Transfer::Transposed);
+    // The load also covers the gap behind the last lane, for which local memory has `LOCAL_SLACK_BYTES`.
+    let checked_bytes = if is_local(context, access) { covered } else { loaded * width };
+    Run { stride, checked_bytes, transfer, partial_store: None }
+}
+
+/// `is_one_vector` says that the lanes' elements are consecutive.
+fn partial_store(context: &VersionContext, access: &Access, is_one_vector: bool) -> PartialStore {
+    let target = context.request.target;
+    let can_mask = target.min_masked_store_bytes.is_some_and(|min| access.component_bytes() >= min);
+    match is_one_vector {
+        true if can_mask && target.has_mask_registers => PartialStore::Masked,
+        true if is_local(context, access) => PartialStore::Blended,
+        true if can_mask => PartialStore::MaskedUnlessFull,
+        _ => PartialStore::EachLaneUnlessFull,
+    }
+}
+
+/// The components in one of the target's shuffle blocks, if `count` of them in each lane are best moved in blocks.
+fn block_length(context: &VersionContext, access: &Access, count: u64) -> Option<u64> {
+    let length = context.request.target.shuffle_block_bits / u64::from(access.component_bits);
+    let is_worthwhile = length <= context.tuning().memory.max_transposed_components && 2 * count > length;
+    (is_worthwhile && (2..=context.lanes).contains(&length)).then_some(length)
+}
+
+fn private_route(context: &VersionContext, value: Value, address: &Address) -> PrivateRoute {
+    let access = context.function.access(value).expect("an access");
+    let Some(Storage::Private { bytes, granule }) = storage(context, access) else { unreachable!("a private object") };
+    let is_interleaved = granule < bytes || granule == access.component_bytes();
+    if !is_interleaved {
+        PrivateRoute::AcrossCopies(bytes)
+    } else if address.index.is_none() {
+        let block = context.function[value].block.expect("an instruction");
+        let first_waiting = context.divergence.frontiers.waiting(block).next();
+        PrivateRoute::Row { is_masked: first_waiting.is_some_and(|it| reaches_private_memory(context.function, it)) }
+    } else if access.components == 1 && bytes / granule <= context.tuning().memory.max_tried_elements {
+        PrivateRoute::EachRow(bytes / granule)
+    } else {
+        PrivateRoute::AcrossRows
+    }
+}
+
+/// Whether a lane at this block, or at any later one, may yet access private memory.
+fn reaches_private_memory(function: &Function, block: Block) -> bool {
+    let first = function.loops().find(|of| of.contains(block)).map_or(block, |outermost| outermost.header);
+    function.accesses_in(first.up_to(function.past_last_block())).any(|(_, access)| access.space == Space::Private)
+}
