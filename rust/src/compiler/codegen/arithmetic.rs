@@ -1,0 +1,162 @@
+//! Instructions that compute a value from their operands alone.
+
+use super::simd::Simd;
+use super::values::Values;
+use crate::compiler::ir::{self, BinaryOp, Conversion, FloatRelation, Intrinsic, Op, Relation, Sign};
+use crate::compiler::llvm::{Builder, FloatPredicate, IntPredicate, Opcode, Type, Value};
+
+pub fn compute(values: &Values, instruction: ir::Value) -> Value {
+    let (function, simd, builder) = (values.function, values.simd, values.simd.builder);
+    let (op, is_scalar) = (function.op(instruction), values.is_scalar(instruction));
+    if !is_scalar
+        && function.ty(instruction) == ir::Type::BOOL
+        && let Some(mask) = combine_masks(values, op)
+    {
+        return mask;
+    }
+    let ty = values.scalar_type(instruction);
+    let ty = if is_scalar { ty } else { ty.vector(simd.lanes) };
+    let operand = |value: ir::Value| match function.ty(value) {
+        _ if is_scalar => values.scalar(value),
+        ir::Type::BOOL => simd.truths(values.vector(value)),
+        _ => values.vector(value),
+    };
+    match *op {
+        Op::Binary(op @ (BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr), left, count) => {
+            // LLVM may have proved the count small for the active lanes only.
+            let wrap = |count: Value| builder.urem(count, count.ty().int(ty.bits().into()));
+            let is_shared = !is_scalar && values.is_uniform(count);
+            let left = operand(left);
+            binary(builder, op, left, if is_shared { simd.splat(wrap(values.scalar(count))) } else { wrap(operand(count)) })
+        }
+        Op::Binary(op, left, right) => binary(builder, op, operand(left), operand(right)),
+        Op::Negate(only) => builder.fneg(operand(only)),
+        Op::Compare(relation, left, right) => compare(builder, relation, operand(left), operand(right)),
+        Op::CompareFloats(relation, left, right) => {
+            builder.compare_floats(float_predicate(relation), operand(left), operand(right))
+        }
+        Op::Convert(conversion, only) => convert(builder, conversion, operand(only), ty),
+        Op::Select(condition, if_true, if_false) => {
+            let condition = if values.is_uniform(condition) { values.scalar(condition) } else { operand(condition) };
+            builder.select(condition, operand(if_true), operand(if_false))
+        }
+        Op::Intrinsic(ref intrinsic, ref operands) => {
+            call_intrinsic(builder, intrinsic, ty, operands.iter().copied().map(operand).collect())
+        }
+        _ => unreachable!("{op:?} is no arithmetic"),
+    }
+}
+
+/// Logic on masks as they are, without narrowing them to `i1`.
+fn combine_masks(values: &Values, op: &Op) -> Option<Value> {
+    let (Simd { builder, .. }, mask) = (values.simd, |value| values.vector(value));
+    Some(match *op {
+        Op::Binary(op @ (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor), left, right) => {
+            binary(builder, op, mask(left), mask(right))
+        }
+        Op::Select(condition, if_true, if_false) if values.function.as_int(if_true).is_some_and(|it| it != 0) => {
+            builder.or(mask(condition), mask(if_false))
+        }
+        Op::Select(condition, if_true, if_false) => {
+            let condition = mask(condition);
+            builder.or(builder.and(condition, mask(if_true)), builder.and(builder.not(condition), mask(if_false)))
+        }
+        _ => return None,
+    })
+}
+
+pub fn binary(builder: &Builder, op: BinaryOp, left: Value, right: Value) -> Value {
+    use {BinaryOp::*, Opcode::*};
+    let extremum = |name| builder.apply(name, &[left, right]);
+    let opcode = match op {
+        UMin => return extremum("llvm.umin"),
+        UMax => return extremum("llvm.umax"),
+        SMin => return extremum("llvm.smin"),
+        SMax => return extremum("llvm.smax"),
+        Add => LLVMAdd,
+        Sub => LLVMSub,
+        Mul => LLVMMul,
+        UDiv => LLVMUDiv,
+        SDiv => LLVMSDiv,
+        URem => LLVMURem,
+        SRem => LLVMSRem,
+        Shl => LLVMShl,
+        LShr => LLVMLShr,
+        AShr => LLVMAShr,
+        And => LLVMAnd,
+        Or => LLVMOr,
+        Xor => LLVMXor,
+        FAdd => LLVMFAdd,
+        FSub => LLVMFSub,
+        FMul => LLVMFMul,
+        FDiv => LLVMFDiv,
+        FRem => LLVMFRem,
+    };
+    builder.binary(opcode, left, right)
+}
+
+pub fn compare(builder: &Builder, relation: Relation, left: Value, right: Value) -> Value {
+    use {IntPredicate::*, Relation::*, Sign::*};
+    let predicate = match relation {
+        Equal => LLVMIntEQ,
+        NotEqual => LLVMIntNE,
+        Less(Signed) => LLVMIntSLT,
+        AtMost(Signed) => LLVMIntSLE,
+        Greater(Signed) => LLVMIntSGT,
+        AtLeast(Signed) => LLVMIntSGE,
+        Less(Unsigned) => LLVMIntULT,
+        AtMost(Unsigned) => LLVMIntULE,
+        Greater(Unsigned) => LLVMIntUGT,
+        AtLeast(Unsigned) => LLVMIntUGE,
+    };
+    builder.compare(predicate, left, right)
+}
+
+fn float_predicate(FloatRelation { less, equal, greater, unordered }: FloatRelation) -> FloatPredicate {
+    use FloatPredicate::*;
+    let [ordered, or_unordered] = match (less, equal, greater) {
+        (false, false, false) => [LLVMRealPredicateFalse, LLVMRealUNO],
+        (false, false, true) => [LLVMRealOGT, LLVMRealUGT],
+        (false, true, false) => [LLVMRealOEQ, LLVMRealUEQ],
+        (false, true, true) => [LLVMRealOGE, LLVMRealUGE],
+        (true, false, false) => [LLVMRealOLT, LLVMRealULT],
+        (true, false, true) => [LLVMRealONE, LLVMRealUNE],
+        (true, true, false) => [LLVMRealOLE, LLVMRealULE],
+        (true, true, true) => [LLVMRealORD, LLVMRealPredicateTrue],
+    };
+    if unordered { or_unordered } else { ordered }
+}
+
+fn convert(builder: &Builder, conversion: Conversion, operand: Value, to: Type) -> Value {
+    use {Conversion::*, Opcode::*, Sign::*};
+    let opcode = match conversion {
+        Truncate => LLVMTrunc,
+        Extend(Signed) => LLVMSExt,
+        Extend(Unsigned) => LLVMZExt,
+        IntToFloat(Signed) => LLVMSIToFP,
+        IntToFloat(Unsigned) => LLVMUIToFP,
+        FloatToInt(Signed) => LLVMFPToSI,
+        FloatToInt(Unsigned) => LLVMFPToUI,
+        FloatTruncate => LLVMFPTrunc,
+        FloatExtend => LLVMFPExt,
+        Bitcast => LLVMBitCast,
+    };
+    let result = builder.cast(opcode, operand, to);
+    // To LLVM, a float that does not fit gives poison.
+    if matches!(conversion, FloatToInt(_)) { builder.freeze(result) } else { result }
+}
+
+fn call_intrinsic(builder: &Builder, intrinsic: &Intrinsic, ty: Type, mut operands: Vec<Value>) -> Value {
+    let never_poison = Some(builder.bool(false));
+    let (name, immediate) = match intrinsic {
+        Intrinsic::Abs => ("llvm.abs", never_poison),
+        Intrinsic::LeadingZeros => ("llvm.ctlz", never_poison),
+        Intrinsic::TrailingZeros => ("llvm.cttz", never_poison),
+        Intrinsic::UnsignedSaturatingSub => ("llvm.usub.sat", None),
+        Intrinsic::SquareRoot => ("llvm.sqrt", None),
+        Intrinsic::IsFloatClass(classes) => ("llvm.is.fpclass", Some(builder.i32((*classes).into()))),
+        Intrinsic::Other(name) => (name.as_str(), None),
+    };
+    operands.extend(immediate);
+    builder.intrinsic(name, ty, &operands)
+}

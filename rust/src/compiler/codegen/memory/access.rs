@@ -1,0 +1,130 @@
+//! Writes one access: its fast path, what follows a failed check, and where the two meet again.
+
+use super::atomics::update_atomically;
+use super::bounds::Bounds;
+use super::checks::Checker;
+use super::context::AccessContext;
+use super::gather_scatter::gather_or_scatter;
+use super::one_place::{access_one_place, packed_operands};
+use super::prefetch::{prefetch_bytes, prefetch_indirect};
+use super::private::{access_private, access_rows};
+use super::runs::access_run;
+use super::search::find_lanes;
+use super::slow_path::access_slowly;
+use crate::compiler::codegen::active::Active;
+use crate::compiler::codegen::code_copy::{CodeCopy, Iteration};
+use crate::compiler::ir;
+use crate::compiler::llvm::{Block, Builder, Value};
+use crate::compiler::plan::{Check, Failure, Prefetch, PrivateRoute, Route, Run};
+
+/// The end of one path through an access: its last block, which is still open, and what it has read.
+type PathEnd = (Block, Vec<Value>);
+
+/// Returns the components read: scalars if all lanes read the same ones, and else vectors.
+pub fn emit_access(active: Active, copy: CodeCopy, value: ir::Value) -> Vec<Value> {
+    let (builder, plan) = (active.builder, &copy.accesses[&value]);
+    let context = AccessContext { active, access: active.values.function.access(value).expect("an access"), plan };
+    let packed = packed_operands(context);
+    if plan.check == Check::Hoisted {
+        return access_unchecked(context, value, copy.iteration.expect("a fast copy"), packed);
+    }
+    if let Some(Prefetch::Indirect(prefetch)) = plan.prefetch {
+        prefetch_indirect(context, copy, value, prefetch);
+    }
+    let on_failure = match plan.on_failure {
+        Failure::SlowPath => builder.new_block("slow"),
+        Failure::Bailout => copy.bailout.expect("the speculative version"),
+        Failure::CheckedCopy => copy.checked_copy.expect("a checked copy"),
+    };
+    let common = context.common_offset();
+    let mut ends = fast_paths(context, value, common, packed, on_failure);
+    match plan.on_failure {
+        Failure::SlowPath if on_failure.has_predecessors() => {
+            builder.at_end(on_failure);
+            let read = access_slowly(context, common, packed);
+            ends.push((builder.block(), read));
+        }
+        Failure::SlowPath => on_failure.erase(),
+        Failure::Bailout | Failure::CheckedCopy => {}
+    }
+    join(builder, ends)
+}
+
+fn fast_paths(context: AccessContext, value: ir::Value, common: Value, packed: Option<Value>, on_failure: Block) -> Vec<PathEnd> {
+    let AccessContext { active, plan, .. } = context;
+    let (builder, mut ends) = (active.builder, Vec::new());
+    let checker = || Checker { context, bounds: Bounds::of(active, value, plan), common, check: plan.check, on_failure };
+    let read = match plan.route {
+        Route::SlowPath => {
+            builder.jump(on_failure);
+            return ends;
+        }
+        Route::Search(ref candidates) => match find_lanes(context, candidates, on_failure) {
+            pointers if plan.is_scalar => access_one_place(context, pointers.at(builder, active.last_of(pointers.indices)), packed),
+            pointers => gather_or_scatter(context, pointers),
+        },
+        Route::OnePlace => {
+            let checker = checker();
+            checker.one_place();
+            access_one_place(context, builder.offset(checker.bounds.start, common), packed)
+        }
+        Route::Run(run) => access_checked_run(checker(), run),
+        Route::TestedRun { run, is_proved } => {
+            let (checker, uneven) = (checker(), builder.new_block("uneven"));
+            let check = if is_proved { Check::Proved } else { Check::EachTime };
+            let read = access_checked_run(Checker { check, on_failure: uneven, ..checker }, run);
+            ends.push((builder.block(), read));
+            builder.at_end(uneven);
+            gather_or_scatter(context, checker.lanes())
+        }
+        Route::PerLane => gather_or_scatter(context, checker().lanes()),
+        Route::Private(route) => access_private(checker(), route),
+        Route::Atomic(atomic) => vec![update_atomically(context, atomic, checker().aligned_lanes(atomic.is_aligned))],
+    };
+    ends.push((builder.block(), read));
+    ends
+}
+
+fn access_checked_run(checker: Checker, run: Run) -> Vec<Value> {
+    let (context, lowest) = (checker.context, checker.run(run));
+    if let Some(Prefetch::Ahead { distance, bytes }) = context.plan.prefetch {
+        prefetch_bytes(context, context.active.builder.offset_by(lowest, distance), bytes);
+    }
+    access_run(context, run, lowest)
+}
+
+/// In a loop's fast copy. The place comes from the start and the step that were checked, and not from the offset.
+fn access_unchecked(context: AccessContext, value: ir::Value, iteration: &Iteration, packed: Option<Value>) -> Vec<Value> {
+    let (builder, hoisted) = (context.active.builder, iteration.hoisted[&value]);
+    let distance = iteration.distance(hoisted);
+    match context.plan.route {
+        Route::OnePlace => access_one_place(context, builder.offset(hoisted.first, distance), packed),
+        Route::Run(run) => {
+            let lowest = builder.offset(hoisted.first, distance);
+            if let Some(Prefetch::LaterIteration { iterations, bytes }) = context.plan.prefetch {
+                prefetch_bytes(context, builder.offset(lowest, builder.mul(hoisted.offset.step, builder.i64(iterations))), bytes);
+            }
+            access_run(context, run, lowest)
+        }
+        Route::Private(PrivateRoute::Row { is_masked }) => {
+            let start = Bounds::of(context.active, value, context.plan).start;
+            access_rows(context, start, builder.add(hoisted.offset.start, distance), is_masked)
+        }
+        ref other => unreachable!("the check of {other:?} is hoisted"),
+    }
+}
+
+fn join(builder: &Builder, mut ends: Vec<PathEnd>) -> Vec<Value> {
+    if let [(block, read)] = &mut ends[..] {
+        builder.at_end(*block);
+        return std::mem::take(read);
+    }
+    let joined = builder.new_block("");
+    ends.iter().for_each(|&(block, _)| builder.at_end(block).jump(joined));
+    builder.at_end(joined);
+    let merge = |index: usize| {
+        let incoming: Vec<(Value, Block)> = ends.iter().map(|(block, read)| (read[index], *block)).collect();
+        builder.phi(incoming[0].0.ty(), &incoming)
+    };
+    (0..ends[0].1.len()).map(merge).collect()
+}

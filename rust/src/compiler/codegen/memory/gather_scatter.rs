@@ -1,0 +1,93 @@
+//! Moves components between vectors and a place for each lane, whose bounds are already checked.
+//!
+//! Each lane has a load or a store of its own. The gather and scatter instructions of today's processors are no faster.
+
+use super::context::AccessContext;
+use super::pointers::LanePointers;
+use super::transpose::{blocks_to_components, components_to_blocks, deinterleave, interleave};
+use crate::abi::SCRATCH_OFFSET_BITS;
+use crate::compiler::codegen::active::Active;
+use crate::compiler::llvm::Value;
+
+/// Returns the vectors read.
+pub fn gather_or_scatter(context: AccessContext, pointers: LanePointers) -> Vec<Value> {
+    if !context.access.kind.writes() {
+        return gather(context, pointers);
+    }
+    let pointers = divert_inactive_lanes(context, pointers);
+    scatter(context, pointers, &context.operand_vectors());
+    Vec::new()
+}
+
+pub fn gather(context: AccessContext, pointers: LanePointers) -> Vec<Value> {
+    let (Active { builder, simd, .. }, components) = (context.active, context.access.components);
+    match context.plan.block_length {
+        _ if components == 1 => vec![gather_component(context, pointers)],
+        Some(length) => gather_blocks(context, pointers, length, components),
+        None => {
+            let (pointer, padded) = (pointers.by_lane(simd), components.next_power_of_two());
+            let load = |lane| context.load(context.component().vector(components), pointer(lane));
+            let pieces = (0..simd.lanes).map(|lane| builder.pick(load(lane), (0..padded).map(|it| it.min(components - 1))));
+            deinterleave(simd, simd.concatenate(pieces.collect()), components, |lane| lane * padded)
+        }
+    }
+}
+
+pub fn gather_component(context: AccessContext, pointers: LanePointers) -> Value {
+    let (Active { builder, simd, runtime, .. }, component) = (context.active, context.component());
+    let as_float = component.bits() == 32 && runtime.target.inserts_floats_faster;
+    let (ty, pointer) = (if as_float { builder.context().float() } else { component }, pointers.by_lane(simd));
+    let elements = (0..simd.lanes).map(|lane| context.load(ty, pointer(lane)));
+    builder.bitcast(builder.assemble(ty.vector(simd.lanes), elements), component.vector(simd.lanes))
+}
+
+/// In blocks of `length` components. `readable` may be read at each pointer, which are at least the access's own.
+pub fn gather_blocks(context: AccessContext, pointers: LanePointers, length: u64, readable: u64) -> Vec<Value> {
+    let (Active { builder, simd, .. }, access) = (context.active, context.access);
+    let pointers: Vec<Value> = (0..simd.lanes).map(pointers.by_lane(simd)).collect();
+    let blocks = (0..access.components).step_by(length as usize).flat_map(|first| {
+        let count = length.min(readable - first);
+        blocks_to_components(simd, context.component(), length, |lane| {
+            let place = builder.offset_by(pointers[lane as usize], first * access.component_bytes());
+            let block = context.load(context.component().vector(count), place);
+            builder.pick(block, (0..length).map(|index| index.min(count - 1)))
+        })
+    });
+    blocks.take(access.components as usize).collect()
+}
+
+/// Points the inactive lanes at the spill area, which spares a store a branch for each.
+pub fn divert_inactive_lanes(context: AccessContext, pointers: LanePointers) -> LanePointers {
+    let (active @ Active { builder, simd, runtime, .. }, plan) = (context.active, context.plan);
+    if active.is_full() {
+        return pointers;
+    }
+    let sink = runtime.spill.reserve(context.access.components);
+    // Scratch memory lies behind the spill area, and is small enough for narrow offsets.
+    let resize = |value| builder.resize(value, if plan.is_in_scratch { SCRATCH_OFFSET_BITS } else { 64 }, false);
+    let start = resize(builder.sub(builder.address_of(pointers.base), builder.address_of(sink)));
+    let indices = resize(pointers.indices);
+    let offsets = builder.add(builder.mul(indices, indices.ty().int(pointers.scale as i64)), simd.splat(start));
+    LanePointers { base: sink, indices: active.zero_inactive(offsets), scale: 1 }
+}
+
+/// Stores all lanes, of which later ones win.
+pub fn scatter(context: AccessContext, pointers: LanePointers, components: &[Value]) {
+    let (Active { builder, simd, .. }, count) = (context.active, components.len() as u64);
+    let pointer = pointers.by_lane(simd);
+    if let Some(length) = context.plan.block_length.filter(|_| count > 1) {
+        let blocks: Vec<_> = components.chunks(length as usize).map(|it| components_to_blocks(simd, length, it)).collect();
+        for lane in 0..simd.lanes {
+            let start = pointer(lane);
+            for (first, by_lane) in (0..).step_by(length as usize).zip(&blocks) {
+                builder.store(by_lane[lane as usize], builder.index(context.component(), start, builder.i64(first)));
+            }
+        }
+        return;
+    }
+    let all = interleave(simd, components);
+    for lane in 0..simd.lanes {
+        let own = if count == 1 { builder.member(all, lane) } else { builder.pick(all, lane * count..(lane + 1) * count) };
+        builder.store(own, pointer(lane));
+    }
+}

@@ -1,0 +1,115 @@
+//! Operations on vectors of lanes, and on masks.
+
+use crate::compiler::llvm::{Builder, Type, Value};
+use crate::compiler::plan::LanePlan;
+use crate::compiler::target::Target;
+
+#[derive(Clone, Copy)]
+pub struct Simd<'a> {
+    pub builder: &'a Builder<'a>,
+    pub lanes: u64,
+    pub mask_type: Type,
+    /// The width of one machine vector.
+    pub register_bits: u64,
+}
+
+/// Vectors.
+impl<'a> Simd<'a> {
+    pub fn new(builder: &'a Builder<'a>, plan: &LanePlan, target: &Target) -> Simd<'a> {
+        let mask_type = builder.context().int(plan.mask_bits).vector(plan.count);
+        Simd { builder, lanes: plan.count, mask_type, register_bits: target.vector_bits }
+    }
+
+    pub fn splat(self, scalar: Value) -> Value {
+        self.builder.splat(scalar, self.lanes)
+    }
+
+    /// `first`, `first + stride` and so on.
+    pub fn counting(self, first: Value, stride: i64) -> Value {
+        let steps: Vec<Value> = (0..self.lanes as i64).map(|lane| first.ty().int(lane.wrapping_mul(stride))).collect();
+        self.builder.add(self.splat(first), Value::constant_vector(&steps))
+    }
+
+    /// From the first lane to the last.
+    pub fn span(self, stride: i64) -> i64 {
+        stride * (self.lanes as i64 - 1)
+    }
+
+    /// Joins vectors of one length. The result may have further elements.
+    pub fn concatenate(self, mut vectors: Vec<Value>) -> Value {
+        while vectors.len() > 1 {
+            let join = |pair: &[Value]| self.builder.shuffle(pair[0], pair[pair.len() - 1], 0..2 * pair[0].ty().count());
+            vectors = vectors.chunks(2).map(join).collect();
+        }
+        vectors[0]
+    }
+
+    /// Combines all elements, in no particular order.
+    pub fn reduce(self, vector: Value, combine: impl Fn(Value, Value) -> Value) -> Value {
+        self.builder.member(self.fold_halves(vector, 1, combine), 0)
+    }
+
+    /// Combines the halves of a vector until `count` elements remain.
+    fn fold_halves(self, mut vector: Value, count: u64, combine: impl Fn(Value, Value) -> Value) -> Value {
+        while vector.ty().count() > count {
+            let half = vector.ty().count() / 2;
+            vector = combine(self.builder.pick(vector, 0..half), self.builder.pick(vector, half..2 * half));
+        }
+        vector
+    }
+
+    /// Whether all lanes are below a scalar, without sign.
+    pub fn all_below(self, vector: Value, limit: Value) -> Value {
+        let builder = self.builder;
+        // Not every target has a maximum of wider integers.
+        let count = if vector.ty().bits() == 32 { self.register_bits / 32 } else { self.lanes };
+        let highest = self.fold_halves(vector, count, |low, high| builder.apply("llvm.umax", &[low, high]));
+        self.all(self.mask_of(builder.ult(highest, builder.splat(limit, highest.ty().count()))))
+    }
+}
+
+/// Masks.
+impl Simd<'_> {
+    pub fn full_mask(self) -> Value {
+        self.mask_type.int(-1)
+    }
+
+    /// From a vector of `i1`.
+    pub fn mask_of(self, truths: Value) -> Value {
+        self.builder.resize(truths, self.mask_type.bits(), true)
+    }
+
+    pub fn truths(self, mask: Value) -> Value {
+        if mask.ty().bits() == 1 { mask } else { self.builder.slt(mask, mask.ty().zero()) }
+    }
+
+    /// `chosen` in the lanes of `mask`, and `other` elsewhere.
+    pub fn blend(self, mask: Value, chosen: Value, other: Value) -> Value {
+        match mask {
+            _ if mask == self.full_mask() => chosen,
+            // LLVM can't see that a mask from another block has all its bits equal.
+            _ if other.is_zero() && chosen.ty() == mask.ty() => self.builder.and(mask, chosen),
+            _ => self.builder.select(self.truths(mask), chosen, other),
+        }
+    }
+
+    /// An `i64` with one bit for each lane.
+    pub fn bits(self, mask: Value) -> Value {
+        let bits = self.builder.bitcast(self.truths(mask), self.builder.context().int(mask.ty().count() as u32));
+        self.builder.resize(bits, 64, false)
+    }
+
+    pub fn any(self, mask: Value) -> Value {
+        let folded = self.fold_halves(mask, self.lanes_per_mask_register(), |low, high| self.builder.or(low, high));
+        self.builder.ne(self.bits(folded), self.builder.i64(0))
+    }
+
+    pub fn all(self, mask: Value) -> Value {
+        let folded = self.fold_halves(mask, self.lanes_per_mask_register(), |low, high| self.builder.and(low, high));
+        self.builder.eq(self.bits(folded), self.builder.i64((u64::MAX >> (64 - folded.ty().count())) as i64))
+    }
+
+    fn lanes_per_mask_register(self) -> u64 {
+        self.register_bits / u64::from(self.mask_type.bits().max(32))
+    }
+}

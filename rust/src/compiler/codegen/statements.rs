@@ -1,0 +1,87 @@
+//! Writes one statement, by handing it to the module for its kind.
+
+use super::active::{Active, Vector};
+use super::arithmetic::compute;
+use super::branches::Branches;
+use super::code_copy::CodeCopy;
+use super::division::divide;
+use super::guards::test_guard;
+use super::memory::emit_access;
+use super::runtime::Runtime;
+use super::values::Values;
+use crate::abi::symbol;
+use crate::compiler::ir::{self, Location, Op};
+use crate::compiler::llvm::Value;
+
+/// What a statement gives.
+enum Outcome {
+    Nothing,
+    Value(Value),
+    Components(Vec<Value>),
+}
+
+pub fn emit_statement(runtime: &Runtime, vector: &Vector, values: &mut Values, mask: Value, copy: CodeCopy, it: ir::Value) {
+    match outcome(Active::new(runtime, vector, values, mask), copy, it) {
+        Outcome::Nothing => {}
+        Outcome::Value(result) => values.define(it, result),
+        Outcome::Components(components) => values.define_components(it, components),
+    }
+}
+
+fn outcome(active: Active, copy: CodeCopy, statement: ir::Value) -> Outcome {
+    let Active { builder, values, runtime, vector, .. } = active;
+    if let Some(plan) = copy.guards.get(&statement) {
+        test_guard(active, plan, copy.bailout.expect("a guard in the speculative version"));
+        if plan.guard.leaves_operand() {
+            return Outcome::Value(values.scalar(plan.guard.operand));
+        }
+    }
+    let coroutine = || vector.coroutine.expect("a kernel that suspends");
+    Outcome::Value(match *values.function.op(statement) {
+        Op::Access(_) => return Outcome::Components(emit_access(active, copy, statement)),
+        Op::Fence(ordering) => {
+            builder.fence(ordering);
+            return Outcome::Nothing;
+        }
+        Op::Barrier { location, .. } => {
+            let absent = || active.simd.bits(builder.and(vector.occupied, builder.not(active.mask)));
+            coroutine().barrier(vector.column, location.line, absent);
+            return Outcome::Nothing;
+        }
+        Op::Yield => {
+            coroutine().yield_point();
+            return Outcome::Nothing;
+        }
+        Op::RuntimeCall { index, condition, ref arguments, location } => {
+            call_runtime(active, index, condition, arguments, location)
+        }
+        Op::Id(id) => builder.resize(vector.ids.get(id), values.function.ty(statement).bits(), false),
+        Op::Argument(offset) => runtime.launch.argument(values.scalar_type(statement), offset),
+        Op::Address(object) => address_of(active, object),
+        Op::Component(access, index) => values.component(access, index),
+        _ if let Some(&plan) = values.plan.divisions.get(&statement) => divide(active, statement, plan),
+        _ => compute(values, statement),
+    })
+}
+
+fn address_of(active: Active, object: ir::Value) -> Value {
+    let Active { builder, simd, values, runtime, .. } = active;
+    if values.is_uniform(object) {
+        return runtime.launch.address_of(values.scalar(object));
+    }
+    let objects = active.zero_inactive(values.vector(object));
+    let addresses = (0..simd.lanes).map(|lane| runtime.launch.address_of(builder.member(objects, lane)));
+    builder.assemble(builder.context().int(64).vector(simd.lanes), addresses)
+}
+
+/// Gives each lane's answer.
+fn call_runtime(active: Active, index: u32, condition: ir::Value, arguments: &[ir::Value], location: Location) -> Value {
+    let Active { builder, simd, values, runtime, vector, mask } = active;
+    let (callers, done) = (builder.and(mask, values.vector(condition)), builder.new_block(""));
+    builder.branch_if(simd.any(callers), done);
+    runtime.spill.put(&values.vectors(arguments));
+    let operands = [builder.i32(index.into()), builder.i32(location.line.into()), simd.bits(callers)];
+    runtime.call(symbol::NOTIFY, vector.column, &operands);
+    builder.fall_to(done);
+    builder.load(builder.context().int(32).vector(simd.lanes), runtime.spill.objects())
+}
