@@ -20,13 +20,13 @@ const LAYERS: &[(&str, &[&str])] = &[
 
 /// In each list, which starts at the bottom, no folder of the compiler may use a later one.
 const COMPILER_LAYERS: &[&[&str]] = &[
-    &["llvm", "target", "ir", "analysis", "plan", "codegen"],
+    &["llvm", "target", "ir", "analysis", "transform", "plan", "codegen"],
     &["llvm", "builtins", "legalize", "analysis"],
     &["llvm", "builtins", "front", "analysis"],
 ];
 
 /// The folders whose own files may import each other in a circle.
-const TANGLED: &[&str] = &["compiler::llvm", "compiler::vectorize", "compiler::vectorize::emit"];
+const TANGLED: &[&str] = &["compiler::llvm"];
 
 fn layer_breaks(dependencies: &[Dependency]) -> BTreeSet<String> {
     let is_allowed = |Dependency { user, named, definer }: &Dependency| match (&user[..], &named[..], &definer[..]) {

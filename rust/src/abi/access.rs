@@ -2,9 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-/// On one lane, an access to at least this many components moves them as one vector.
-pub const MIN_PACKED_COMPONENTS: u64 = 8;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum AccessKind {
     Load,
@@ -53,6 +50,11 @@ impl AtomicKind {
         }
     }
 
+    pub fn is_extremum(self) -> bool {
+        use AtomicKind::*;
+        matches!(self, SignedMin | SignedMax | UnsignedMin | UnsignedMax)
+    }
+
     /// The operation that combines two operands of this one.
     pub fn combining(self) -> AtomicKind {
         if self == AtomicKind::Sub { AtomicKind::Add } else { self }
@@ -72,16 +74,6 @@ pub struct Site {
     pub step: Option<i64>,
     pub object_varies: bool,
     pub pattern: Pattern,
-    pub check: Check,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Check {
-    /// The compiler proved the access in bounds, which leaves no slow path.
-    Proved,
-    /// One check before the access's loop usually covers all iterations.
-    BeforeLoop,
-    EachTime,
 }
 
 /// How the lanes of an access's fast path reach memory.

@@ -2,7 +2,8 @@
 
 #![forbid(unsafe_code)]
 
-use super::{builtins, llvm};
+use super::stage::Stage;
+use super::{builtins, ir, llvm};
 
 /// The front end refuses whatever a program can get wrong, so each of these is the compiler's own fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,8 +15,13 @@ pub enum CompileError {
     #[error("the program lacks the kernel '{name}'")]
     MissingKernel { name: String },
     /// LLVM's verifier refuses what a stage has made.
-    #[error("invalid code for {stage}: {source}")]
-    InvalidCode { stage: &'static str, source: llvm::Error },
+    #[error("the {stage} code is invalid: {source}")]
+    InvalidCode { stage: Stage, source: llvm::Error },
+    /// Our own verifier refuses what a pass has made.
+    #[error("invalid IR after {pass}: {source}")]
+    InvalidIr { pass: &'static str, source: ir::VerifyError },
+    #[error(transparent)]
+    Import(#[from] ir::ImportError),
     /// Holds the text of an instruction whose pointer can't be split into an object and an offset.
     #[error("unsupported pointer: {0}")]
     UnsupportedPointer(String),

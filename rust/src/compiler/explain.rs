@@ -1,27 +1,29 @@
-//! Says how a kernel will run, for its author.
+//! Says how a kernel will run, for its author. It reads the plan.
 
-use super::cpu::Cpu;
+#![forbid(unsafe_code)]
+
 use super::error::CompileError;
+use super::ir::{Access, Function, Value};
 use super::kernel::Kernel;
 use super::llvm::Context;
-use super::pipeline::Lowered;
+use super::pipeline::lower;
+use super::plan::{Check, LoopPlan, Plan, Version};
 use super::spec::{Candidate, Choice, Spec, local_size};
+use super::target::Target;
 use super::usage::Usage;
-use super::vectorize::Vectorized;
-use crate::abi::{AccessKind, Argument, Check, KernelSignature, NdRange, Pattern, Safety};
-use std::collections::BTreeSet;
-use std::fmt::Write;
+use crate::abi::{AccessKind, Argument, KernelSignature, NdRange, Pattern, Safety};
+use itertools::Itertools;
 
 /// Says how many lanes a large launch runs on, and how each line reaches memory; with `asm`, in what code. Must run on
 /// a [compiler thread](super::on_compiler_thread).
-pub fn explain(kernel: &Kernel, cpu: &Cpu, asm: bool) -> Result<String, CompileError> {
+pub fn explain(kernel: &Kernel, target: &Target, asm: bool) -> Result<String, CompileError> {
     let Kernel { signature, usage, .. } = kernel;
     let range = typical_range(signature, *usage);
     let arguments = vec![Argument::Value(&[]); signature.parameters.len()];
     let spec = Spec::new(*usage, &range, local_size(*usage, &range), &arguments, Safety::Guard, false);
     let context = Context::new();
-    let lowered = Lowered::new(&context, kernel, &spec, &Choice::default(), cpu)?;
-    let text = describe(&signature.name, &lowered.vectorized);
+    let lowered = lower(&context, kernel, &spec, &Choice::default(), target, &mut |_, _| {})?;
+    let text = describe(&lowered.function, &lowered.plan);
     Ok(if asm { text + &lowered.assembly()? } else { text })
 }
 
@@ -31,49 +33,54 @@ fn typical_range(signature: &KernelSignature, usage: Usage) -> NdRange {
     NdRange { dimensions: 3, offset: [0; 3], global: local.unwrap_or([64, 1, 1]).map(|size| 64 * size), local }
 }
 
-fn describe(name: &str, lowered: &Vectorized) -> String {
-    let lanes = lowered.layout.lanes;
-    let mut text = format!("{name}: {lanes} lane{}, as {}\n", if lanes == 1 { "" } else { "s" }, lowered.reason);
-    if let dimension @ 1.. = lowered.layout.geometry.dimensions()[0] {
-        writeln!(text, "  lanes lie along dimension {dimension}, where memory is closer together")
-            .expect("a string grows");
+fn describe(function: &Function, plan: &Plan) -> String {
+    let mut remarks = Vec::new();
+    if let dimension @ 1.. = plan.geometry.dimensions()[0] {
+        remarks.push(format!("lanes lie along dimension {dimension}, where memory is closer together"));
     }
-    for accumulator in &lowered.layout.reductions {
-        let name = &lowered.layout.objects[accumulator.object].name;
-        writeln!(text, "  each thread may keep a subtotal of {name}, without atomic instructions")
-            .expect("a string grows");
+    for name in plan.reductions.iter().map(|reduction| &plan.objects[reduction.object].name) {
+        remarks.push(format!("each thread may update a privatized copy of {name}, without atomic instructions"));
     }
-    let lanes_of = |rival: &Candidate| if let Candidate::Lanes(lanes) = rival { Some(lanes.to_string()) } else { None };
-    let rivals: Vec<String> = lowered.candidates.iter().filter_map(lanes_of).collect();
-    if !rivals.is_empty() {
-        writeln!(text, "  if it runs for long, other numbers of lanes are tried: {}", rivals.join(", "))
-            .expect("a string grows");
+    let lanes_of = |candidate: &Candidate| if let Candidate::Lanes(lanes) = *candidate { Some(lanes) } else { None };
+    let others = plan.candidates.iter().filter_map(lanes_of).join(", ");
+    if !others.is_empty() {
+        remarks.push(format!("if it runs for long, other numbers of lanes are tried: {others}"));
     }
-    let remarks = lowered.layout.sites.iter().map(|site| {
-        let (action, per_lane) = match site.kind {
-            AccessKind::Load | AccessKind::VolatileLoad => ("read", "a gather"),
-            AccessKind::Store => ("write", "a scatter"),
-            AccessKind::Atomic(_) => ("atomic", "one lane at a time"),
-        };
-        let pattern = match site.pattern {
-            Pattern::OnePlace => "one address for all lanes",
-            Pattern::Contiguous => "contiguous",
-            Pattern::Strided => "strided",
-            Pattern::Tested => "evenly spaced if a test at run time says so",
-            Pattern::PerLane => per_lane,
-            Pattern::Untraced => "slow, since its object is found for each lane",
-        };
-        let check = match site.check {
-            Check::Proved => "proved in bounds",
-            Check::BeforeLoop => "bounds checked before its loop",
-            Check::EachTime => "bounds checked",
-        };
-        (site.line, format!("{action}, {pattern}, {check}"))
+    let accesses = function.accesses().map(|(value, it)| (it.location.line, describe_access(&plan.general, value, it)));
+    remarks.extend(accesses.sorted().dedup().map(|(line, remark)| format!("line {line}: {remark}")));
+
+    let (lanes, plural) = (plan.lanes(), if plan.lanes() == 1 { "" } else { "s" });
+    let heading = format!("{}: {lanes} lane{plural}, as {}\n", function.name, plan.lane_reason);
+    remarks.iter().fold(heading, |text, remark| text + "  " + remark + "\n")
+}
+
+fn describe_access(version: &Version, value: Value, access: &Access) -> String {
+    // A loop's fast copy is the one that usually runs.
+    let in_fast_copy = version.loops.values().find_map(|plan| match plan {
+        LoopPlan::Versioned(versioned) => versioned.accesses.get(&value),
+        LoopPlan::Unrolled(_) => None,
     });
-    for (line, remark) in remarks.collect::<BTreeSet<_>>() {
-        writeln!(text, "  line {line}: {remark}").expect("a string grows");
-    }
-    text
+    let plan = in_fast_copy.unwrap_or(&version.accesses[&value]);
+    let (action, per_lane) = match access.kind {
+        AccessKind::Load | AccessKind::VolatileLoad => ("read", "a gather"),
+        AccessKind::Store => ("write", "a scatter"),
+        AccessKind::Atomic(_) => ("atomic", "one lane at a time"),
+    };
+    let pattern = match plan.pattern(access) {
+        Pattern::OnePlace => "one address for all lanes",
+        Pattern::Contiguous => "contiguous",
+        Pattern::Strided => "strided",
+        Pattern::Tested => "evenly spaced if a test at run time says so",
+        Pattern::PerLane => per_lane,
+        Pattern::Untraced => "slow, since its object is found for each lane",
+    };
+    let check = match plan.check {
+        Check::Proved => "proved in bounds",
+        Check::Hoisted => "bounds checked before its loop",
+        Check::EachTime => "bounds checked",
+        Check::Off => "not checked",
+    };
+    format!("{action}, {pattern}, {check}")
 }
 
 #[cfg(test)]

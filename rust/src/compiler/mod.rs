@@ -1,36 +1,43 @@
 //! OpenCL C to machine code. Nothing here keeps state.
 //!
 //! A build runs the front end and yields a [`Program`] of [`Kernel`]s. [`compile`] turns one kernel into an
-//! [`Artifact`], specialized on a [`Spec`] and a [`Choice`].
+//! [`Artifact`], specialized on a [`Spec`] and a [`Choice`]. `docs/compiler.md` follows a kernel through its stages.
 
+mod analysis;
 mod binary;
 mod builtins;
-mod cpu;
+mod codegen;
 mod error;
 mod explain;
 mod front;
+mod ir;
 mod kernel;
 mod legalize;
 mod llvm;
 mod pipeline;
+mod plan;
 mod program;
 mod source;
 mod spec;
+mod stage;
+mod target;
 mod thread;
+mod transform;
+mod tuning;
 mod usage;
-mod vectorize;
 
 use crate::abi::{ImageAccess, ImageShape, KernelSignature, Parameter, ParameterKind};
 pub use binary::{BinaryError, ProgramKind};
-pub use cpu::{Cpu, check_cpu};
 pub use error::{CompileError, CpuError};
 pub use explain::explain;
 pub use kernel::Kernel;
 pub(crate) use llvm::LoadedObject;
-pub use pipeline::{Artifact, compile};
+pub use pipeline::{Artifact, compile, inspect};
 pub use program::*;
 pub use source::{EXTENSIONS, Header};
 pub use spec::*;
+pub use stage::Stage;
+pub use target::{Target, check_cpu};
 pub use thread::{ThreadError, on_compiler_thread};
 pub use usage::Usage;
 

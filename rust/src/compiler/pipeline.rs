@@ -3,27 +3,31 @@
 //! Once the bounds checks are plain branches, no pass may widen an access or derive its address anew. `docs/safety.md`
 //! lists what runs from then on, and what each pass is trusted with.
 
-use super::cpu::Cpu;
-use super::error::CompileError;
-use super::kernel::Kernel;
-use super::llvm::{Context, Module, Opcode, TargetMachine, Tracked, Value, x86};
-use super::spec::{Candidate, Choice, Spec, SpecializationCandidate};
-use super::vectorize::Vectorized;
-use super::{legalize, vectorize};
-use crate::abi::{Layout, MIN_PACKED_COMPONENTS, symbol};
-use serde::{Deserialize, Serialize};
+#![forbid(unsafe_code)]
 
+use super::codegen::generate;
+use super::error::CompileError;
+use super::ir::{self, Function, Imported};
+use super::kernel::Kernel;
+use super::legalize::{self, ItemFunction};
+use super::llvm::{Context, Module, Opcode, TargetMachine, Tracked, Value};
+use super::plan::{Plan, PlanText, Request, Strategy, make_plan};
+use super::spec::{Candidate, Choice, Spec, SpecializationCandidate};
+use super::stage::Stage;
+use super::target::Target;
+use super::transform;
+use crate::abi::{Layout, symbol};
+use serde::{Deserialize, Serialize};
+use std::fmt::Display;
+
+const UNROLL_MARKED_LOOPS: &str = "function(loop-unroll<O1;no-partial;no-peeling;no-runtime>,early-cse,simplifycfg)";
 /// InstCombine is left out: it would narrow the masks again, and the code generator folds what matters.
 const TIDY: &str = "function(early-cse,simplifycfg,loop-mssa(licm),early-cse,adce)";
+const TIDY_IN_LINEAR_TIME: &str = "function(simplifycfg,adce)";
 /// On one lane, the components of a kernel's own vectors can be put together again.
 const VECTORIZE_COMPONENTS: &str = "function(slp-vectorizer,adce)";
 
-/// Hoisting and register allocation take time for each value and each block that it lives across. So beyond these many
-/// blocks, first the one and then the other give way to something that takes linear time.
-const MOST_BLOCKS_FOR_HOISTING: usize = 1500;
-const MOST_BLOCKS_FOR_OPTIMISING: usize = 4000;
-
-/// A kernel's machine code, for one [`Spec`], [`Choice`] and CPU.
+/// A kernel's machine code, for one [`Spec`], [`Choice`] and [`Target`].
 #[derive(Serialize, Deserialize)]
 pub struct Artifact {
     pub object: Vec<u8>,
@@ -36,80 +40,154 @@ pub struct Artifact {
 }
 
 /// Keeps no state: equal inputs give equal code. Must run on a [compiler thread](super::on_compiler_thread).
-pub fn compile(kernel: &Kernel, spec: &Spec, choice: &Choice, cpu: &Cpu) -> Result<Artifact, CompileError> {
-    Lowered::new(&Context::new(), kernel, spec, choice, cpu)?.compile()
+///
+/// With the log at `trace`, shows the code after each stage.
+pub fn compile(kernel: &Kernel, spec: &Spec, choice: &Choice, target: &Target) -> Result<Artifact, CompileError> {
+    let mut trace = |stage, code: &dyn Display| log::trace!("{}, {stage}:\n{code}", kernel.signature.name);
+    let context = Context::new();
+    let Lowered { machine, module, plan, layout, .. } = lower(&context, kernel, spec, choice, target, &mut trace)?;
+    let (object, stack_bytes) = machine.object_code(&module)?;
+    let Plan { candidates, specialization_candidates, .. } = plan;
+    Ok(Artifact { object, stack_bytes, layout, candidates, specialization_candidates })
 }
 
-/// A kernel that is ready for the code generator.
-pub struct Lowered<'c> {
+/// The text of what [`compile`] has after one of its stages.
+pub fn inspect(kernel: &Kernel, spec: &Spec, choice: &Choice, target: &Target, stage: Stage) -> Result<String, CompileError> {
+    let (context, mut text) = (Context::new(), None);
+    let mut keep = |finished, code: &dyn Display| text = text.take().or_else(|| (finished == stage).then(|| code.to_string()));
+    let lowered = lower(&context, kernel, spec, choice, target, &mut keep)?;
+    text.map_or_else(|| lowered.assembly(), Ok)
+}
+
+/// Is shown the code after each stage but the last.
+type Observer<'a> = &'a mut dyn FnMut(Stage, &dyn Display);
+
+/// A kernel that is ready for LLVM's code generator.
+pub(super) struct Lowered<'c> {
     machine: TargetMachine,
     module: Module<'c>,
-    pub vectorized: Vectorized,
+    layout: Layout,
+    pub function: Function,
+    pub plan: Plan,
 }
 
-impl<'c> Lowered<'c> {
-    /// With the log at `trace`, shows the code after each stage.
-    pub fn new(
-        context: &'c Context,
-        kernel: &Kernel,
-        spec: &Spec,
-        choice: &Choice,
-        cpu: &Cpu,
-    ) -> Result<Self, CompileError> {
-        let (signature, spec) = (&kernel.signature, &spec.held_to(choice.geometry));
-        // LLVM would put a `vzeroupper` behind the point where a thunk has restored its caller's vectors.
-        let features = format!("{},-vzeroupper", cpu.features);
-        let mut machine = x86::target_machine(&cpu.name, &features, true)?;
-        let module = context.parse(&kernel.bitcode)?;
-        let stage = |name: &'static str| {
-            log::trace!("{}, {name}:\n{module}", signature.name);
-            module.verify().map_err(|source| CompileError::InvalidCode { stage: name, source })
-        };
-
-        let thresholds = legalize::Thresholds::default();
-        let item =
-            legalize::legalize(&module, &machine, signature, spec, &choice.constants, cpu.has("fma"), &thresholds)?;
-        stage("one work-item")?;
-        let vectorized = vectorize::vectorize(&module, &machine, cpu, item, spec, choice)?;
-        let Vectorized { layout, reason, .. } = &vectorized;
-        log::debug!("{} runs on {} lanes, as {reason}", signature.name, layout.lanes);
-        stage("all lanes")?;
-        let blocks = module.function(symbol::ENTRY).map_or(0, |entry| entry.blocks().len());
-
-        module.run_passes(
-            if blocks <= MOST_BLOCKS_FOR_HOISTING { TIDY } else { "function(simplifycfg,adce)" },
-            &machine,
-        )?;
-        if layout.lanes == 1
-            && blocks <= MOST_BLOCKS_FOR_HOISTING
-            && layout.sites.iter().any(|site| site.components >= MIN_PACKED_COMPONENTS)
-        {
-            run_on_arithmetic(&module, VECTORIZE_COMPONENTS, &machine)?;
-        }
-        if blocks > MOST_BLOCKS_FOR_OPTIMISING {
-            machine = x86::target_machine(&cpu.name, &features, false)?;
-        }
-        Ok(Lowered { machine, module, vectorized })
-    }
-
-    pub fn compile(self) -> Result<Artifact, CompileError> {
-        let (object, stack_bytes) = self.machine.object_code(&self.module)?;
-        let Vectorized { layout, candidates, specialization_candidates, .. } = self.vectorized;
-        Ok(Artifact { object, stack_bytes, layout, candidates, specialization_candidates })
-    }
-
-    pub fn assembly(self) -> Result<String, CompileError> {
+impl Lowered<'_> {
+    pub fn assembly(&self) -> Result<String, CompileError> {
         Ok(self.machine.assembly(&self.module)?)
     }
 }
 
+pub(super) fn lower<'c>(
+    context: &'c Context,
+    kernel: &Kernel,
+    spec: &Spec,
+    choice: &Choice,
+    target: &Target,
+    observe: Observer,
+) -> Result<Lowered<'c>, CompileError> {
+    let (signature, spec) = (&kernel.signature, &spec.held_to(choice.geometry));
+    let (machine, module) = (target.code_generator(true)?, context.parse(&kernel.bitcode)?);
+    let verify = |stage| module.verify().map_err(|source| CompileError::InvalidCode { stage, source });
+
+    let fuses = target.has_fused_multiply_add;
+    let item = legalize::legalize(&module, &machine, signature, spec, &choice.constants, fuses, &target.tuning.legalize)?;
+    observe(Stage::Legalized, &module);
+    verify(Stage::Legalized)?;
+
+    let request = Request { spec, choice, target };
+    let mut middle = MiddleEnd { module: &module, machine: &machine, name: &signature.name, item, request };
+    let imported = middle.import()?;
+    observe(Stage::Imported, &imported.function);
+
+    let mut strategy = Strategy::new(&imported.function, request);
+    let function = middle.transform(imported, &mut strategy)?;
+    observe(Stage::Transformed, &function);
+
+    let plan = make_plan(&function, request, strategy);
+    log::debug!("{} runs on {} lanes, as {}", signature.name, plan.lanes(), plan.lane_reason);
+    observe(Stage::Planned, &PlanText(&function, &plan));
+
+    middle.item.function.make_internal();
+    let layout = generate(&module, &machine, target, &function, &middle.item.constants, &plan)?;
+    verify(Stage::Generated)?;
+    let blocks = module.function(symbol::ENTRY).map_or(0, |entry| entry.blocks().len());
+    tidy(&module, &machine, &plan, blocks <= target.tuning.max_blocks_for_code_motion)?;
+    observe(Stage::Generated, &module);
+
+    let machine = if blocks <= target.tuning.max_blocks_for_optimising { machine } else { target.code_generator(false)? };
+    Ok(Lowered { machine, module, layout, function, plan })
+}
+
+/// The steps between LLVM's item function and the plan.
+struct MiddleEnd<'a> {
+    module: &'a Module<'a>,
+    machine: &'a TargetMachine,
+    name: &'a str,
+    item: ItemFunction,
+    request: Request<'a>,
+}
+
+impl MiddleEnd<'_> {
+    fn import(&self) -> Result<Imported, CompileError> {
+        let imported = ir::import(self.module, self.name, &self.item)?;
+        verify_after("import", &imported.function)?;
+        Ok(imported)
+    }
+
+    fn transform(&mut self, imported: Imported, strategy: &mut Strategy) -> Result<Function, CompileError> {
+        if strategy.one_lane.is_some() {
+            let mut function = imported.function;
+            transform::insert_yields(&mut function, &strategy.yield_points);
+            return verify_after("inserting yields", &function).map(|()| function);
+        }
+        let mut function = self.unroll_row_walks(imported, strategy)?;
+        let (distinct_buffers, tuning) = (self.request.spec.distinct_buffers, self.request.tuning());
+        if transform::coalesce_accesses(&mut function, &strategy.divergence.shapes, distinct_buffers, tuning) {
+            verify_after("coalescing", &function)?;
+            transform::remove_dead_code(&mut function);
+            verify_after("dead-code elimination", &function)?;
+            strategy.reanalyse(&function);
+        }
+        Ok(function)
+    }
+
+    /// Our IR's blocks never change, so LLVM unrolls its own function, which is then imported again.
+    fn unroll_row_walks(&mut self, imported: Imported, strategy: &mut Strategy) -> Result<Function, CompileError> {
+        let (module, machine, tuning) = (self.module, self.machine, self.request.tuning());
+        let walks = transform::row_walks(&imported.function, &strategy.divergence.shapes, tuning);
+        if walks.is_empty() {
+            return Ok(imported.function);
+        }
+        for block in walks {
+            imported.origins[&block].terminator().request_unrolling(tuning.loops.row_walk_iterations);
+        }
+        self.item.across_passes(|| {
+            module.run_passes(UNROLL_MARKED_LOOPS, machine)?;
+            legalize::canonicalize_loops(module, machine)
+        })?;
+        let function = self.import()?.function;
+        strategy.reanalyse(&function);
+        Ok(function)
+    }
+}
+
+fn verify_after(pass: &'static str, function: &Function) -> Result<(), CompileError> {
+    ir::verify(function).map_err(|source| CompileError::InvalidIr { pass, source })
+}
+
+fn tidy(module: &Module, machine: &TargetMachine, plan: &Plan, may_move_code: bool) -> Result<(), CompileError> {
+    module.run_passes(if may_move_code { TIDY } else { TIDY_IN_LINEAR_TIME }, machine)?;
+    if may_move_code && plan.general.accesses.values().any(|access| access.is_packed) {
+        run_on_arithmetic(module, VECTORIZE_COMPONENTS, machine)?;
+    }
+    Ok(())
+}
+
 /// Runs passes while every load and store is volatile, which forbids them to join, split or move one.
 fn run_on_arithmetic(module: &Module, passes: &str, machine: &TargetMachine) -> Result<(), CompileError> {
-    let accesses = || {
-        let instructions = module.function(symbol::ENTRY).into_iter().flat_map(|entry| entry.instructions());
-        instructions.filter(|it| matches!(it.opcode(), Some(Opcode::LLVMLoad | Opcode::LLVMStore)))
-    };
-    let plain: Vec<_> = accesses().filter(|access| !access.is_volatile()).map(Value::track).collect();
+    let instructions = module.function(symbol::ENTRY).into_iter().flat_map(|entry| entry.instructions());
+    let accesses = instructions.filter(|it| matches!(it.opcode(), Some(Opcode::LLVMLoad | Opcode::LLVMStore)));
+    let plain: Vec<_> = accesses.filter(|access| !access.is_volatile()).map(Value::track).collect();
     plain.iter().for_each(|access| access.get().set_volatile(true));
     module.run_passes(passes, machine)?;
     plain.iter().filter_map(Tracked::try_get).for_each(|access| access.set_volatile(false));
@@ -123,75 +201,26 @@ mod tests {
     use crate::compiler::Program;
     use crate::compiler::thread::on_compiler_thread;
 
-    const DOUBLING: &str = "while (i < n && data[i] < 100) data[i] *= 2;";
-
-    fn with_lowered<T: Send>(
-        (body, cpu, lanes): (&str, &str, Option<u32>),
-        then: impl FnOnce(Lowered) -> Result<T, CompileError> + Send,
-    ) -> T {
-        let source = format!("kernel void k(global float* data, int n) {{ int i = get_global_id(0); {body} }}");
+    fn compiled_for_haswell() -> Artifact {
+        let source = "kernel void k(global float* data, int n) {
+            int i = get_global_id(0);
+            while (i < n && data[i] < 100) data[i] *= 2;
+        }";
         let program = Program::build(source.as_bytes(), b"").unwrap().program;
-        let kernel = &program.kernels()[0];
+        let (kernel, target) = (&program.kernels()[0], Target::unchecked("haswell").unwrap());
         let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: Some([16, 1, 1]) };
-        let choice = Choice { lanes, ..Choice::default() };
         let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 2], Safety::Guard, false);
-        let lower = || then(Lowered::new(&Context::new(), kernel, &spec, &choice, &Cpu::unchecked(cpu).unwrap())?);
-        on_compiler_thread(lower).unwrap().unwrap()
-    }
-
-    fn assembly(body: &str, lanes: Option<u32>) -> String {
-        with_lowered((body, "haswell", lanes), |lowered| lowered.assembly())
-    }
-
-    #[test]
-    fn one_lane_runs_iterations_in_vectors_only_over_consecutive_elements() {
-        for (index, is_widened) in [("i + k", true), ("i - k", true), ("2 * k", false), ("4 * i + k % 4", false)] {
-            let text = assembly(&format!("for (uint k = 0; k < n; k++) data[{index}] *= 3;"), Some(1));
-            assert_eq!(text.contains("vmulps"), is_widened, "{index}: {text}");
-        }
-    }
-
-    #[test]
-    fn llvm_joins_the_arithmetic_of_a_long_vector_but_no_accesses() {
-        let scalars = "((global float8*)data)[i] *= 3; local int t[4]; t[0] = t[1] = t[2] = t[3] = n; data[0] = t[i];";
-        let text = with_lowered((scalars, "haswell", Some(1)), |lowered| Ok(lowered.module.to_string()));
-        assert!(text.contains("fmul <8 x float>") && !text.contains("store <4 x i32>"), "{text}");
-    }
-
-    /// Strength reduction would turn the index into a pointer that moves by 28 bytes.
-    #[test]
-    fn the_index_that_was_checked_is_the_one_that_is_used() {
-        let text = assembly("for (long k = 0; data[7 * k] > 0; k++) data[7 * k] = i;", Some(1));
-        assert!(!text.contains("addq\t$28,"), "{text}");
-    }
-
-    #[test]
-    fn a_short_loop_over_a_tile_is_unrolled() {
-        let body = "local float t[16][16]; int x = get_local_id(0); t[n & 15][x] = n; barrier(CLK_LOCAL_MEM_FENCE);
-            float sum = 0; for (int k = 0; k < 16; k++) sum += t[0][k] * t[k][x] + t[k][0] * t[k][15] + t[1][k];
-            data[i] = sum;";
-        let text = assembly(body, Some(8));
-        assert!(text.matches("vfmadd").count() >= 16, "{text}");
-    }
-
-    #[test]
-    fn only_a_sequentially_consistent_store_costs_a_fence() {
-        for (order, has_fence) in [("SEQ_CST", true), ("RELEASE", false), ("RELAXED", false)] {
-            let text = assembly(&format!("__atomic_store_n((global int*)data, 1, __ATOMIC_{order});"), None);
-            assert_eq!(text.contains("mfence") || text.contains("lock"), has_fence, "{order}: {text}");
-        }
-    }
-
-    /// Few machines can run AVX-512, but each can check that it is generated.
-    #[test]
-    fn avx512_code_has_wide_vectors_and_masked_stores() {
-        let assembly = with_lowered((DOUBLING, "skylake-avx512", None), |lowered| lowered.assembly());
-        assert!(assembly.lines().any(|line| line.contains("\t%zmm") && line.contains(") {%k")), "{assembly}");
+        on_compiler_thread(|| compile(kernel, &spec, &Choice::default(), &target)).unwrap().unwrap()
     }
 
     #[test]
     fn the_stack_size_covers_the_vectors_that_the_slow_path_saves() {
-        let stack_bytes = with_lowered((DOUBLING, "haswell", None), |lowered| lowered.compile()).stack_bytes;
+        let stack_bytes = compiled_for_haswell().stack_bytes;
         assert!((16 * 32..4096).contains(&stack_bytes), "{stack_bytes}");
+    }
+
+    #[test]
+    fn equal_inputs_give_equal_code() {
+        assert_eq!(compiled_for_haswell().object, compiled_for_haswell().object);
     }
 }

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+use super::tuning::{LaunchTuning, Tuning};
 use super::usage::Usage;
 use crate::abi::{Argument, Geometry, MAX_LANES, MemoryView, NdRange, Safety};
 use serde::{Deserialize, Serialize};
@@ -12,14 +13,8 @@ use smallvec::SmallVec;
 
 /// The largest id of a narrow launch. Lanes past the last work-item still fit an `int`.
 pub const NARROW_LIMIT: u64 = i32::MAX as u64 - MAX_LANES;
-/// Rows shorter than this waste too many lanes.
-const MIN_ROW_ITEMS: usize = 8;
-/// A launch on fewer work-items is of [`SizeClass::Few`].
-const MIN_MODEST_ITEMS: usize = 512;
-/// A launch on more work-items is of [`SizeClass::Many`].
-const MAX_MODEST_ITEMS: usize = 2048;
-/// The largest work-group that we make where the application leaves the local size to us.
-const MAX_CHOSEN_GROUP_ITEMS: usize = 256;
+/// The same for every target, since a launch's spec is made before its target is looked up.
+const TUNING: LaunchTuning = Tuning::DEFAULT.launch;
 
 /// What a launch fixes for the compiler. Launches with equal specs share machine code.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -118,13 +113,13 @@ impl Spec {
         interruptible: bool,
     ) -> Spec {
         let geometry = match usage {
-            Usage::Cooperates if local[0] < MIN_ROW_ITEMS && local[1] * local[2] > 1 => Geometry::PackedGroups,
+            Usage::Cooperates if local[0] < TUNING.min_row_items && local[1] * local[2] > 1 => Geometry::PackedGroups,
             Usage::Cooperates => Geometry::Groups { lane_dimension: 0 },
-            Usage::KnowsGroups if local[0].is_multiple_of(MIN_ROW_ITEMS) => Geometry::Groups { lane_dimension: 0 },
+            Usage::KnowsGroups if local[0].is_multiple_of(TUNING.min_row_items) => Geometry::Groups { lane_dimension: 0 },
             _ => {
                 let longest = || (0..3).rev().max_by_key(|&d| range.global[d]).unwrap_or(0);
                 Geometry::Flat {
-                    lane_dimension: (0..3).find(|&d| range.global[d] >= MIN_ROW_ITEMS).unwrap_or_else(longest),
+                    lane_dimension: (0..3).find(|&d| range.global[d] >= TUNING.min_row_items).unwrap_or_else(longest),
                 }
             }
         };
@@ -138,7 +133,7 @@ impl Spec {
             geometry,
             long_dimensions: match geometry {
                 Geometry::Flat { .. } => range.global.map(|size| size >= MAX_LANES as usize),
-                Geometry::Groups { .. } => local.map(|size| size.is_multiple_of(MIN_ROW_ITEMS)),
+                Geometry::Groups { .. } => local.map(|size| size.is_multiple_of(TUNING.min_row_items)),
                 Geometry::PackedGroups => [false; 3],
             },
             local_size: (usage != Usage::IgnoresGroups).then_some(local),
@@ -146,11 +141,11 @@ impl Spec {
             size_class: match geometry {
                 _ if items == 1 => SizeClass::One,
                 Geometry::Flat { lane_dimension }
-                    if range.global[lane_dimension] < MAX_LANES as usize || items < MIN_MODEST_ITEMS =>
+                    if range.global[lane_dimension] < MAX_LANES as usize || items < TUNING.min_modest_items =>
                 {
                     SizeClass::Few
                 }
-                Geometry::Flat { .. } if items <= MAX_MODEST_ITEMS => SizeClass::Modest,
+                Geometry::Flat { .. } if items <= TUNING.max_modest_items => SizeClass::Modest,
                 _ => SizeClass::Many,
             },
             distinct_buffers: are_distinct(arguments),
@@ -189,8 +184,8 @@ fn are_distinct(arguments: &[Argument]) -> bool {
 /// The launch's local size. Where the choice is ours, a group is one row that fills vectors if it can.
 pub fn local_size(usage: Usage, range: &NdRange) -> [usize; 3] {
     range.local.unwrap_or_else(|| {
-        let max = if usage == Usage::IgnoresGroups { 1 } else { MAX_CHOSEN_GROUP_ITEMS };
+        let max = if usage == Usage::IgnoresGroups { 1 } else { TUNING.max_chosen_group_items };
         let divisors = (1..=max).filter(|size| range.global[0].is_multiple_of(*size));
-        [divisors.max_by_key(|size| (size % MIN_ROW_ITEMS == 0, *size)).unwrap_or(1), 1, 1]
+        [divisors.max_by_key(|size| (size % TUNING.min_row_items == 0, *size)).unwrap_or(1), 1, 1]
     })
 }

@@ -142,6 +142,10 @@ pub struct MemoryTuning {
     pub max_tried_elements: u64,
     /// For a pointer of unknown provenance. Each costs a comparison of all lanes; the slow path tries the others.
     pub max_searched_objects: usize,
+    /// On one lane, an access to at least this many components moves them as one vector.
+    pub min_packed_components: u64,
+    /// The most components in a shuffle block for which transposing blocks beats one general shuffle.
+    pub max_transposed_components: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -225,7 +229,7 @@ impl Tuning {
             epilogue_ratio: 4,
             tile_rows: 32,
         },
-        memory: MemoryTuning { max_coalesced_components: 16, max_tried_elements: 10, max_searched_objects: 8 },
+        memory: MemoryTuning { max_coalesced_components: 16, max_tried_elements: 10, max_searched_objects: 8, min_packed_components: 8, max_transposed_components: 4 },
         prefetch: PrefetchTuning {
             stream_bytes_ahead: 1024,
             tile_lines: 2,
@@ -239,4 +243,11 @@ impl Tuning {
         max_blocks_for_code_motion: 1500,
         max_blocks_for_optimising: 4000,
     };
+}
+
+#[cfg(test)]
+impl Default for LegalizeTuning {
+    fn default() -> LegalizeTuning {
+        Tuning::DEFAULT.legalize
+    }
 }

@@ -5,7 +5,7 @@
 
 #![cfg_attr(not(test), forbid(unsafe_code))]
 
-use crate::compiler::{Artifact, Choice, Cpu, Kernel, Spec};
+use crate::compiler::{Artifact, Choice, Kernel, Spec, Target};
 use crate::sys::{build_id::BUILD_ID, folders};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -32,8 +32,8 @@ pub struct Entry {
 
 impl Entry {
     /// `None` if there can be no cache.
-    pub fn new(cache_dir: &Path, kernel: &Kernel, spec: &Spec, choice: &Choice, cpu: &Cpu) -> Option<Entry> {
-        let description = format!("{:?}", (BUILD_ID.as_ref()?, &kernel.signature.name, spec, choice, cpu));
+    pub fn new(cache_dir: &Path, kernel: &Kernel, spec: &Spec, choice: &Choice, target: &Target) -> Option<Entry> {
+        let description = format!("{:?}", (BUILD_ID.as_ref()?, &kernel.signature.name, spec, choice, &target.name, &target.features));
         let key = Sha256::new().chain_update(description).chain_update(&kernel.bitcode).finalize().into();
         let folder = cache_dir.join("kernels");
         // What is read from the folder is run.

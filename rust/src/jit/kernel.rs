@@ -7,7 +7,7 @@ use super::error::CodeError;
 use super::options::LaunchOptions;
 use super::variant::Variant;
 use crate::abi::{KernelSignature, argument_offsets};
-use crate::compiler::{self, Choice, Cpu, Spec, Speculation, on_compiler_thread};
+use crate::compiler::{self, Choice, Spec, Speculation, Target, on_compiler_thread};
 use crate::exec::{self, Code};
 use crate::sys::sync::Mutex;
 use std::sync::Arc;
@@ -45,7 +45,7 @@ impl Kernel {
 
     /// Says how many lanes a large launch runs on, and how each line reaches memory; with `asm`, in what code.
     pub fn explain(&self, cpu: Option<&str>, asm: bool) -> Result<String, CodeError> {
-        on_compiler_thread(|| Ok(compiler::explain(&self.source, &Cpu::named(cpu)?, asm)?))?
+        on_compiler_thread(|| Ok(compiler::explain(&self.source, &Target::named(cpu)?, asm)?))?
     }
 
     /// The code for a launch on so many `items`, which is compiled first if need be.
@@ -91,11 +91,11 @@ impl Kernel {
     ) -> Result<Arc<Variant>, CodeError> {
         let &LaunchOptions { cpu, cache_dir, on_compile, .. } = options;
         let load = || {
-            let cpu = Cpu::named(cpu)?;
-            let entry = cache_dir.and_then(|folder| Entry::new(folder, &self.source, spec, choice, &cpu));
+            let target = Target::named(cpu)?;
+            let entry = cache_dir.and_then(|folder| Entry::new(folder, &self.source, spec, choice, &target));
             let compile = || {
                 let started = (self.clock.wall)();
-                let artifact = compiler::compile(&self.source, spec, choice, &cpu)?;
+                let artifact = compiler::compile(&self.source, spec, choice, &target)?;
                 let compiled = Compiled { artifact, compile_time: (self.clock.wall)() - started };
                 entry.iter().for_each(|entry| entry.write(&compiled));
                 Ok::<_, CodeError>(compiled)
@@ -110,7 +110,7 @@ impl Kernel {
                 specialization_candidates: std::mem::take(&mut artifact.specialization_candidates),
                 compile_time,
                 // SAFETY: the artifact is fresh, or comes from an entry whose key covers the compiler, the kernel and
-                // the CPU. `Cpu::named` has checked that the host can run it.
+                // the CPU. `Target::named` has checked that the host can run it.
                 code: Arc::new(unsafe { Code::load(artifact, self.signature(), spec.safety, &exec::imports()) }?),
             }))
         };

@@ -7,11 +7,15 @@ use super::function::{Function, ValueData};
 use super::handles::{Block, Value};
 use super::layout::{Layout, Origin};
 use super::op::{Access, BinaryOp, Conversion, FloatFormat, FloatRelation, Intrinsic, Op, Relation, Sign, Type};
-use crate::compiler::error::CompileError;
 use crate::compiler::legalize::{self, Cfg, Id, ItemFunction, Location};
 use crate::compiler::llvm::{self, IntPredicate, Module, Opcode};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
+
+/// Holds the text of an instruction or a constant that our IR has no counterpart for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unsupported operation: {0}")]
+pub struct ImportError(String);
 
 pub struct Imported {
     pub function: Function,
@@ -19,7 +23,7 @@ pub struct Imported {
     pub origins: FxHashMap<Block, llvm::Block>,
 }
 
-pub fn import(module: &Module, name: &str, item: &ItemFunction) -> Result<Imported, CompileError> {
+pub fn import(module: &Module, name: &str, item: &ItemFunction) -> Result<Imported, ImportError> {
     let cfg = Cfg::new(item.function);
     let layout = Layout::new(&cfg);
     let mut function = Function::default();
@@ -51,7 +55,7 @@ struct Importer<'a> {
 }
 
 impl Importer<'_> {
-    fn declare_instructions(&mut self) -> Result<Vec<(Value, llvm::Value)>, CompileError> {
+    fn declare_instructions(&mut self) -> Result<Vec<(Value, llvm::Value)>, ImportError> {
         let mut declared = Vec::new();
         for (block, &origin) in self.function.blocks().zip(&self.layout.origins) {
             let source = match origin {
@@ -82,7 +86,7 @@ impl Importer<'_> {
         value
     }
 
-    fn value(&mut self, mut source: llvm::Value) -> Result<Value, CompileError> {
+    fn value(&mut self, mut source: llvm::Value) -> Result<Value, ImportError> {
         while source.is_a(Opcode::LLVMFreeze) {
             source = source.operand(0);
         }
@@ -94,11 +98,11 @@ impl Importer<'_> {
         Ok(self.function.constant(ty, words.into()))
     }
 
-    fn values<T: FromIterator<Value>>(&mut self, sources: &[llvm::Value]) -> Result<T, CompileError> {
+    fn values<T: FromIterator<Value>>(&mut self, sources: &[llvm::Value]) -> Result<T, ImportError> {
         sources.iter().map(|&source| self.value(source)).collect()
     }
 
-    fn translate(&mut self, instruction: llvm::Value) -> Result<Op, CompileError> {
+    fn translate(&mut self, instruction: llvm::Value) -> Result<Op, ImportError> {
         use Opcode::*;
         let opcode = instruction.opcode().expect("an instruction");
         match opcode {
@@ -122,7 +126,7 @@ impl Importer<'_> {
         })
     }
 
-    fn phi(&mut self, phi: llvm::Value) -> Result<Op, CompileError> {
+    fn phi(&mut self, phi: llvm::Value) -> Result<Op, ImportError> {
         let (to, mut incoming) = (self.cfg.number[&phi.block()], SmallVec::<[(Block, Value); 2]>::new());
         for (value, from) in phi.incoming() {
             // An unreachable block has no number.
@@ -134,7 +138,7 @@ impl Importer<'_> {
         Ok(Op::Phi(incoming))
     }
 
-    fn branch(&mut self, branch: llvm::Value) -> Result<Op, CompileError> {
+    fn branch(&mut self, branch: llvm::Value) -> Result<Op, ImportError> {
         let (from, layout) = (self.cfg.number[&branch.block()], self.layout);
         let target = |to: usize| layout.detour(from, to).unwrap_or(layout.place(to));
         Ok(match (branch.condition(), &self.cfg.successors[from][..]) {
@@ -147,7 +151,7 @@ impl Importer<'_> {
         })
     }
 
-    fn call(&mut self, call: llvm::Value) -> Result<Op, CompileError> {
+    fn call(&mut self, call: llvm::Value) -> Result<Op, ImportError> {
         let operands = call.operands();
         let immediate = |index: usize| operands[index].as_int().ok_or_else(|| unsupported(call));
         Ok(match legalize::Op::of(call) {
@@ -166,7 +170,7 @@ impl Importer<'_> {
         })
     }
 
-    fn access(&mut self, access: legalize::Access) -> Result<Access, CompileError> {
+    fn access(&mut self, access: legalize::Access) -> Result<Access, ImportError> {
         Ok(Access {
             kind: access.kind,
             object: self.value(access.object)?,
@@ -184,13 +188,13 @@ impl Importer<'_> {
         })
     }
 
-    fn intrinsic(&mut self, call: llvm::Value) -> Result<Op, CompileError> {
+    fn intrinsic(&mut self, call: llvm::Value) -> Result<Op, ImportError> {
         use llvm::Intrinsic as Called;
         let operands: SmallVec<[Value; 3]> = self.values(&call.operands())?;
         let binary = |op| Op::Binary(op, operands[0], operands[1]);
         // The second operand of these only allows poison, or is part of the operation.
         let unary = |intrinsic| Op::Intrinsic(intrinsic, smallvec![operands[0]]);
-        Ok(match call.called_intrinsic().ok_or_else(|| unsupported(call))? {
+        Ok(match call.called_intrinsic().filter(|_| !call.ty().is_void()).ok_or_else(|| unsupported(call))? {
             Called::SMin => binary(BinaryOp::SMin),
             Called::SMax => binary(BinaryOp::SMax),
             Called::UMin => binary(BinaryOp::UMin),
@@ -208,8 +212,8 @@ impl Importer<'_> {
     }
 }
 
-fn unsupported(value: llvm::Value) -> CompileError {
-    CompileError::UnsupportedOperation(format!("{value:?}"))
+fn unsupported(value: llvm::Value) -> ImportError {
+    ImportError(format!("{value:?}"))
 }
 
 fn import_type(ty: llvm::Type) -> Option<Type> {

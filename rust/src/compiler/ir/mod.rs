@@ -24,7 +24,7 @@ mod verify;
 
 pub use function::Function;
 pub use handles::{Block, Loop, Value};
-pub use import::{Imported, import};
+pub use import::{ImportError, Imported, import};
 pub use op::*;
 pub use print::{Name, Notes, print};
 pub use verify::{VerifyError, verify};

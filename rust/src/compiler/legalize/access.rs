@@ -34,7 +34,6 @@ pub struct Access {
     pub ordering: Ordering,
     /// Whether the source says `volatile`. An atomic load has the kind `VolatileLoad` even if it doesn't.
     pub is_volatile: bool,
-    #[cfg_attr(not(test), expect(dead_code, reason = "every atomic is emitted for the widest scope"))]
     pub scope: Scope,
     /// An index into the table of objects.
     pub object: Value,

@@ -5,17 +5,17 @@
 
 use super::ops::Op;
 use super::outline::Outliner;
-use super::thresholds::Thresholds;
+use crate::compiler::tuning::LegalizeTuning;
 use crate::abi::AccessKind;
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 
-pub fn expand_copies(module: &Module, function: Value, thresholds: &Thresholds) {
+pub fn expand_copies(module: &Module, function: Value, tuning: &LegalizeTuning) {
     let builder = Builder::new(module.context());
     for copy in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Copy)) {
         let outliner = Outliner { module, builder: builder.before(copy), annotation: copy.operand(0) };
         let (target, source, bytes) = (copy.operand(1), copy.operand(2), copy.operand(3));
         let load = |ty, offset| outliner.load(AccessKind::Load, ty, builder.offset(source, offset));
-        match cut(module, &[target, source], bytes, thresholds.max_copy_pieces) {
+        match cut(module, &[target, source], bytes, tuning.max_copy_pieces) {
             Cut::Pieces(pieces) => {
                 let values: Vec<Value> = pieces.iter().map(|&(at, ty)| load(ty, builder.i64(at as i64))).collect();
                 for (&(at, _), value) in pieces.iter().zip(values) {
@@ -35,7 +35,7 @@ pub fn expand_copies(module: &Module, function: Value, thresholds: &Thresholds) 
     }
 }
 
-pub fn expand_fills(module: &Module, function: Value, thresholds: &Thresholds) {
+pub fn expand_fills(module: &Module, function: Value, tuning: &LegalizeTuning) {
     let builder = Builder::new(module.context());
     for fill in function.instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Fill)) {
         let outliner = Outliner { module, builder: builder.before(fill), annotation: fill.operand(0) };
@@ -45,7 +45,7 @@ pub fn expand_fills(module: &Module, function: Value, thresholds: &Thresholds) {
             let pattern = builder.mul(builder.resize(byte, ty.bits(), false), int.int(0x0101_0101_0101_0101));
             outliner.store(builder.offset(target, offset), pattern);
         };
-        match cut(module, &[target], fill.operand(3), thresholds.max_fill_pieces) {
+        match cut(module, &[target], fill.operand(3), tuning.max_fill_pieces) {
             Cut::Pieces(pieces) => pieces.into_iter().for_each(|(at, ty)| store(ty, builder.i64(at as i64))),
             Cut::Repeated(ty) => repeat(module, &builder, fill, ty, |offset| store(ty, offset)),
         }

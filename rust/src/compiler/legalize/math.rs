@@ -1,7 +1,7 @@
 //! Keeps the long math functions as calls for a while. LLVM can share a call, or move it out of a loop, but not the
 //! branches that it turns into.
 
-use super::thresholds::Thresholds;
+use crate::compiler::tuning::LegalizeTuning;
 use crate::compiler::llvm::{Error, Module, TargetMachine, Tracked, Value};
 
 /// Far more than the built-ins have. It ends the work if a call can't be inlined.
@@ -9,14 +9,14 @@ const MAX_LEVELS: usize = 32;
 const SHARE: &str = "function(early-cse,simplifycfg<sink-common-insts>,loop-mssa(loop-rotate,licm))";
 
 /// Whether a built-in is long, and computes floating-point numbers from its operands alone.
-pub fn is_long_math(builtin: Value, thresholds: &Thresholds) -> bool {
+pub fn is_long_math(builtin: Value, tuning: &LegalizeTuning) -> bool {
     let (result, instructions) = (builtin.value_type().result(), builtin.instructions());
     let first = if result.is_struct() { result.member(0) } else { result };
     let calls_on = |instruction: &Value| instruction.callee().is_some() && instruction.called_intrinsic().is_none();
     first.is_float()
         && !first.is_vector()
         && builtin.parameters().iter().all(|parameter| !parameter.ty().is_pointer())
-        && (instructions.len() > thresholds.max_short_math_instructions || instructions.iter().any(calls_on))
+        && (instructions.len() > tuning.max_short_math_instructions || instructions.iter().any(calls_on))
 }
 
 /// Tells LLVM what [`is_long_math`] has found.

@@ -37,7 +37,6 @@ mod scalar_promotion;
 mod scalarize;
 #[cfg(test)]
 mod tests;
-mod thresholds;
 mod undefined_behaviour;
 mod unroll;
 
@@ -45,7 +44,6 @@ pub use access::*;
 pub use annotation::Location;
 pub use cfg::Cfg;
 pub use ops::{Id, Op};
-pub use thresholds::Thresholds;
 
 use super::KernelSignature;
 use super::builtins::link_builtins;
@@ -53,6 +51,7 @@ use super::error::CompileError;
 use super::front::MAIN_FILE;
 use super::llvm::{self, Module, TargetMachine, Tracked, Value};
 use super::spec::{Spec, SpecializationConstant};
+use super::tuning::LegalizeTuning;
 use crate::abi::{Object, RuntimeCall};
 use annotation::Files;
 use objects::USER_PREFIX;
@@ -66,7 +65,6 @@ pub struct ItemFunction {
     pub constants: Vec<Value>,
     pub runtime_calls: Vec<RuntimeCall>,
     /// The names that a [`Location`] indexes. The main source comes first.
-    #[cfg_attr(not(test), expect(dead_code, reason = "a report names only the line"))]
     pub files: Vec<String>,
 }
 
@@ -106,20 +104,20 @@ pub fn legalize(
     spec: &Spec,
     specialization: &[SpecializationConstant],
     fuses: bool,
-    thresholds: &Thresholds,
+    tuning: &LegalizeTuning,
 ) -> Result<ItemFunction, CompileError> {
     let run = |passes: &str| module.run_passes(&format!("function({passes})"), machine);
     let function = || item_function(module);
 
-    let runtime_calls = inline_all_but_math(module, machine, signature, spec, fuses, thresholds)?;
+    let runtime_calls = inline_all_but_math(module, machine, signature, spec, fuses, tuning)?;
     let files = replace_debug_info(module);
     let element_sizes = objects::element_sizes(module, function());
     entry::resolve_image_properties(module, function(), signature, spec);
     promote::forward_constant_copies(module, function(), signature);
-    bulk::expand_copies(module, function(), thresholds);
+    bulk::expand_copies(module, function(), tuning);
 
     let promote = || {
-        while promote::restore_safe_accesses(module, function(), signature, thresholds) {
+        while promote::restore_safe_accesses(module, function(), signature, tuning) {
             run("sroa<modify-cfg>,instsimplify")?;
         }
         entry::specialize_arguments(module, function(), specialization);
@@ -131,29 +129,29 @@ pub fn legalize(
         promote()?;
     }
     run(&format!("instsimplify,simplifycfg,{SIMPLIFY},{UNROLL},instsimplify"))?;
-    let mut budget = thresholds.unroll_budget_instructions;
-    while unroll::mark_array_walks(module, thresholds, function(), &mut budget) {
+    let mut budget = tuning.unroll_budget_instructions;
+    while unroll::mark_array_walks(module, tuning, function(), &mut budget) {
         run("loop-unroll<O1;no-partial;no-peeling;no-runtime>,instsimplify,simplifycfg")?;
     }
     promote()?;
-    bulk::expand_fills(module, function(), thresholds);
+    bulk::expand_fills(module, function(), tuning);
     outline::share_locations_of_repeated_loads(function());
     run("early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce,simplifycfg")?;
 
     // The passes have left, or made, a few accesses of their own.
     outline::outline_accesses(module, function());
-    bulk::expand_copies(module, function(), thresholds);
-    bulk::expand_fills(module, function(), thresholds);
+    bulk::expand_copies(module, function(), tuning);
+    bulk::expand_fills(module, function(), tuning);
     scalarize::scalarize(module, function())?;
     let table = objects::Table::new(module, function(), signature, element_sizes);
-    pointers::replace_with_objects(module, function(), &table, thresholds)?;
+    pointers::replace_with_objects(module, function(), &table, tuning)?;
     let (objects, constants) = table.finish();
 
     let mut item = ItemFunction { function: function(), objects, constants, runtime_calls, files };
     item.across_passes(|| {
         run("early-cse,adce")?;
         canonicalize_loops(module, machine)?;
-        if scalar_promotion::keep_in_registers(module, function(), spec.distinct_buffers, thresholds) {
+        if scalar_promotion::keep_in_registers(module, function(), spec.distinct_buffers, tuning) {
             canonicalize_loops(module, machine)?;
         }
         Ok::<(), llvm::Error>(())
@@ -177,7 +175,7 @@ fn inline_all_but_math(
     signature: &KernelSignature,
     spec: &Spec,
     fuses: bool,
-    thresholds: &Thresholds,
+    tuning: &LegalizeTuning,
 ) -> Result<Vec<RuntimeCall>, CompileError> {
     let name = &signature.name;
     let kernel = module.function(name).ok_or_else(|| CompileError::MissingKernel { name: name.clone() })?;
@@ -206,7 +204,7 @@ fn inline_all_but_math(
         atomics::expand_atomics(module, callee);
         floats::fix_rounding(module, callee, fuses);
         undefined_behaviour::remove(module, callee, is_own, spec.safety, &mut runtime_calls);
-        match !is_own && math::is_long_math(callee, thresholds) {
+        match !is_own && math::is_long_math(callee, tuning) {
             true => math::declare_pure(callee),
             false => callee.add_attribute("alwaysinline"),
         }

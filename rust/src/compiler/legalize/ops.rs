@@ -20,8 +20,6 @@ pub enum Op {
     Fill,
     /// `annotation, flags`: the flags are the 32-bit argument of `barrier`, and need not be constant.
     Barrier,
-    /// `annotation`: now and then lets the group's other work-items run.
-    Yield,
     /// `annotation, index, condition, values…`: where the condition holds, makes the call with that index in
     /// `ItemFunction::runtime_calls`, and gives the runtime's answer.
     RuntimeCall,
@@ -40,7 +38,7 @@ static ALL: LazyLock<Vec<Op>> = LazyLock::new(|| {
     let atomics = AtomicKind::ALL.into_iter().map(AccessKind::Atomic);
     let kinds = [AccessKind::Load, AccessKind::Store, AccessKind::VolatileLoad].into_iter().chain(atomics);
     let others =
-        [Op::Id, Op::Argument, Op::Address, Op::Copy, Op::Fill, Op::Barrier, Op::Yield, Op::RuntimeCall, Op::Escape];
+        [Op::Id, Op::Argument, Op::Address, Op::Copy, Op::Fill, Op::Barrier, Op::RuntimeCall, Op::Escape];
     others.into_iter().chain(kinds.flat_map(|kind| [Op::Outlined(kind), Op::Access(kind)])).collect()
 });
 
@@ -72,11 +70,6 @@ impl Id {
 impl Op {
     pub fn of(instruction: Value) -> Option<Op> {
         instruction.callee_tag().map(|tag| ALL[tag as usize])
-    }
-
-    /// Whether a vector may stop at this instruction, and be resumed later.
-    pub fn suspends(instruction: Value) -> bool {
-        matches!(Op::of(instruction), Some(Op::Barrier | Op::Yield))
     }
 
     pub fn has_location(self) -> bool {
@@ -113,7 +106,7 @@ impl Op {
             Op::Outlined(AccessKind::Store) => function.set_memory_effects(false, true, true),
             Op::Copy | Op::Fill => function.set_memory_effects(true, true, true),
             Op::RuntimeCall | Op::Escape => function.set_memory_effects(false, false, true),
-            Op::Barrier | Op::Yield => function.add_attribute("convergent"),
+            Op::Barrier => function.add_attribute("convergent"),
             Op::Outlined(_) | Op::Access(_) => {}
         }
         function

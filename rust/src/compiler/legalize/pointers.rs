@@ -10,7 +10,7 @@ use super::cfg::Cfg;
 use super::objects::{Table, space_of};
 use super::ops::Op;
 use super::scalarize::reinterpret;
-use super::thresholds::Thresholds;
+use crate::compiler::tuning::LegalizeTuning;
 use crate::abi::{AccessKind, FIRST_ARGUMENT_OBJECT, NULL_OBJECT, UNTRACED_OBJECT};
 use crate::compiler::error::CompileError;
 use crate::compiler::llvm::{Builder, IntPredicate, Intrinsic, Module, Opcode, Type, Value};
@@ -26,14 +26,14 @@ pub fn replace_with_objects(
     module: &Module,
     function: Value,
     table: &Table,
-    thresholds: &Thresholds,
+    tuning: &LegalizeTuning,
 ) -> Result<(), CompileError> {
     let builder = Builder::new(module.context());
     function.instructions().into_iter().for_each(|instruction| expand_constant_expressions(&builder, instruction));
     let instructions = Cfg::new(function).instructions();
     let casts = instructions.iter().filter(|it| it.is_a(Opcode::LLVMIntToPtr));
     let cast_sources = casts
-        .filter_map(|&cast| Some((cast, pointer_within(cast.operand(0), thresholds.max_provenance_depth)?)))
+        .filter_map(|&cast| Some((cast, pointer_within(cast.operand(0), tuning.max_provenance_depth)?)))
         .collect();
     let mut pass =
         Pass { module, builder, table, cast_sources, provenances: FxHashMap::default(), places: FxHashMap::default() };

@@ -6,7 +6,7 @@
 use super::bulk::variable_type;
 use super::cfg::Cfg;
 use super::ops::Op;
-use super::thresholds::Thresholds;
+use crate::compiler::tuning::LegalizeTuning;
 use crate::abi::{AccessKind, argument_offsets};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value, address_space};
 use crate::compiler::{KernelSignature, ParameterKind};
@@ -17,14 +17,14 @@ pub fn restore_safe_accesses(
     module: &Module,
     function: Value,
     signature: &KernelSignature,
-    thresholds: &Thresholds,
+    tuning: &LegalizeTuning,
 ) -> bool {
     let builder = Builder::new(module.context());
     let mut changed = false;
     for variable in variables(function) {
         let size = module.size_of(variable.allocated_type());
         let accesses = accesses_through(variable).filter(|accesses| {
-            size <= thresholds.max_promoted_bytes
+            size <= tuning.max_promoted_bytes
                 && accesses.iter().all(|&access| constant_place(module, access, size).is_some())
         });
         let Some(accesses) = accesses.filter(|accesses| !accesses.is_empty()) else { continue };

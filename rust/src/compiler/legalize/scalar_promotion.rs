@@ -2,15 +2,15 @@
 
 use super::access::Access;
 use super::ops::Op;
-use super::thresholds::Thresholds;
+use crate::compiler::tuning::LegalizeTuning;
 use crate::abi::AccessKind;
 use crate::compiler::llvm::{Block, Builder, Module, Opcode, Value};
 
 /// Loops must be simplified. Returns whether any changed, and so is no longer in closed form.
-pub fn keep_in_registers(module: &Module, function: Value, distinct_buffers: bool, thresholds: &Thresholds) -> bool {
+pub fn keep_in_registers(module: &Module, function: Value, distinct_buffers: bool, tuning: &LegalizeTuning) -> bool {
     let mut changed = false;
     for body in function.blocks().into_iter().filter(|block| block.successors().contains(block)) {
-        while let Some((load, store)) = find_promotable(body, distinct_buffers, thresholds) {
+        while let Some((load, store)) = find_promotable(body, distinct_buffers, tuning) {
             promote(module, body, load, store);
             changed = true;
         }
@@ -19,7 +19,7 @@ pub fn keep_in_registers(module: &Module, function: Value, distinct_buffers: boo
 }
 
 /// The load and the store of one place that nothing else in a loop of one block can reach.
-fn find_promotable(body: Block, distinct_buffers: bool, thresholds: &Thresholds) -> Option<(Value, Value)> {
+fn find_promotable(body: Block, distinct_buffers: bool, tuning: &LegalizeTuning) -> Option<(Value, Value)> {
     let instructions = body.instructions();
     let is_plain = |&it: &Value| {
         !it.is_a(Opcode::LLVMFence)
@@ -41,23 +41,23 @@ fn find_promotable(body: Block, distinct_buffers: bool, thresholds: &Thresholds)
             && place(read) == place(written)
             && is_fixed(read.object)
             && is_fixed(read.offset);
-        (is_promotable && only_reaches(*load, *store, 0, thresholds)).then_some((*load, *store))
+        (is_promotable && only_reaches(*load, *store, 0, tuning)).then_some((*load, *store))
     };
     accesses.iter().find_map(pair)
 }
 
 /// A place out of bounds reads as 0 each time, unlike a register. So nothing else may see the value.
-fn only_reaches(value: Value, store: Value, depth: u32, thresholds: &Thresholds) -> bool {
+fn only_reaches(value: Value, store: Value, depth: u32, tuning: &LegalizeTuning) -> bool {
     let passes_on = |user: Value| {
         user.block() == store.block()
             && Op::of(user).is_none()
             && !user.ty().is_void()
             && !user.is_a(Opcode::LLVMPHI)
-            && only_reaches(user, store, depth + 1, thresholds)
+            && only_reaches(user, store, depth + 1, tuning)
     };
     let users = value.users();
-    depth < thresholds.max_promotion_depth
-        && users.len() <= thresholds.max_promotion_users
+    depth < tuning.max_promotion_depth
+        && users.len() <= tuning.max_promotion_users
         && users.into_iter().all(|user| user == store || passes_on(user))
 }
 

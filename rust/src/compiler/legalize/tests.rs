@@ -19,12 +19,12 @@ struct Inputs {
     safety: Safety,
     constants: Vec<SpecializationConstant>,
     fuses: bool,
-    thresholds: Thresholds,
+    tuning: LegalizeTuning,
 }
 
 /// Legalizes a kernel whose `body` starts on line 3.
 fn legalized<T: Send>(body: &str, inputs: &Inputs, look: impl FnOnce(&ItemFunction) -> T + Send) -> T {
-    let Inputs { safety, constants, fuses, thresholds } = inputs;
+    let Inputs { safety, constants, fuses, tuning } = inputs;
     let source = format!(
         "#include \"get.h\"
         kernel void k(global int* data, local int* shared, int n) {{ int i = get_global_id(0);\n{body}\n}}"
@@ -37,7 +37,7 @@ fn legalized<T: Send>(body: &str, inputs: &Inputs, look: impl FnOnce(&ItemFuncti
     let run = || {
         let (context, machine) = (Context::new(), x86::target_machine("x86-64", "", true).unwrap());
         let module = context.parse(&kernel.bitcode).unwrap();
-        let item = legalize(&module, &machine, &kernel.signature, &spec, constants, *fuses, thresholds).unwrap();
+        let item = legalize(&module, &machine, &kernel.signature, &spec, constants, *fuses, tuning).unwrap();
         module.verify().unwrap();
         look(&item)
     };
@@ -131,19 +131,19 @@ fn a_barrier_keeps_its_flags() {
 
 #[test]
 fn only_a_short_loop_that_counts_up_through_a_small_array_is_unrolled_beyond_llvms_limit() {
-    let has_loop = |length: u32, steps: &str, thresholds: &Thresholds| {
+    let has_loop = |length: u32, steps: &str, tuning: &LegalizeTuning| {
         let body = format!(
             "int table[{length}], x = i; table[n] = n;
             for (int k = 0; {steps}) {{ {} x += table[k]; }}
             data[i] = x;",
             "x = (x ^ x >> 3) * n;".repeat(8)
         );
-        let inputs = Inputs { thresholds: thresholds.clone(), ..Inputs::default() };
+        let inputs = Inputs { tuning: tuning.clone(), ..Inputs::default() };
         legalized(&body, &inputs, |item| item.function.blocks().iter().any(|it| it.successors().contains(it)))
     };
-    let usual = Thresholds::default();
+    let usual = LegalizeTuning::default();
     assert!(!has_loop(64, "k < 16; k++", &usual));
-    assert!(has_loop(64, "k < 16; k++", &Thresholds { unroll_budget_instructions: 0, ..usual.clone() }));
+    assert!(has_loop(64, "k < 16; k++", &LegalizeTuning { unroll_budget_instructions: 0, ..usual.clone() }));
     assert!(has_loop(65, "k < 16; k++", &usual));
     for steps in ["k < 17; k++", "k < n; k++", "k < 32; k += 2"] {
         assert!(has_loop(64, steps, &usual), "{steps}");

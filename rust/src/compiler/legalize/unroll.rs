@@ -3,15 +3,15 @@
 
 use super::cfg::Cfg;
 use super::ops::Op;
-use super::thresholds::Thresholds;
+use crate::compiler::tuning::LegalizeTuning;
 use crate::compiler::llvm::{Block, Module, Opcode, Value, address_space};
 use rustc_hash::FxHashSet;
 
 /// Asks LLVM's unroller for such loops, if they are one block. Returns whether there are any.
-pub fn mark_array_walks(module: &Module, thresholds: &Thresholds, function: Value, budget: &mut usize) -> bool {
+pub fn mark_array_walks(module: &Module, tuning: &LegalizeTuning, function: Value, budget: &mut usize) -> bool {
     let loops = Cfg::new(function).blocks.into_iter().filter(|block| block.successors().contains(block));
     let indices: Vec<Value> =
-        loops.flat_map(Block::phis).filter(|&phi| indexes_array(module, thresholds, phi)).collect();
+        loops.flat_map(Block::phis).filter(|&phi| indexes_array(module, tuning, phi)).collect();
     let counted = indices
         .iter()
         .zip(function.induction_variables(&indices))
@@ -23,9 +23,9 @@ pub fn mark_array_walks(module: &Module, thresholds: &Thresholds, function: Valu
     for (block, iterations) in walks {
         let instructions = block.instructions();
         let has_barrier = instructions.iter().any(|&it| Op::of(it) == Some(Op::Barrier));
-        let is_short = (2..=thresholds.max_unrolled_iterations).contains(&iterations.into());
+        let is_short = (2..=tuning.max_unrolled_iterations).contains(&iterations.into());
         let size = iterations as usize * instructions.len();
-        if is_short && !has_barrier && size <= thresholds.max_unrolled_instructions.min(*budget) {
+        if is_short && !has_barrier && size <= tuning.max_unrolled_instructions.min(*budget) {
             *budget -= size;
             block.terminator().request_unrolling(iterations);
         }
@@ -33,13 +33,13 @@ pub fn mark_array_walks(module: &Module, thresholds: &Thresholds, function: Valu
     *budget < before
 }
 
-fn indexes_array(module: &Module, thresholds: &Thresholds, counter: Value) -> bool {
+fn indexes_array(module: &Module, tuning: &LegalizeTuning, counter: Value) -> bool {
     use Opcode::*;
     let (mut pending, mut seen) = (vec![counter], FxHashSet::default());
     while let Some(value) = pending.pop() {
         for user in value.users().into_iter().filter(|&user| seen.insert(user)) {
             match user.opcode() {
-                Some(LLVMGetElementPtr) if is_in_small_array(module, thresholds, user) => return true,
+                Some(LLVMGetElementPtr) if is_in_small_array(module, tuning, user) => return true,
                 Some(LLVMAdd | LLVMSub | LLVMMul | LLVMShl | LLVMOr | LLVMSExt | LLVMZExt) => pending.push(user),
                 _ => {}
             }
@@ -48,12 +48,12 @@ fn indexes_array(module: &Module, thresholds: &Thresholds, counter: Value) -> bo
     false
 }
 
-fn is_in_small_array(module: &Module, thresholds: &Thresholds, mut pointer: Value) -> bool {
+fn is_in_small_array(module: &Module, tuning: &LegalizeTuning, mut pointer: Value) -> bool {
     while pointer.is_a(Opcode::LLVMGetElementPtr) {
         pointer = pointer.operand(0);
     }
     let is_local_memory = pointer.ty().address_space() == address_space::LOCAL;
     !is_local_memory
         && super::bulk::variable_type(pointer)
-            .is_some_and(|ty| module.size_of(ty) <= thresholds.max_unrolled_array_bytes)
+            .is_some_and(|ty| module.size_of(ty) <= tuning.max_unrolled_array_bytes)
 }

@@ -41,6 +41,10 @@ impl<'c> Builder<'c> {
         Builder { raw: ffi!(LLVMCreateBuilderInContext(context.raw())), context, position: Cell::new(None) }
     }
 
+    pub fn context(&self) -> &'c Context {
+        self.context
+    }
+
     /// LLVM's builder, once it is sure that its position still exists.
     fn positioned(&self) -> LLVMBuilderRef {
         let (block, next) = self.position.get().expect("a Builder was used before it had a position");
@@ -148,6 +152,11 @@ impl<'c> Builder<'c> {
 
     pub fn bitcast(&self, value: Value, to: Type) -> Value {
         self.cast(Opcode::LLVMBitCast, value, to)
+    }
+
+    /// A pointer as an `i64`.
+    pub fn address_of(&self, pointer: Value) -> Value {
+        self.cast(Opcode::LLVMPtrToInt, pointer, self.context.int(64))
     }
 
     pub fn cast_pointer(&self, pointer: Value, to: Type) -> Value {

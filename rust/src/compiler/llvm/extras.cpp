@@ -180,6 +180,12 @@ LLVMValueRef joclrs_build_atomic_result(LLVMBuilderRef builder, LLVMValueRef upd
       buildAtomicRMWValue(instruction->getOperation(), *unwrap(builder), unwrap(old), instruction->getValOperand()));
 }
 
+uint64_t joclrs_constant_word(LLVMValueRef number, unsigned index) {
+  auto *real = dyn_cast<ConstantFP>(unwrap(number));
+  APInt bits = real ? real->getValueAPF().bitcastToAPInt() : unwrap<ConstantInt>(number)->getValue();
+  return bits.getRawData()[index];
+}
+
 bool joclrs_is_normal_float(LLVMValueRef constant) { return unwrap<Constant>(constant)->isNormalFP(); }
 
 void joclrs_set_branch_weights(LLVMValueRef branch, unsigned taken, unsigned not_taken) {

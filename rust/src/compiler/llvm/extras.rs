@@ -37,6 +37,7 @@ unsafe extern "C" {
     pub fn joclrs_build_opaque(builder: LLVMBuilderRef, integer: LLVMValueRef) -> LLVMValueRef;
     pub fn joclrs_build_atomic_result(builder: LLVMBuilderRef, update: LLVMValueRef, old: LLVMValueRef)
     -> LLVMValueRef;
+    pub fn joclrs_constant_word(number: LLVMValueRef, index: u32) -> u64;
     pub fn joclrs_is_normal_float(constant: LLVMValueRef) -> bool;
     pub fn joclrs_set_options(arguments: *const *const c_char, count: i32) -> bool;
     pub fn joclrs_set_branch_weights(branch: LLVMValueRef, taken: u32, not_taken: u32);

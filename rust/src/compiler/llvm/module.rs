@@ -90,6 +90,14 @@ impl Context {
         Type::integer(self.raw(), bits)
     }
 
+    pub fn half(&self) -> Type {
+        Type::new(ffi!(LLVMHalfTypeInContext(self.raw())))
+    }
+
+    pub fn bfloat(&self) -> Type {
+        Type::new(ffi!(LLVMBFloatTypeInContext(self.raw())))
+    }
+
     pub fn float(&self) -> Type {
         Type::new(ffi!(LLVMFloatTypeInContext(self.raw())))
     }

@@ -73,9 +73,13 @@ impl Type {
         matches!(self.kind(), LLVMHalfTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind)
     }
 
+    pub fn is_bfloat(self) -> bool {
+        self.kind() == LLVMBFloatTypeKind
+    }
+
     /// As [`Type::is_float`], with `bfloat` too.
     pub(super) fn is_real(self) -> bool {
-        self.is_float() || self.kind() == LLVMBFloatTypeKind
+        self.is_float() || self.is_bfloat()
     }
 
     pub fn is_pointer(self) -> bool {
@@ -205,6 +209,13 @@ impl Type {
     pub fn float(self, value: f64) -> Value {
         let element = self.element();
         self.in_every_element(Value::new(ffi!(LLVMConstReal(element.raw_if(element.is_real()), value))))
+    }
+
+    /// The scalar number with these bits, the lowest word first.
+    pub fn constant_from_words(self, words: &[u64]) -> Value {
+        let raw = self.raw_if((self.is_int() || self.is_real()) && words.len() == self.bits().div_ceil(64) as usize);
+        let integer = self.with_int_bits(self.bits()).raw();
+        Value::new(ffi!(LLVMConstBitCast(LLVMConstIntOfArbitraryPrecision(integer, words.len() as u32, words.as_ptr()), raw)))
     }
 
     fn in_every_element(self, element: Value) -> Value {

@@ -134,6 +134,13 @@ impl Value {
         fits.then(|| ffi!(LLVMConstIntGetSExtValue(self.raw())))
     }
 
+    /// The bits of a scalar integer or floating-point constant, the lowest word first.
+    pub fn constant_words(self) -> Option<Vec<u64>> {
+        let is_number = (self.is(LLVMIsAConstantInt) || self.is(LLVMIsAConstantFP)) && !self.ty().is_vector();
+        let word = |index| ffi!(joclrs_constant_word(self.raw(), index));
+        is_number.then(|| (0..self.ty().bits().div_ceil(64)).map(word).collect())
+    }
+
     /// Whether each element of a constant is a float that is neither zero, subnormal, infinite nor a NaN.
     pub fn is_normal_float(self) -> bool {
         ffi!(joclrs_is_normal_float(self.raw_as(&[LLVMIsAConstant])))

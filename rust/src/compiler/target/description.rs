@@ -1,6 +1,6 @@
 //! What the compiler knows of a processor: plain facts, and the few steps that only its architecture can take.
 
-use crate::compiler::llvm::{self, Builder, Context, TargetMachine, Value};
+use crate::compiler::llvm::{self, Builder, TargetMachine, Value};
 use crate::compiler::tuning::Tuning;
 
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub struct Target {
     pub min_masked_store_bytes: Option<u64>,
     /// A `float` goes from memory into a lane faster than an integer of its width.
     pub inserts_floats_faster: bool,
-    pub(in crate::compiler) architecture: &'static dyn Architecture,
+    pub(super) architecture: &'static dyn Architecture,
 }
 
 impl Target {
@@ -30,15 +30,26 @@ impl Target {
     pub fn native_lanes(&self) -> u64 {
         self.vector_bits / 32
     }
-}
 
-pub(in crate::compiler) trait Architecture: Sync {
     /// Without `optimises`, it takes linear time.
-    fn code_generator(&self, target: &Target, optimises: bool) -> Result<TargetMachine, llvm::Error>;
+    pub(in crate::compiler) fn code_generator(&self, optimises: bool) -> Result<TargetMachine, llvm::Error> {
+        self.architecture.code_generator(self, optimises)
+    }
 
     /// Gives the function that runs the work-items the attributes that its code generator needs.
-    fn annotate_entry(&self, target: &Target, function: Value);
+    pub(in crate::compiler) fn annotate_entry(&self, function: Value) {
+        self.architecture.annotate_entry(self, function);
+    }
 
     /// Builds what must come before compiled code calls, or returns to, code that was built for any CPU.
-    fn leave_vector_code(&self, target: &Target, context: &Context, builder: &Builder);
+    pub(in crate::compiler) fn leave_vector_code(&self, builder: &Builder) {
+        self.architecture.leave_vector_code(self, builder);
+    }
+}
+
+/// The methods of [`Target`] that each architecture has its own code for.
+pub(super) trait Architecture: Sync {
+    fn code_generator(&self, target: &Target, optimises: bool) -> Result<TargetMachine, llvm::Error>;
+    fn annotate_entry(&self, target: &Target, function: Value);
+    fn leave_vector_code(&self, target: &Target, builder: &Builder);
 }

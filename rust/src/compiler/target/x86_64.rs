@@ -1,7 +1,7 @@
 //! x86-64, from SSE2 to AVX-512.
 
 use super::description::{Architecture, Target};
-use crate::compiler::llvm::{self, Builder, Context, TargetMachine, Value, host_cpu, x86};
+use crate::compiler::llvm::{self, Builder, TargetMachine, Value, host_cpu, x86};
 use crate::compiler::tuning::Tuning;
 use std::sync::LazyLock;
 
@@ -76,9 +76,9 @@ impl Architecture for X86_64 {
     }
 
     /// SSE instructions run slowly while the upper halves of the AVX registers are in use.
-    fn leave_vector_code(&self, target: &Target, context: &Context, builder: &Builder) {
+    fn leave_vector_code(&self, target: &Target, builder: &Builder) {
         if has(&target.features, "avx") {
-            builder.intrinsic("llvm.x86.avx.vzeroupper", context.void(), &[]);
+            builder.intrinsic("llvm.x86.avx.vzeroupper", builder.context().void(), &[]);
         }
     }
 }
