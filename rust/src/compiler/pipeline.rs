@@ -52,9 +52,16 @@ pub fn compile(kernel: &Kernel, spec: &Spec, choice: &Choice, target: &Target) -
 }
 
 /// The text of what [`compile`] has after one of its stages.
-pub fn inspect(kernel: &Kernel, spec: &Spec, choice: &Choice, target: &Target, stage: Stage) -> Result<String, CompileError> {
+pub fn inspect(
+    kernel: &Kernel,
+    spec: &Spec,
+    choice: &Choice,
+    target: &Target,
+    stage: Stage,
+) -> Result<String, CompileError> {
     let (context, mut text) = (Context::new(), None);
-    let mut keep = |finished, code: &dyn Display| text = text.take().or_else(|| (finished == stage).then(|| code.to_string()));
+    let mut keep =
+        |finished, code: &dyn Display| text = text.take().or_else(|| (finished == stage).then(|| code.to_string()));
     let lowered = lower(&context, kernel, spec, choice, target, &mut keep)?;
     text.map_or_else(|| lowered.assembly(), Ok)
 }
@@ -90,7 +97,8 @@ pub(super) fn lower<'c>(
     let verify = |stage| module.verify().map_err(|source| CompileError::InvalidCode { stage, source });
 
     let fuses = target.has_fused_multiply_add;
-    let item = legalize::legalize(&module, &machine, signature, spec, &choice.constants, fuses, &target.tuning.legalize)?;
+    let item =
+        legalize::legalize(&module, &machine, signature, spec, &choice.constants, fuses, &target.tuning.legalize)?;
     observe(Stage::Legalized, &module);
     verify(Stage::Legalized)?;
 
@@ -114,7 +122,8 @@ pub(super) fn lower<'c>(
     tidy(&module, &machine, &plan, blocks <= target.tuning.max_blocks_for_code_motion)?;
     observe(Stage::Generated, &module);
 
-    let machine = if blocks <= target.tuning.max_blocks_for_optimising { machine } else { target.code_generator(false)? };
+    let machine =
+        if blocks <= target.tuning.max_blocks_for_optimising { machine } else { target.code_generator(false)? };
     Ok(Lowered { machine, module, layout, function, plan })
 }
 

@@ -115,7 +115,9 @@ impl Spec {
         let geometry = match usage {
             Usage::Cooperates if local[0] < TUNING.min_row_items && local[1] * local[2] > 1 => Geometry::PackedGroups,
             Usage::Cooperates => Geometry::Groups { lane_dimension: 0 },
-            Usage::KnowsGroups if local[0].is_multiple_of(TUNING.min_row_items) => Geometry::Groups { lane_dimension: 0 },
+            Usage::KnowsGroups if local[0].is_multiple_of(TUNING.min_row_items) => {
+                Geometry::Groups { lane_dimension: 0 }
+            }
             _ => {
                 let longest = || (0..3).rev().max_by_key(|&d| range.global[d]).unwrap_or(0);
                 Geometry::Flat {

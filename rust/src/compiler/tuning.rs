@@ -229,7 +229,13 @@ impl Tuning {
             epilogue_ratio: 4,
             tile_rows: 32,
         },
-        memory: MemoryTuning { max_coalesced_components: 16, max_tried_elements: 10, max_searched_objects: 8, min_packed_components: 8, max_transposed_components: 4 },
+        memory: MemoryTuning {
+            max_coalesced_components: 16,
+            max_tried_elements: 10,
+            max_searched_objects: 8,
+            min_packed_components: 8,
+            max_transposed_components: 4,
+        },
         prefetch: PrefetchTuning {
             stream_bytes_ahead: 1024,
             tile_lines: 2,

@@ -33,7 +33,8 @@ pub struct Entry {
 impl Entry {
     /// `None` if there can be no cache.
     pub fn new(cache_dir: &Path, kernel: &Kernel, spec: &Spec, choice: &Choice, target: &Target) -> Option<Entry> {
-        let description = format!("{:?}", (BUILD_ID.as_ref()?, &kernel.signature.name, spec, choice, &target.name, &target.features));
+        let description =
+            format!("{:?}", (BUILD_ID.as_ref()?, &kernel.signature.name, spec, choice, &target.name, &target.features));
         let key = Sha256::new().chain_update(description).chain_update(&kernel.bitcode).finalize().into();
         let folder = cache_dir.join("kernels");
         // What is read from the folder is run.

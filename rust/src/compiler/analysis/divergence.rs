@@ -75,7 +75,8 @@ fn propagate_shapes(
         }
         for &value in function.statements(block).iter().filter(|&&it| function.ty(it) != Type::Void) {
             let guard = speculable.contains(&value).then(|| Guard::on(function, shapes, value)).flatten();
-            let shape = guard.map_or_else(|| uniformity::of_statement(function, shapes, value, dimension), |it| it.shape);
+            let shape =
+                guard.map_or_else(|| uniformity::of_statement(function, shapes, value, dimension), |it| it.shape);
             has_changed |= shapes.widen(value, shape);
         }
     }

@@ -66,7 +66,8 @@ impl Frontiers {
                 let mut targets = block.up_to(end).flat_map(|inner| function.successors(inner));
                 let loses_lanes = targets.any(|&exit| exit > end && self.joins(end, exit));
                 self.same_lanes[block] = (!loses_lanes).then_some(data.dominator);
-            } else if self.same_lanes[block].is_none() && !self.may_be_empty[block] && !self.is_blended(function, block) {
+            } else if self.same_lanes[block].is_none() && !self.may_be_empty[block] && !self.is_blended(function, block)
+            {
                 let mut owners = data.predecessors.iter().map(|&from| self.mask_owner(from));
                 let are_whole = !data.predecessors.iter().any(|&from| is_divergent(from));
                 self.same_lanes[block] = owners.next().filter(|&first| are_whole && owners.all(|it| it == first));

@@ -50,7 +50,9 @@ impl Guard {
         let (operand, stride, other) = match (shapes.of(left), shapes.of(right)) {
             (Affine(stride), Uniform) => (left, stride, right),
             (Uniform, Affine(stride)) => (right, stride, left),
-            (Affine(stride), Affine(other)) if stride == other && matches!(op, Op::Compare(..)) => (left, stride, right),
+            (Affine(stride), Affine(other)) if stride == other && matches!(op, Op::Compare(..)) => {
+                (left, stride, right)
+            }
             _ => return None,
         };
         let bits = function.ty(operand).bits();
@@ -95,5 +97,6 @@ impl Guard {
 
 /// Whether a condition is uniform only by a guard of its own, as in `x == 0 ? width - 1 : x - 1`.
 fn is_edge_test(function: &Function, shapes: &Shapes, condition: Value) -> bool {
-    shapes.is_uniform(condition) && matches!(*function.op(condition), Op::Compare(_, left, _) if !shapes.is_uniform(left))
+    shapes.is_uniform(condition)
+        && matches!(*function.op(condition), Op::Compare(_, left, _) if !shapes.is_uniform(left))
 }

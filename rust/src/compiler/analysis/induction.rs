@@ -28,7 +28,8 @@ impl InductionVariable {
 
     /// If the variable goes up by a constant from one constant, and the latch ends the loop at another.
     pub fn constant_count(&self, function: &Function) -> Option<ConstantCount> {
-        let ExitTest { left, relation: Relation::Less(sign), right } = ExitTest::at(function, self.of, self.of.latch())?
+        let ExitTest { left, relation: Relation::Less(sign), right } =
+            ExitTest::at(function, self.of, self.of.latch())?
         else {
             return None;
         };
@@ -50,7 +51,7 @@ impl InductionVariable {
             false => i64::MAX >> (64 - function.ty(self.phi).bits()),
         };
         let last = start.checked_add(repeats * step)?;
-        (last_tested <= wraps_at).then_some(ConstantCount { start, step, last, iterations: repeats.checked_add(1)? })
+        (last_tested <= wraps_at).then_some(ConstantCount { start, last, iterations: repeats.checked_add(1)? })
     }
 }
 
@@ -58,7 +59,6 @@ impl InductionVariable {
 #[derive(Clone, Copy)]
 pub struct ConstantCount {
     pub start: i64,
-    pub step: i64,
     pub last: i64,
     pub iterations: i64,
 }

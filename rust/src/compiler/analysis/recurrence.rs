@@ -78,7 +78,8 @@ impl Recurrence {
 
     /// By a factor that is no constant, which leaves the stride a constant only if it is 0.
     fn times(self, factor: Recurrence) -> Option<Recurrence> {
-        let (is_possible, step) = (self.stride == 0 && factor.is_same_everywhere(), self.step.filter(|&step| step == 0));
+        let (is_possible, step) =
+            (self.stride == 0 && factor.is_same_everywhere(), self.step.filter(|&step| step == 0));
         Recurrence::new(Expression::Product(Box::new(self), Box::new(factor)), 0, step).filter(|_| is_possible)
     }
 }
@@ -150,7 +151,8 @@ impl Recurrences<'_> {
         match *function.op(value) {
             Op::Phi(_) if function.is_carried(value, self.within) => {
                 let variable = InductionVariable::at(function, value)?;
-                let (start, step) = (follow(variable.start)?, follow(variable.step).filter(|it| it.is_same_everywhere())?);
+                let (start, step) =
+                    (follow(variable.start)?, follow(variable.step).filter(|it| it.is_same_everywhere())?);
                 let (stride, expression) = (start.stride, Expression::Induction(Box::new(start), Box::new(step)));
                 Recurrence::new(expression, stride, function.as_int(variable.step))
             }

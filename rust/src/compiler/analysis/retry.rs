@@ -37,8 +37,12 @@ fn unequal_pairs(function: &Function, condition: Value, truth: bool) -> Vec<[Val
     while let Some(condition) = pending.pop() {
         let op = function.op(condition);
         let (left, right, tests_equality) = match *op {
-            Op::Compare(relation, left, right) if relation.sign().is_none() => (left, right, relation == Relation::Equal),
-            Op::CompareFloats(it, left, right) if it.less == it.greater && it.equal != it.less => (left, right, it.equal),
+            Op::Compare(relation, left, right) if relation.sign().is_none() => {
+                (left, right, relation == Relation::Equal)
+            }
+            Op::CompareFloats(it, left, right) if it.less == it.greater && it.equal != it.less => {
+                (left, right, it.equal)
+            }
             _ => {
                 let holds_for_both = match *op {
                     Op::Binary(BinaryOp::And, ..) => truth,

@@ -119,7 +119,8 @@ impl ForwardSlice<'_> {
             pending.extend(function.users(value));
             match function.op(value) {
                 Op::Access(write) if write.kind.writes() => {
-                    let sees_it = |other: &Access| other.kind != AccessKind::Store && self.aliasing.may_alias(other, write);
+                    let sees_it =
+                        |other: &Access| other.kind != AccessKind::Store && self.aliasing.may_alias(other, write);
                     pending.extend(self.accesses.iter().filter(|(_, other)| sees_it(other)).map(|&(read, _)| read));
                 }
                 Op::Branch { .. } => {
@@ -127,7 +128,8 @@ impl ForwardSlice<'_> {
                     if join > self.of.end {
                         return true;
                     }
-                    pending.extend(function.instructions_in(first.up_to(join)).chain(function.phis(join).iter().copied()));
+                    pending
+                        .extend(function.instructions_in(first.up_to(join)).chain(function.phis(join).iter().copied()));
                 }
                 _ => {}
             }

@@ -27,7 +27,12 @@ pub fn compute(values: &Values, instruction: ir::Value) -> Value {
             let wrap = |count: Value| builder.urem(count, count.ty().int(ty.bits().into()));
             let is_shared = !is_scalar && values.is_uniform(count);
             let left = operand(left);
-            binary(builder, op, left, if is_shared { simd.splat(wrap(values.scalar(count))) } else { wrap(operand(count)) })
+            binary(
+                builder,
+                op,
+                left,
+                if is_shared { simd.splat(wrap(values.scalar(count))) } else { wrap(operand(count)) },
+            )
         }
         Op::Binary(op, left, right) => binary(builder, op, operand(left), operand(right)),
         Op::Negate(only) => builder.fneg(operand(only)),

@@ -35,7 +35,13 @@ pub struct Body<'a> {
 
 impl<'a> Body<'a> {
     /// The entry block starts where the builder stands.
-    pub fn new(runtime: &'a Runtime, vector: &'a Vector, version: &'a Version, values: Values<'a>, done: Block) -> Self {
+    pub fn new(
+        runtime: &'a Runtime,
+        vector: &'a Vector,
+        version: &'a Version,
+        values: Values<'a>,
+        done: Block,
+    ) -> Self {
         let (builder, function) = (runtime.builder, values.function);
         let (mut starts, mut dominated): (SecondaryMap<_, _>, SecondaryMap<_, Vec<_>>) = Default::default();
         starts[ir::Block::ENTRY] = Some(builder.block());

@@ -67,7 +67,11 @@ impl<'a> Passes<'a> {
             has_started: number(),
             is_unfinished: flag(),
             next_frame: builder.variable(context.pointer()),
-            yields: plan.spins_per_yield.map(|_| Yields { in_this_pass: flag(), in_last_pass: flag(), spins: number() }),
+            yields: plan.spins_per_yield.map(|_| Yields {
+                in_this_pass: flag(),
+                in_last_pass: flag(),
+                spins: number(),
+            }),
         };
         builder.store(builder.i32(0), passes.has_started);
         passes.yields.inspect(|yields| _ = builder.store(builder.bool(false), yields.in_this_pass));
@@ -98,7 +102,8 @@ impl<'a> Passes<'a> {
 
     /// Takes the next frame, and goes on if its vector has yet to start. The split adds the ways into the others.
     pub fn resume_next(&self, has_private_objects: bool) -> Coroutine<'_> {
-        let (builder, launch, state_type) = (self.runtime.builder, self.runtime.launch, self.runtime.builder.context().int(32));
+        let (builder, launch, state_type) =
+            (self.runtime.builder, self.runtime.launch, self.runtime.builder.context().int(32));
         let frame = builder.read(self.next_frame);
         let frame_bytes = launch.member(builder.context().int(64), offset_of!(Worker, frame_bytes));
         builder.store(builder.offset(frame, frame_bytes), self.next_frame);
@@ -122,7 +127,10 @@ impl<'a> Passes<'a> {
 
         builder.at_end(suspend).store(builder.bool(true), self.is_unfinished);
         if let Some(Yields { in_this_pass, .. }) = self.yields {
-            builder.store(builder.or(builder.read(in_this_pass), has_yielded(builder.load(state_type, frame))), in_this_pass);
+            builder.store(
+                builder.or(builder.read(in_this_pass), has_yielded(builder.load(state_type, frame))),
+                in_this_pass,
+            );
         }
         builder.jump(next_vector);
         builder.at_end(body);
@@ -150,7 +158,8 @@ impl Coroutine<'_> {
     /// Lets the rest of the group run, if this work-item has spun for a while.
     pub fn yield_point(&self) {
         let (builder, passes) = (self.passes.runtime.builder, self.passes);
-        let (Yields { spins, .. }, limit) = passes.yields.zip(passes.plan.spins_per_yield).expect("a kernel that yields");
+        let (Yields { spins, .. }, limit) =
+            passes.yields.zip(passes.plan.spins_per_yield).expect("a kernel that yields");
         let (count, goes_on) = (builder.add(builder.read(spins), builder.i32(1)), builder.new_block(""));
         builder.store(count, spins);
         builder.unlikely(builder.ule(builder.i32(limit.into()), count), goes_on);

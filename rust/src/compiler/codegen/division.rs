@@ -48,7 +48,8 @@ impl Divider<'_> {
 
     /// A `double` holds the quotient of two 32-bit integers exactly enough.
     fn through_double(&self) -> Value {
-        let (builder, bits, is_signed) = (self.active.builder, self.dividends.ty().bits(), self.op.sign() == Sign::Signed);
+        let (builder, bits, is_signed) =
+            (self.active.builder, self.dividends.ty().bits(), self.op.sign() == Sign::Signed);
         // Only signed integers convert quickly on every target, so unsigned ones are moved into their range.
         let is_biased = !is_signed && bits == 32;
         let flip = |value: Value| builder.xor(value, value.ty().int(i32::MIN.into()));

@@ -44,7 +44,8 @@ pub fn split_coroutine(module: &Module, split: &Split, first_free: u64) -> u64 {
         is_in_inner_loop: FxHashMap::default(),
     };
     let body = (0..cfg.blocks.len()).filter(|&block| cfg.dominates(splitter.body, block));
-    let values: Vec<Value> = body.flat_map(|it| cfg.blocks[it].instructions()).filter(|it| !it.ty().is_void()).collect();
+    let values: Vec<Value> =
+        body.flat_map(|it| cfg.blocks[it].instructions()).filter(|it| !it.ty().is_void()).collect();
 
     let mut frame_bytes = first_free;
     // Backwards, so that an operand comes after the copies that use it.
@@ -90,7 +91,8 @@ impl Splitter<'_> {
     /// Whether computing a value again (rematerializing it) costs no more than loading it.
     fn is_cheap(&self, value: Value) -> bool {
         use Opcode::*;
-        let is_in_body = |it: &Value| it.opcode().is_some() && self.cfg.dominates(self.body, self.cfg.number[&it.block()]);
+        let is_in_body =
+            |it: &Value| it.opcode().is_some() && self.cfg.dominates(self.body, self.cfg.number[&it.block()]);
         !value.ty().is_vector()
             && matches!(value.opcode(), Some(LLVMAdd | LLVMICmp | LLVMMul | LLVMShl | LLVMSExt | LLVMZExt | LLVMTrunc))
             && value.operands().into_iter().filter(is_in_body).count() <= 1
@@ -110,7 +112,8 @@ impl Splitter<'_> {
             builder.store(value, builder.after(value).offset_by(frame, slot));
             FxHashSet::default()
         };
-        let mut crossed: Vec<(usize, usize)> = live.iter().filter_map(|&it| Some((*self.suspended_in.get(&it)?, it))).collect();
+        let mut crossed: Vec<(usize, usize)> =
+            live.iter().filter_map(|&it| Some((*self.suspended_in.get(&it)?, it))).collect();
         crossed.sort_unstable();
         for (before, after) in crossed {
             if unsaved.contains(&before) {
@@ -147,7 +150,8 @@ impl Splitter<'_> {
     fn reached_without_suspending(&self, start: usize, may_enter: impl Fn(usize) -> bool) -> FxHashSet<usize> {
         let (mut pending, mut reached) = (vec![start], FxHashSet::default());
         while let Some(block) = pending.pop() {
-            let next = self.cfg.successors[block].iter().filter(|&&it| may_enter(it) && !self.suspended_in.contains_key(&it));
+            let next =
+                self.cfg.successors[block].iter().filter(|&&it| may_enter(it) && !self.suspended_in.contains_key(&it));
             pending.extend(next.filter(|&&it| reached.insert(it)));
         }
         reached

@@ -26,7 +26,8 @@ pub fn test_guard(Active { builder, simd, values, .. }: Active, plan: &GuardPlan
         Predicate::AtMost(limit) => at_most(highest, values.scalar(limit)),
         Predicate::AtLeast(limit) => at_most(values.scalar(limit), lowest),
         Predicate::SameQuotient(divisor) => {
-            let (op, divisor) = (if sign == Sign::Signed { BinaryOp::SRem } else { BinaryOp::URem }, values.scalar(divisor));
+            let (op, divisor) =
+                (if sign == Sign::Signed { BinaryOp::SRem } else { BinaryOp::URem }, values.scalar(divisor));
             builder.likely(at_most(ty.zero(), lowest), bailout);
             builder.not(at_most(divisor, builder.add(binary(builder, op, lowest, divisor), ty.int(span))))
         }

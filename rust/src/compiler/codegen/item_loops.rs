@@ -74,13 +74,19 @@ impl ItemLoops<'_> {
             None => [0, 1, 2].map(|dimension| launch.size(argument_block::LOCAL_SIZE, dimension)),
         };
         let extent = match geometry {
-            Geometry::PackedGroups => [builder.mul(builder.mul(local[0], local[1]), local[2]), builder.i64(1), builder.i64(1)],
+            Geometry::PackedGroups => {
+                [builder.mul(builder.mul(local[0], local[1]), local[2]), builder.i64(1), builder.i64(1)]
+            }
             _ => geometry.dimensions().map(|dimension| local[dimension]),
         };
-        let first = [0, 1, 2].map(|it| builder.add(launch.size(argument_block::OFFSET, it), builder.mul(group[it], local[it])));
+        let first =
+            [0, 1, 2].map(|it| builder.add(launch.size(argument_block::OFFSET, it), builder.mul(group[it], local[it])));
         let place = |by_axis: [Value; 3]| {
             let position = by_dimension(geometry, by_axis);
-            let ids = Ids { global: [0, 1, 2].map(|it| builder.add(first[it], position[it])), in_group: Some([group, position]) };
+            let ids = Ids {
+                global: [0, 1, 2].map(|it| builder.add(first[it], position[it])),
+                in_group: Some([group, position]),
+            };
             Place { ids, column: by_axis[0], row_length: extent[0] }
         };
         let vectors = Nest { from: [builder.i64(0); 3], to: extent, counts: Counts::Vectors };
@@ -109,7 +115,13 @@ impl ItemLoops<'_> {
         if let Some(speculative) = &self.plan.speculative {
             self.try_speculating(speculative, place, done);
         }
-        emit_version(self.function, &self.plan.general, self.runtime, &self.vector(place, self.occupied_lanes(place)), None);
+        emit_version(
+            self.function,
+            &self.plan.general,
+            self.runtime,
+            &self.vector(place, self.occupied_lanes(place)),
+            None,
+        );
         self.runtime.builder.fall_to(done);
     }
 
@@ -134,7 +146,8 @@ impl ItemLoops<'_> {
     /// Takes 1 off the penalty, and goes to `general` if it is still too high. Returns its variable.
     fn serve_penalty(self, back_off: BackOff, general: Block) -> Value {
         let builder = self.runtime.builder;
-        let (penalty, [serving, speculating]) = (builder.variable(builder.context().int(32)), ["penalty", ""].map(|it| builder.new_block(it)));
+        let (penalty, [serving, speculating]) =
+            (builder.variable(builder.context().int(32)), ["penalty", ""].map(|it| builder.new_block(it)));
         self.runtime.launch.preamble.store(builder.i32(0), penalty);
         builder.likely(builder.eq(builder.read(penalty), builder.i32(0)), serving);
         builder.jump(speculating);
@@ -191,7 +204,8 @@ impl ItemLoops<'_> {
 
     fn along<T>(self, nest: Nest, axis: usize, (from, to): (Value, Value), body: impl FnOnce(Value) -> T) -> T {
         let (builder, is_column) = (self.runtime.builder, (nest.counts, axis) == (Counts::Vectors, 0));
-        let member = if nest.counts == Counts::Groups { offset_of!(Worker, group) } else { offset_of!(Worker, position) };
+        let member =
+            if nest.counts == Counts::Groups { offset_of!(Worker, group) } else { offset_of!(Worker, position) };
         builder.counted_loop(from, to, builder.i64(if is_column { self.plan.lanes() as i64 } else { 1 }), |index| {
             // `Runtime::call` sees to the column.
             if !is_column {

@@ -32,7 +32,10 @@ impl RangeChecks {
         let mut evaluator = Evaluator::new(active);
         let (last, repeats_until_last) = evaluator.last_iteration(&plan.exit);
         let min_repeats = i64::from(plan.min_repeats);
-        builder.likely(builder.ult(builder.sub(last, builder.i64(min_repeats)), builder.i64(LIMIT - min_repeats)), fallback);
+        builder.likely(
+            builder.ult(builder.sub(last, builder.i64(min_repeats)), builder.i64(LIMIT - min_repeats)),
+            fallback,
+        );
 
         let mut hoisted = HoistedAccesses::new();
         for RangeCheck { offset, accesses } in &plan.range_checks {
@@ -40,7 +43,11 @@ impl RangeChecks {
             let limits = accesses.iter().map(|it| offset_limit(builder, bounds(it).size, it.1));
             let limit = limits.reduce(|least, limit| builder.apply("llvm.umin", &[least, limit])).expect("an access");
             let offset = evaluator.confine(offset, limit, last);
-            hoisted.extend(accesses.iter().map(|it| (it.0, Hoisted { offset, first: builder.offset(bounds(it).start, offset.start) })));
+            hoisted.extend(
+                accesses
+                    .iter()
+                    .map(|it| (it.0, Hoisted { offset, first: builder.offset(bounds(it).start, offset.start) })),
+            );
         }
         builder.likely(evaluator.all_conditions(last), fallback);
         RangeChecks { hoisted, last, repeats_until_last }
@@ -104,7 +111,8 @@ impl<'a> Evaluator<'a> {
         let builder = self.active.builder;
         let (counter, limit) = (self.evaluate(&exit.counter), self.evaluate(&exit.limit).start);
         let (ty, step) = (limit.ty(), exit.step.abs());
-        let distance = if exit.step > 0 { builder.sub(limit, counter.start) } else { builder.sub(counter.start, limit) };
+        let distance =
+            if exit.step > 0 { builder.sub(limit, counter.start) } else { builder.sub(counter.start, limit) };
         let includes_limit = matches!(exit.relation, Relation::AtMost(_) | Relation::AtLeast(_));
         let rounded_up = builder.add(distance, ty.int(step - 1 + i64::from(includes_limit)));
         let last = builder.resize(builder.udiv(rounded_up, ty.int(step)), 64, false);
@@ -124,13 +132,17 @@ impl<'a> Evaluator<'a> {
             }
             None => (self.evaluate(offset), offset.stride, 1, limit),
         };
-        let lowest = StartAndStep { start: builder.add(first_lane.start, builder.i64(simd.span(stride).min(0))), ..first_lane };
+        let lowest =
+            StartAndStep { start: builder.add(first_lane.start, builder.i64(simd.span(stride).min(0))), ..first_lane };
         self.conditions.extend([
             builder.ult(builder.add(lowest.step, builder.i64(LIMIT)), builder.i64(2 * LIMIT)),
             builder.ult(lowest.start, limit),
             builder.ult(lowest.at(builder, last), limit),
         ]);
-        StartAndStep { start: builder.mul(lowest.start, builder.i64(scale)), step: builder.mul(lowest.step, builder.i64(scale)) }
+        StartAndStep {
+            start: builder.mul(lowest.start, builder.i64(scale)),
+            step: builder.mul(lowest.step, builder.i64(scale)),
+        }
     }
 
     fn all_conditions(mut self, last: Value) -> Value {

@@ -25,7 +25,8 @@ impl Runtime<'_> {
     pub fn poll_stop_flag(&self) {
         let Some(on_stop) = self.on_stop else { return };
         let builder = self.builder;
-        let flag = builder.load_volatile(builder.context().int(8), self.launch.pointer_member(offset_of!(Worker, stop)));
+        let flag =
+            builder.load_volatile(builder.context().int(8), self.launch.pointer_member(offset_of!(Worker, stop)));
         builder.likely(builder.eq(flag, flag.ty().zero()), on_stop);
     }
 

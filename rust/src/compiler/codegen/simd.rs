@@ -38,7 +38,8 @@ impl<'a> Simd<'a> {
     /// Joins vectors of one length. The result may have further elements.
     pub fn concatenate(self, mut vectors: Vec<Value>) -> Value {
         while vectors.len() > 1 {
-            let join = |pair: &[Value]| self.builder.shuffle(pair[0], pair[pair.len() - 1], 0..2 * pair[0].ty().count());
+            let join =
+                |pair: &[Value]| self.builder.shuffle(pair[0], pair[pair.len() - 1], 0..2 * pair[0].ty().count());
             vectors = vectors.chunks(2).map(join).collect();
         }
         vectors[0]

@@ -20,7 +20,14 @@ enum Outcome {
     Components(Vec<Value>),
 }
 
-pub fn emit_statement(runtime: &Runtime, vector: &Vector, values: &mut Values, mask: Value, copy: CodeCopy, it: ir::Value) {
+pub fn emit_statement(
+    runtime: &Runtime,
+    vector: &Vector,
+    values: &mut Values,
+    mask: Value,
+    copy: CodeCopy,
+    it: ir::Value,
+) {
     match outcome(Active::new(runtime, vector, values, mask), copy, it) {
         Outcome::Nothing => {}
         Outcome::Value(result) => values.define(it, result),
@@ -75,7 +82,13 @@ fn address_of(active: Active, object: ir::Value) -> Value {
 }
 
 /// Gives each lane's answer.
-fn call_runtime(active: Active, index: u32, condition: ir::Value, arguments: &[ir::Value], location: Location) -> Value {
+fn call_runtime(
+    active: Active,
+    index: u32,
+    condition: ir::Value,
+    arguments: &[ir::Value],
+    location: Location,
+) -> Value {
     let Active { builder, simd, values, runtime, vector, mask } = active;
     let (callers, done) = (builder.and(mask, values.vector(condition)), builder.new_block(""));
     builder.branch_if(simd.any(callers), done);

@@ -24,7 +24,13 @@ impl<'a> Values<'a> {
 
     /// For code on other lanes, to which all that is defined so far is uniform.
     pub fn across(&self, plan: &'a LanePlan, simd: Simd<'a>) -> Values<'a> {
-        Values { function: self.function, plan, simd, defined: self.defined.clone(), components: self.components.clone() }
+        Values {
+            function: self.function,
+            plan,
+            simd,
+            defined: self.defined.clone(),
+            components: self.components.clone(),
+        }
     }
 
     pub fn is_scalar(&self, value: ir::Value) -> bool {

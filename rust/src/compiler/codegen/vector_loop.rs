@@ -27,7 +27,8 @@ pub fn emit_vector_loop(body: &Body, of: Loop, plan: &VectorLoop, copy: CodeCopy
     let available = builder.select(is_legal, checks.last, builder.i64(0));
     let mut finished = builder.i64(0);
     for lanes in &plan.lanes {
-        let (end, next) = (builder.and(available, builder.i64(-(lanes.count as i64))), builder.new_block("vectors.done"));
+        let (end, next) =
+            (builder.and(available, builder.i64(-(lanes.count as i64))), builder.new_block("vectors.done"));
         builder.branch_if(builder.ult(finished, end), next);
         writer.run_vectors(lanes, finished, end);
         builder.fall_to(next);
@@ -55,7 +56,8 @@ impl Writer<'_> {
         let firsts = pair.map(|access| builder.address_of(self.checks.hoisted[&access].first));
         let steps = pair.map(|access| self.plan.step_of(access).expect("an access"));
         if steps[0] == steps[1] {
-            let (distance, span) = (builder.sub(firsts[0], firsts[1]), self.plan.lanes[0].count as i64 * steps[0].abs());
+            let (distance, span) =
+                (builder.sub(firsts[0], firsts[1]), self.plan.lanes[0].count as i64 * steps[0].abs());
             let is_far = builder.ule(builder.i64(2 * span - 1), builder.add(distance, builder.i64(span - 1)));
             return builder.or(is_far, builder.eq(distance, builder.i64(0)));
         }
@@ -76,7 +78,8 @@ impl Writer<'_> {
             let so_far = builder.read(self.body.phi_variable(reduction.phi));
             let variable = builder.variable(so_far.ty().vector(simd.lanes));
             let is_idempotent = !matches!(reduction.op, BinaryOp::Add | BinaryOp::Xor);
-            let first = if is_idempotent { simd.splat(so_far) } else { builder.assemble(variable.allocated_type(), [so_far]) };
+            let first =
+                if is_idempotent { simd.splat(so_far) } else { builder.assemble(variable.allocated_type(), [so_far]) };
             builder.store(first, variable);
             (reduction, variable)
         });
@@ -87,14 +90,21 @@ impl Writer<'_> {
                 let steps = builder.mul(simd.counting(induction.step.ty().zero(), 1), simd.splat(induction.step));
                 values.define(phi, builder.add(simd.splat(induction.at(builder, iteration)), steps));
             }
-            partial_results.iter().for_each(|&(reduction, variable)| values.define(reduction.phi, builder.read(variable)));
+            partial_results
+                .iter()
+                .for_each(|&(reduction, variable)| values.define(reduction.phi, builder.read(variable)));
             for &statement in scalars.function.statements(self.block) {
                 let Some(step) = self.plan.step_of(statement) else {
                     emit_statement(runtime, vector, &mut values, simd.full_mask(), self.copy, statement);
                     continue;
                 };
                 let first = self.checks.hoisted[&statement].first;
-                let read = access_iterations(&values, statement, builder.offset(first, builder.mul(iteration, builder.i64(step))), step);
+                let read = access_iterations(
+                    &values,
+                    statement,
+                    builder.offset(first, builder.mul(iteration, builder.i64(step))),
+                    step,
+                );
                 values.define_components(statement, read);
             }
             for &(reduction, variable) in &partial_results {

@@ -15,7 +15,13 @@ use crate::compiler::llvm::{Block, Builder, Value};
 use crate::compiler::plan::{Fallback, LoopPlan, Repetition, Version, VersionedLoop};
 
 /// Runs a vector from the kernel's start, and goes on after its last lane is done.
-pub fn emit_version(function: &Function, version: &Version, runtime: &Runtime, vector: &Vector, bailout: Option<Block>) {
+pub fn emit_version(
+    function: &Function,
+    version: &Version,
+    runtime: &Runtime,
+    vector: &Vector,
+    bailout: Option<Block>,
+) {
     let builder = runtime.builder;
     clear_private_memory(builder, vector);
     runtime.poll_stop_flag();
@@ -23,7 +29,8 @@ pub fn emit_version(function: &Function, version: &Version, runtime: &Runtime, v
     let values = Values::new(function, &version.lanes, Simd::new(builder, &version.lanes, runtime.target));
     let done = builder.new_block("vector.done");
     let mut writer = Writer { builder, body: Body::new(runtime, vector, version, values, done), done };
-    let copy = CodeCopy { accesses: &version.accesses, guards: &version.guards, bailout, checked_copy: None, iteration: None };
+    let copy =
+        CodeCopy { accesses: &version.accesses, guards: &version.guards, bailout, checked_copy: None, iteration: None };
     let mut block = ir::Block::ENTRY;
     while block < function.past_last_block() {
         let Some((of, plan)) = function.loop_at(block).zip(version.loops.get(&block)) else {
@@ -95,13 +102,18 @@ impl Writer<'_> {
         let distances = initial.distances.iter().map(|&(step, start)| (step, induction(step, start))).collect();
         builder.at_end(repeat).jump(header);
         builder.at_end(header);
-        self.body.emit_loop(of, CodeCopy { iteration: Some(&Iteration { hoisted, number, distances }), ..copy }, repeat);
+        self.body.emit_loop(
+            of,
+            CodeCopy { iteration: Some(&Iteration { hoisted, number, distances }), ..copy },
+            repeat,
+        );
     }
 
     fn unroll(&mut self, of: Loop, iterations: i64, copy: CodeCopy, hoisted: &HoistedAccesses) {
         let builder = self.builder;
         for number in 0..iterations {
-            let (iteration, next) = (Iteration::new(builder, hoisted, builder.i64(number)), builder.new_block("unrolled"));
+            let (iteration, next) =
+                (Iteration::new(builder, hoisted, builder.i64(number)), builder.new_block("unrolled"));
             self.body.emit_loop(of, CodeCopy { iteration: Some(&iteration), ..copy }, next);
             builder.at_end(next);
         }

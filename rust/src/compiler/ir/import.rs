@@ -159,7 +159,9 @@ impl Importer<'_> {
             Some(legalize::Op::Id) => Op::Id(Id::of(call)),
             Some(legalize::Op::Argument) => Op::Argument(immediate(0)? as u64),
             Some(legalize::Op::Address) => Op::Address(self.value(operands[0])?),
-            Some(legalize::Op::Barrier) => Op::Barrier { flags: self.value(operands[1])?, location: Location::of(call) },
+            Some(legalize::Op::Barrier) => {
+                Op::Barrier { flags: self.value(operands[1])?, location: Location::of(call) }
+            }
             Some(legalize::Op::RuntimeCall) => Op::RuntimeCall {
                 index: immediate(1)? as u32,
                 condition: self.value(operands[2])?,
@@ -220,7 +222,9 @@ fn import_type(ty: llvm::Type) -> Option<Type> {
     Some(match ty.bits() {
         _ if ty.is_void() => Type::Void,
         bits if ty.is_int() => Type::Int(bits),
-        _ if ty.is_array() && ty.element().is_int() => Type::Components { bits: ty.element().bits(), count: ty.count() },
+        _ if ty.is_array() && ty.element().is_int() => {
+            Type::Components { bits: ty.element().bits(), count: ty.count() }
+        }
         _ if ty.is_bfloat() => Type::Float(FloatFormat::BFloat),
         16 if ty.is_float() => Type::Float(FloatFormat::Half),
         32 if ty.is_float() => Type::Float(FloatFormat::Single),

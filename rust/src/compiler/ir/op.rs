@@ -14,7 +14,10 @@ pub enum Type {
     Int(u32),
     Float(FloatFormat),
     /// What an access reads: `count` integers, which only [`Op::Component`] takes apart.
-    Components { bits: u32, count: u64 },
+    Components {
+        bits: u32,
+        count: u64,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,15 +79,27 @@ pub enum Op {
     Component(Value, u64),
     Fence(Ordering),
     /// `flags` is the argument of `barrier`, and need not be constant.
-    Barrier { flags: Value, location: Location },
+    Barrier {
+        flags: Value,
+        location: Location,
+    },
     /// Now and then lets the group's other work-items run.
     Yield,
     /// Where `condition` holds, makes the call with this index in the function's table, and gives the answer.
-    RuntimeCall { index: u32, condition: Value, arguments: Vec<Value>, location: Location },
+    RuntimeCall {
+        index: u32,
+        condition: Value,
+        arguments: Vec<Value>,
+        location: Location,
+    },
 
     Jump(Block),
     /// Goes to the first of two different targets if the condition holds. `rare` is the one that is hardly ever taken.
-    Branch { condition: Value, targets: [Block; 2], rare: Option<usize> },
+    Branch {
+        condition: Value,
+        targets: [Block; 2],
+        rare: Option<usize>,
+    },
     /// A loop's back edge.
     Repeat(Block),
     Return,

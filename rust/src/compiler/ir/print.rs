@@ -107,13 +107,15 @@ impl Display for Instruction<'_> {
             Op::Barrier { location, .. } => write!(out, "barrier {operands} @{}", place(function, *location)),
             Op::Yield => write!(out, "yield"),
             Op::RuntimeCall { index, condition, arguments, location } => {
-                let (call, arguments) = (&function.runtime_calls[*index as usize], arguments.iter().map(|&it| name(it)));
+                let (call, arguments) =
+                    (&function.runtime_calls[*index as usize], arguments.iter().map(|&it| name(it)));
                 let (condition, location) = (name(*condition), place(function, *location));
                 write!(out, "if {condition} call {call:?}({}) @{location}", arguments.format(", "))
             }
             Op::Jump(target) => write!(out, "jump {target}"),
             Op::Branch { targets, rare, .. } => {
-                let target = |edge: usize| format!("{}{}", targets[edge], if *rare == Some(edge) { " rare" } else { "" });
+                let target =
+                    |edge: usize| format!("{}{}", targets[edge], if *rare == Some(edge) { " rare" } else { "" });
                 write!(out, "branch {operands}, {}, {}", target(0), target(1))
             }
             Op::Repeat(header) => write!(out, "repeat {header}"),

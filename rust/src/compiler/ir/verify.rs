@@ -118,7 +118,10 @@ impl<'a> Verifier<'a> {
             && matches!(function[of.end].instructions[..], [only] if function.op(only).targets() == [of.header])
             && self.sources[of.end] == [of.latch()];
         require(ends && self.sources[of.header].len() == 1, Defect::LoopShape)?;
-        require(of.blocks().skip(1).all(|block| self.sources[block].iter().all(|&from| of.contains(from))), Defect::Edge)
+        require(
+            of.blocks().skip(1).all(|block| self.sources[block].iter().all(|&from| of.contains(from))),
+            Defect::Edge,
+        )
     }
 
     fn check_instruction(&self, block: Block, value: Value) -> Result<(), Defect> {

@@ -82,14 +82,6 @@ impl Access {
         Op::Access(self.kind).build(module, builder, result, &[&head, &self.values[..]].concat())
     }
 
-    pub fn component_bytes(&self) -> u64 {
-        u64::from(self.component.bits() / 8)
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.component_bytes() * self.components
-    }
-
     /// The objects among which the kernel chooses at run time.
     pub fn possible_objects(&self) -> Vec<usize> {
         let (mut pending, mut seen, mut found) = (vec![self.object], FxHashSet::default(), Vec::new());

@@ -5,9 +5,9 @@
 
 use super::ops::Op;
 use super::outline::Outliner;
-use crate::compiler::tuning::LegalizeTuning;
 use crate::abi::AccessKind;
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
+use crate::compiler::tuning::LegalizeTuning;
 
 pub fn expand_copies(module: &Module, function: Value, tuning: &LegalizeTuning) {
     let builder = Builder::new(module.context());

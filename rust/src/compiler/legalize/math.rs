@@ -1,8 +1,8 @@
 //! Keeps the long math functions as calls for a while. LLVM can share a call, or move it out of a loop, but not the
 //! branches that it turns into.
 
-use crate::compiler::tuning::LegalizeTuning;
 use crate::compiler::llvm::{Error, Module, TargetMachine, Tracked, Value};
+use crate::compiler::tuning::LegalizeTuning;
 
 /// Far more than the built-ins have. It ends the work if a call can't be inlined.
 const MAX_LEVELS: usize = 32;

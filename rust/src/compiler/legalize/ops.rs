@@ -37,8 +37,7 @@ pub enum Op {
 static ALL: LazyLock<Vec<Op>> = LazyLock::new(|| {
     let atomics = AtomicKind::ALL.into_iter().map(AccessKind::Atomic);
     let kinds = [AccessKind::Load, AccessKind::Store, AccessKind::VolatileLoad].into_iter().chain(atomics);
-    let others =
-        [Op::Id, Op::Argument, Op::Address, Op::Copy, Op::Fill, Op::Barrier, Op::RuntimeCall, Op::Escape];
+    let others = [Op::Id, Op::Argument, Op::Address, Op::Copy, Op::Fill, Op::Barrier, Op::RuntimeCall, Op::Escape];
     others.into_iter().chain(kinds.flat_map(|kind| [Op::Outlined(kind), Op::Access(kind)])).collect()
 });
 

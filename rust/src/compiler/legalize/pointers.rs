@@ -10,10 +10,10 @@ use super::cfg::Cfg;
 use super::objects::{Table, space_of};
 use super::ops::Op;
 use super::scalarize::reinterpret;
-use crate::compiler::tuning::LegalizeTuning;
 use crate::abi::{AccessKind, FIRST_ARGUMENT_OBJECT, NULL_OBJECT, UNTRACED_OBJECT};
 use crate::compiler::error::CompileError;
 use crate::compiler::llvm::{Builder, IntPredicate, Intrinsic, Module, Opcode, Type, Value};
+use crate::compiler::tuning::LegalizeTuning;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
@@ -32,9 +32,8 @@ pub fn replace_with_objects(
     function.instructions().into_iter().for_each(|instruction| expand_constant_expressions(&builder, instruction));
     let instructions = Cfg::new(function).instructions();
     let casts = instructions.iter().filter(|it| it.is_a(Opcode::LLVMIntToPtr));
-    let cast_sources = casts
-        .filter_map(|&cast| Some((cast, pointer_within(cast.operand(0), tuning.max_provenance_depth)?)))
-        .collect();
+    let cast_sources =
+        casts.filter_map(|&cast| Some((cast, pointer_within(cast.operand(0), tuning.max_provenance_depth)?))).collect();
     let mut pass =
         Pass { module, builder, table, cast_sources, provenances: FxHashMap::default(), places: FxHashMap::default() };
     pass.trace(&instructions);

@@ -6,9 +6,9 @@
 use super::bulk::variable_type;
 use super::cfg::Cfg;
 use super::ops::Op;
-use crate::compiler::tuning::LegalizeTuning;
 use crate::abi::{AccessKind, argument_offsets};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value, address_space};
+use crate::compiler::tuning::LegalizeTuning;
 use crate::compiler::{KernelSignature, ParameterKind};
 
 /// Restores the accesses of the variables whose every access has a constant offset, and the constant reads of constants.

@@ -2,9 +2,9 @@
 
 use super::access::Access;
 use super::ops::Op;
-use crate::compiler::tuning::LegalizeTuning;
 use crate::abi::AccessKind;
 use crate::compiler::llvm::{Block, Builder, Module, Opcode, Value};
+use crate::compiler::tuning::LegalizeTuning;
 
 /// Loops must be simplified. Returns whether any changed, and so is no longer in closed form.
 pub fn keep_in_registers(module: &Module, function: Value, distinct_buffers: bool, tuning: &LegalizeTuning) -> bool {

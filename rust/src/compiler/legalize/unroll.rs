@@ -3,15 +3,14 @@
 
 use super::cfg::Cfg;
 use super::ops::Op;
-use crate::compiler::tuning::LegalizeTuning;
 use crate::compiler::llvm::{Block, Module, Opcode, Value, address_space};
+use crate::compiler::tuning::LegalizeTuning;
 use rustc_hash::FxHashSet;
 
 /// Asks LLVM's unroller for such loops, if they are one block. Returns whether there are any.
 pub fn mark_array_walks(module: &Module, tuning: &LegalizeTuning, function: Value, budget: &mut usize) -> bool {
     let loops = Cfg::new(function).blocks.into_iter().filter(|block| block.successors().contains(block));
-    let indices: Vec<Value> =
-        loops.flat_map(Block::phis).filter(|&phi| indexes_array(module, tuning, phi)).collect();
+    let indices: Vec<Value> = loops.flat_map(Block::phis).filter(|&phi| indexes_array(module, tuning, phi)).collect();
     let counted = indices
         .iter()
         .zip(function.induction_variables(&indices))
@@ -54,6 +53,5 @@ fn is_in_small_array(module: &Module, tuning: &LegalizeTuning, mut pointer: Valu
     }
     let is_local_memory = pointer.ty().address_space() == address_space::LOCAL;
     !is_local_memory
-        && super::bulk::variable_type(pointer)
-            .is_some_and(|ty| module.size_of(ty) <= tuning.max_unrolled_array_bytes)
+        && super::bulk::variable_type(pointer).is_some_and(|ty| module.size_of(ty) <= tuning.max_unrolled_array_bytes)
 }

@@ -48,13 +48,6 @@ impl Block {
         all.take_while(|instruction| instruction.is_a(Opcode::LLVMPHI)).collect()
     }
 
-    /// The instructions between the phis and the terminator.
-    pub fn statements(self) -> Vec<Value> {
-        let mut instructions = self.instructions();
-        instructions.pop();
-        instructions.split_off(self.phis().len())
-    }
-
     /// The first instruction that is no phi.
     pub fn first_statement(self) -> Option<Value> {
         let mut all = list(ffi!(LLVMGetFirstInstruction(self.raw())), LLVMGetNextInstruction).map(Value::new);

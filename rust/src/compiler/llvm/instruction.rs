@@ -147,11 +147,6 @@ impl Value {
         self.condition().and_then(|_| (0..2).find(|&edge| ffi!(joclrs_is_rarely_taken(self.raw(), edge as u32))))
     }
 
-    /// Of integers, for the quotient or the remainder.
-    pub fn is_division(self) -> bool {
-        matches!(self.opcode(), Some(Opcode::LLVMUDiv | Opcode::LLVMSDiv | Opcode::LLVMURem | Opcode::LLVMSRem))
-    }
-
     pub fn int_predicate(self) -> IntPredicate {
         ffi!(LLVMGetICmpPredicate(self.raw_as(&[LLVMIsAICmpInst])))
     }

@@ -215,7 +215,10 @@ impl Type {
     pub fn constant_from_words(self, words: &[u64]) -> Value {
         let raw = self.raw_if((self.is_int() || self.is_real()) && words.len() == self.bits().div_ceil(64) as usize);
         let integer = self.with_int_bits(self.bits()).raw();
-        Value::new(ffi!(LLVMConstBitCast(LLVMConstIntOfArbitraryPrecision(integer, words.len() as u32, words.as_ptr()), raw)))
+        Value::new(ffi!(LLVMConstBitCast(
+            LLVMConstIntOfArbitraryPrecision(integer, words.len() as u32, words.as_ptr()),
+            raw
+        )))
     }
 
     fn in_every_element(self, element: Value) -> Value {

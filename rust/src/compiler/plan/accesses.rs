@@ -80,7 +80,10 @@ pub enum Route {
     /// The lanes are evenly spaced.
     Run(Run),
     /// They probably are. If a test shows that they aren't, or the run is out of bounds, they go as for `PerLane`.
-    TestedRun { run: Run, is_proved: bool },
+    TestedRun {
+        run: Run,
+        is_proved: bool,
+    },
     /// A gather or a scatter.
     PerLane,
     /// Each lane has a copy of the object.
@@ -188,9 +191,15 @@ pub enum Failure {
 #[derive(Clone, Copy, Debug)]
 pub enum Prefetch {
     /// So many bytes, at a distance from a run's lowest lane.
-    Ahead { distance: u64, bytes: u64 },
+    Ahead {
+        distance: u64,
+        bytes: u64,
+    },
     /// The run that a later iteration will have.
-    LaterIteration { iterations: i64, bytes: u64 },
+    LaterIteration {
+        iterations: i64,
+        bytes: u64,
+    },
     Indirect(IndirectPrefetch),
 }
 

@@ -53,13 +53,19 @@ fn kernel_decisions(plan: &Plan) -> Vec<String> {
             lines.push(format!("interleaved: {}, every {granule} bytes", object.name));
         }
     }
-    lines.extend(plan.reductions.iter().map(|it| format!("privatized: {}, by {:?}", plan.objects[it.object].name, it.kind)));
+    lines.extend(
+        plan.reductions.iter().map(|it| format!("privatized: {}, by {:?}", plan.objects[it.object].name, it.kind)),
+    );
     lines.extend(plan.candidates.iter().map(|candidate| match candidate {
         Candidate::Speculation => "candidate: speculation".to_owned(),
         Candidate::Lanes(lanes) => format!("candidate: lanes {lanes}"),
     }));
     lines.extend(plan.specialization_candidates.iter().map(|it| {
-        format!("candidate: specialize the argument at {}{}", it.offset, if it.only_if_small { ", if small" } else { "" })
+        format!(
+            "candidate: specialize the argument at {}{}",
+            it.offset,
+            if it.only_if_small { ", if small" } else { "" }
+        )
     }));
     lines
 }
@@ -121,7 +127,9 @@ impl Notes for VersionNotes<'_> {
             match version.blocks[block].branching {
                 Branching::Together => {}
                 Branching::Divergent => notes.push("divergent".to_owned()),
-                Branching::Speculated(edge) => notes.push(format!("guard: all go to {}", function.successors(block)[edge])),
+                Branching::Speculated(edge) => {
+                    notes.push(format!("guard: all go to {}", function.successors(block)[edge]))
+                }
             }
         }
         notes
@@ -134,7 +142,8 @@ fn versioning(versioned: &VersionedLoop) -> Vec<String> {
         Fallback::Bailout => "bail out",
     };
     let checks = versioned.range_checks.len();
-    let mut notes = vec![format!("versioned on {checks} range check{}, else {fallback}", if checks == 1 { "" } else { "s" })];
+    let mut notes =
+        vec![format!("versioned on {checks} range check{}, else {fallback}", if checks == 1 { "" } else { "s" })];
     match &versioned.repetition {
         Repetition::Rolled => {}
         Repetition::Unrolled(iterations) => notes.push(format!("unrolled {iterations} times")),
@@ -178,7 +187,9 @@ fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> Strin
     };
     let route = match &plan.route {
         Route::SlowPath => return "slow path".to_owned(),
-        Route::Search(objects) => format!("search {}", objects.iter().map(|&it| &function.objects[it].name).format(" and ")),
+        Route::Search(objects) => {
+            format!("search {}", objects.iter().map(|&it| &function.objects[it].name).format(" and "))
+        }
         Route::OnePlace if plan.is_packed => "one place, packed".to_owned(),
         Route::OnePlace => "one place".to_owned(),
         Route::Run(it) => run(access, it),

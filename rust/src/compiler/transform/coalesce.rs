@@ -140,7 +140,8 @@ fn coalesce(function: &mut Function, run: &[Member]) {
     for (member, access) in run.iter().zip(&accesses) {
         for user in function.users(member.value).to_vec() {
             let Op::Component(_, index) = *function.op(user) else { unreachable!("only a component uses an access") };
-            let component = function.insert_before(place, function.ty(user), Op::Component(wide, first_component + index));
+            let component =
+                function.insert_before(place, function.ty(user), Op::Component(wide, first_component + index));
             function.replace_uses(user, component);
             function.remove(user);
         }

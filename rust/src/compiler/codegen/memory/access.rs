@@ -50,17 +50,26 @@ pub fn emit_access(active: Active, copy: CodeCopy, value: ir::Value) -> Vec<Valu
     join(builder, ends)
 }
 
-fn fast_paths(context: AccessContext, value: ir::Value, common: Value, packed: Option<Value>, on_failure: Block) -> Vec<PathEnd> {
+fn fast_paths(
+    context: AccessContext,
+    value: ir::Value,
+    common: Value,
+    packed: Option<Value>,
+    on_failure: Block,
+) -> Vec<PathEnd> {
     let AccessContext { active, plan, .. } = context;
     let (builder, mut ends) = (active.builder, Vec::new());
-    let checker = || Checker { context, bounds: Bounds::of(active, value, plan), common, check: plan.check, on_failure };
+    let checker =
+        || Checker { context, bounds: Bounds::of(active, value, plan), common, check: plan.check, on_failure };
     let read = match plan.route {
         Route::SlowPath => {
             builder.jump(on_failure);
             return ends;
         }
         Route::Search(ref candidates) => match find_lanes(context, candidates, on_failure) {
-            pointers if plan.is_scalar => access_one_place(context, pointers.at(builder, active.last_of(pointers.indices)), packed),
+            pointers if plan.is_scalar => {
+                access_one_place(context, pointers.at(builder, active.last_of(pointers.indices)), packed)
+            }
             pointers => gather_or_scatter(context, pointers),
         },
         Route::OnePlace => {
@@ -94,7 +103,12 @@ fn access_checked_run(checker: Checker, run: Run) -> Vec<Value> {
 }
 
 /// In a loop's fast copy. The place comes from the start and the step that were checked, and not from the offset.
-fn access_unchecked(context: AccessContext, value: ir::Value, iteration: &Iteration, packed: Option<Value>) -> Vec<Value> {
+fn access_unchecked(
+    context: AccessContext,
+    value: ir::Value,
+    iteration: &Iteration,
+    packed: Option<Value>,
+) -> Vec<Value> {
     let (builder, hoisted) = (context.active.builder, iteration.hoisted[&value]);
     let distance = iteration.distance(hoisted);
     match context.plan.route {
@@ -102,7 +116,11 @@ fn access_unchecked(context: AccessContext, value: ir::Value, iteration: &Iterat
         Route::Run(run) => {
             let lowest = builder.offset(hoisted.first, distance);
             if let Some(Prefetch::LaterIteration { iterations, bytes }) = context.plan.prefetch {
-                prefetch_bytes(context, builder.offset(lowest, builder.mul(hoisted.offset.step, builder.i64(iterations))), bytes);
+                prefetch_bytes(
+                    context,
+                    builder.offset(lowest, builder.mul(hoisted.offset.step, builder.i64(iterations))),
+                    bytes,
+                );
             }
             access_run(context, run, lowest)
         }

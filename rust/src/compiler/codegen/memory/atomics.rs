@@ -22,8 +22,10 @@ pub fn update_atomically(context: AccessContext, plan: AtomicPlan, pointers: Lan
         (Some(shared), Some(unshared)) => (shared, unshared),
         (shared, unshared) => return update(shared.is_some(), shared.or(unshared).expect("an update")),
     };
-    let (in_buffer, done, object) = (builder.new_block("shared"), builder.new_block(""), values.scalar(context.access.object));
-    let is_privatized = runtime.launch.descriptor(object, builder.context().int(8), offset_of!(Descriptor, is_privatized));
+    let (in_buffer, done, object) =
+        (builder.new_block("shared"), builder.new_block(""), values.scalar(context.access.object));
+    let is_privatized =
+        runtime.launch.descriptor(object, builder.context().int(8), offset_of!(Descriptor, is_privatized));
     builder.branch_if(builder.ne(is_privatized, is_privatized.ty().zero()), in_buffer);
     update(false, unshared);
     builder.jump(done);
@@ -75,15 +77,18 @@ impl Updater<'_> {
     }
 
     fn combined(&self) -> Value {
-        let (Active { builder, simd, .. }, kind, operands) = (self.context.active, self.plan.kind, self.masked_operands());
+        let (Active { builder, simd, .. }, kind, operands) =
+            (self.context.active, self.plan.kind, self.masked_operands());
         let combine = |left, right| updated(builder, kind.combining(), left, &[right]);
         let old = simd.splat(self.update(self.pointers.base, &[simd.reduce(operands, combine)]));
         if !self.plan.is_used {
             return old;
         }
         // An exclusive prefix scan gives what the lanes before each one have done.
-        let shifted = |vector, by: u64| builder.shuffle(self.identities(), vector, simd.lanes - by..2 * simd.lanes - by);
-        let earlier = (0..simd.lanes.ilog2()).fold(shifted(operands, 1), |sums, step| combine(sums, shifted(sums, 1 << step)));
+        let shifted =
+            |vector, by: u64| builder.shuffle(self.identities(), vector, simd.lanes - by..2 * simd.lanes - by);
+        let earlier =
+            (0..simd.lanes.ilog2()).fold(shifted(operands, 1), |sums, step| combine(sums, shifted(sums, 1 << step)));
         updated(builder, kind, old, &[earlier])
     }
 
@@ -100,7 +105,8 @@ impl Updater<'_> {
 
     fn unrolled_with_identity(&self) {
         let (Active { builder, simd, runtime, .. }, pointers) = (self.context.active, self.pointers);
-        let (operands, indices) = (runtime.spill.put(&[self.masked_operands()])[0], runtime.spill.put_indices(pointers.indices));
+        let (operands, indices) =
+            (runtime.spill.put(&[self.masked_operands()])[0], runtime.spill.put_indices(pointers.indices));
         // Memory hands scalars over faster than a vector register does, and only a volatile load stays a load.
         let element = |ty, row, lane| builder.load_volatile(ty, builder.index(ty, row, builder.i64(lane)));
         for lane in 0..simd.lanes as i64 {
@@ -112,7 +118,8 @@ impl Updater<'_> {
     /// `vectors` are the operands, perhaps followed by the results of the lanes outside `lanes`.
     fn in_loop(&self, lanes: Value, vectors: Vec<Value>) -> Value {
         let (active @ Active { builder, simd, runtime, .. }, element) = (self.context.active, self.context.component());
-        let (rows, count, done) = (runtime.spill.put(&vectors), self.context.access.values.len(), builder.new_block(""));
+        let (rows, count, done) =
+            (runtime.spill.put(&vectors), self.context.access.values.len(), builder.new_block(""));
         let results = runtime.spill.row(count as u64, element);
         builder.branch_if(simd.any(lanes), done);
         self.pointers.for_each(active, lanes, |lane, pointer| {

@@ -102,7 +102,11 @@ impl Checker<'_> {
         let base = || builder.offset(self.bounds.start, self.common);
         let Some(index) = plan.address.index else {
             self.one_place();
-            return LanePointers { base: base(), indices: builder.context().int(32).vector(simd.lanes).zero(), scale: 1 };
+            return LanePointers {
+                base: base(),
+                indices: builder.context().int(32).vector(simd.lanes).zero(),
+                scale: 1,
+            };
         };
         let (indices, scale) = (self.context.index_vector(index), index.scale as u64);
         match self.check {
@@ -113,7 +117,14 @@ impl Checker<'_> {
         let limit = offset_limit(builder, self.bounds.size, access.bytes());
         let (pointers, count) = self.rebase(index, indices, limit).unwrap_or_else(|| {
             let scaled = builder.mul(widen(self.context, index, indices), simd.splat(builder.i64(index.scale)));
-            (LanePointers { base: self.bounds.start, indices: builder.add(scaled, simd.splat(self.common)), scale: 1 }, limit)
+            (
+                LanePointers {
+                    base: self.bounds.start,
+                    indices: builder.add(scaled, simd.splat(self.common)),
+                    scale: 1,
+                },
+                limit,
+            )
         });
         let indices = active.zero_inactive(pointers.indices);
         builder.likely(simd.all_below(indices, count), self.on_failure);
@@ -158,13 +169,17 @@ impl Checker<'_> {
             // A large index must not wrap round into range.
             moved = builder.or(moved, builder.and(indices, indices.ty().int(i32::MIN.into())));
         }
-        Some((LanePointers { base: builder.offset(self.bounds.start, remainder), indices: moved, scale: scale as u64 }, count))
+        Some((
+            LanePointers { base: builder.offset(self.bounds.start, remainder), indices: moved, scale: scale as u64 },
+            count,
+        ))
     }
 
     /// As [`Checker::lanes`], and that each pointer is aligned to the access's size.
     pub fn aligned_lanes(mut self, has_aligned_offset: bool) -> LanePointers {
         let AccessContext { active: Active { builder, simd, .. }, access, plan } = self.context;
-        let is_aligned = |it: Value| builder.eq(builder.and(it, it.ty().int(access.bytes() as i64 - 1)), it.ty().zero());
+        let is_aligned =
+            |it: Value| builder.eq(builder.and(it, it.ty().int(access.bytes() as i64 - 1)), it.ty().zero());
         if has_aligned_offset {
             // Then only a buffer's start can be misaligned. Giving that no room needs no test in a loop.
             if !plan.is_in_scratch {

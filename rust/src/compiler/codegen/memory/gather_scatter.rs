@@ -27,7 +27,8 @@ pub fn gather(context: AccessContext, pointers: LanePointers) -> Vec<Value> {
         None => {
             let (pointer, padded) = (pointers.by_lane(simd), components.next_power_of_two());
             let load = |lane| context.load(context.component().vector(components), pointer(lane));
-            let pieces = (0..simd.lanes).map(|lane| builder.pick(load(lane), (0..padded).map(|it| it.min(components - 1))));
+            let pieces =
+                (0..simd.lanes).map(|lane| builder.pick(load(lane), (0..padded).map(|it| it.min(components - 1))));
             deinterleave(simd, simd.concatenate(pieces.collect()), components, |lane| lane * padded)
         }
     }
@@ -76,7 +77,8 @@ pub fn scatter(context: AccessContext, pointers: LanePointers, components: &[Val
     let (Active { builder, simd, .. }, count) = (context.active, components.len() as u64);
     let pointer = pointers.by_lane(simd);
     if let Some(length) = context.plan.block_length.filter(|_| count > 1) {
-        let blocks: Vec<_> = components.chunks(length as usize).map(|it| components_to_blocks(simd, length, it)).collect();
+        let blocks: Vec<_> =
+            components.chunks(length as usize).map(|it| components_to_blocks(simd, length, it)).collect();
         for lane in 0..simd.lanes {
             let start = pointer(lane);
             for (first, by_lane) in (0..).step_by(length as usize).zip(&blocks) {
@@ -87,7 +89,8 @@ pub fn scatter(context: AccessContext, pointers: LanePointers, components: &[Val
     }
     let all = interleave(simd, components);
     for lane in 0..simd.lanes {
-        let own = if count == 1 { builder.member(all, lane) } else { builder.pick(all, lane * count..(lane + 1) * count) };
+        let own =
+            if count == 1 { builder.member(all, lane) } else { builder.pick(all, lane * count..(lane + 1) * count) };
         builder.store(own, pointer(lane));
     }
 }

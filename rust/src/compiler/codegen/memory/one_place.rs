@@ -8,7 +8,8 @@ use crate::compiler::llvm::Value;
 pub fn packed_operands(context: AccessContext) -> Option<Value> {
     let AccessContext { active: Active { builder, values, .. }, access, plan } = context;
     let scalars = access.values.iter().map(|&value| values.scalar(value));
-    (plan.is_packed && access.kind.writes()).then(|| builder.assemble(context.component().vector(access.components), scalars))
+    (plan.is_packed && access.kind.writes())
+        .then(|| builder.assemble(context.component().vector(access.components), scalars))
 }
 
 pub fn load_packed(context: AccessContext, place: Value) -> Vec<Value> {
@@ -26,7 +27,8 @@ pub fn access_one_place(context: AccessContext, first: Value, packed: Option<Val
         Some(whole) => _ = builder.store(whole, first),
         None if access.kind.writes() => {
             for (index, &value) in (0..).zip(&access.values) {
-                let last = if values.is_uniform(value) { values.scalar(value) } else { active.last_of(values.vector(value)) };
+                let last =
+                    if values.is_uniform(value) { values.scalar(value) } else { active.last_of(values.vector(value)) };
                 builder.store(last, place(index));
             }
         }

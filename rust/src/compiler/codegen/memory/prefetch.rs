@@ -26,13 +26,15 @@ pub fn prefetch_indirect(context: AccessContext, copy: CodeCopy, access: ir::Val
     let (index_type, done) = (values.scalar_type(plan.term.value), builder.new_block(""));
 
     let is_large = builder.ult(builder.i64(plan.min_table_bytes as i64), table.size);
-    let limit = builder.select(is_large, offset_limit(builder, indices.size, (index_type.bits() / 8).into()), builder.i64(0));
+    let limit =
+        builder.select(is_large, offset_limit(builder, indices.size, (index_type.bits() / 8).into()), builder.i64(0));
     let later = builder.add(iteration.number, builder.i64(plan.iterations));
     let index_offset = iteration.hoisted[&plan.index_load].offset.at(builder, later);
     builder.branch_if(builder.ult(index_offset, limit), done);
 
     let index = builder.load(index_type, builder.offset(indices.start, index_offset));
-    let scaled = builder.mul(builder.resize(index, 64, plan.term.extension == Some(Sign::Signed)), builder.i64(plan.term.factor));
+    let scaled = builder
+        .mul(builder.resize(index, 64, plan.term.extension == Some(Sign::Signed)), builder.i64(plan.term.factor));
     prefetch_bytes(context, builder.offset(table.start, builder.add(scaled, builder.i64(plan.constant))), 1);
     builder.fall_to(done);
 }

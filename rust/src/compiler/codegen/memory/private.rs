@@ -33,7 +33,9 @@ pub fn access_private(checker: Checker, route: PrivateRoute) -> Vec<Value> {
             let indices = builder.add(row_offsets, simd.counting(builder.i32(0), access.component_bytes() as i64));
             let component = |index: u64| {
                 let pointers = LanePointers { base: row(context, start, index), indices, scale: 1 };
-                let Some(&value) = access.values.get(index as usize) else { return Some(gather_component(context, pointers)) };
+                let Some(&value) = access.values.get(index as usize) else {
+                    return Some(gather_component(context, pointers));
+                };
                 scatter(context, divert_inactive_lanes(context, pointers), &[active.values.vector(value)]);
                 None
             };
@@ -51,7 +53,9 @@ pub fn access_rows(context: AccessContext, start: Value, offset: Value, is_maske
     let Active { builder, simd, mask, .. } = context.active;
     let first = builder.offset(start, builder.mul(offset, builder.i64(simd.lanes as i64)));
     let mask = if is_masked { mask } else { simd.full_mask() };
-    (0..context.access.components).filter_map(|index| access_row(context, row(context, first, index), index, mask)).collect()
+    (0..context.access.components)
+        .filter_map(|index| access_row(context, row(context, first, index), index, mask))
+        .collect()
 }
 
 /// Each lane's offset in its own copy. Checked offsets are small, so 32 bits hold them.
@@ -59,7 +63,10 @@ fn checked_offsets(checker: Checker) -> Value {
     let (Active { builder, simd, .. }, checked) = (checker.context.active, checker.lanes());
     let common = builder.sub(builder.address_of(checked.base), builder.address_of(checker.bounds.start));
     let indices = builder.resize(checked.indices, 32, false);
-    builder.add(builder.mul(indices, indices.ty().int(checked.scale as i64)), simd.splat(builder.resize(common, 32, false)))
+    builder.add(
+        builder.mul(indices, indices.ty().int(checked.scale as i64)),
+        simd.splat(builder.resize(common, 32, false)),
+    )
 }
 
 /// The row that comes `index` after the one at `first`.

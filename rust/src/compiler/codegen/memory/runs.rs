@@ -84,7 +84,8 @@ fn store_each_active(active: Active, pointers: LanePointers, components: &[Value
 
 /// For lanes that are a loop's iterations, `step` bytes apart. `first` points to the earliest. Returns what is read.
 pub fn access_iterations(values: &Values, access: ir::Value, first: Value, step: i64) -> Vec<Value> {
-    let (simd @ Simd { builder, lanes, .. }, access) = (values.simd, values.function.access(access).expect("an access"));
+    let (simd @ Simd { builder, lanes, .. }, access) =
+        (values.simd, values.function.access(access).expect("an access"));
     let component = builder.context().int(access.component_bits);
     let lowest = builder.offset(first, builder.i64(simd.span(step).min(0)));
     let in_order = |vector| if step < 0 { builder.pick(vector, (0..lanes).rev()) } else { vector };

@@ -29,7 +29,8 @@ fn tile_lanes(simd: Simd, component: Type) -> u64 {
 pub fn blocks_to_components(simd: Simd, component: Type, length: u64, block_of: impl Fn(u64) -> Value) -> Vec<Value> {
     let tile_lanes = tile_lanes(simd, component);
     let tile = |first: u64| {
-        let row = |row| simd.concatenate((first + row..first + tile_lanes).step_by(length as usize).map(&block_of).collect());
+        let row =
+            |row| simd.concatenate((first + row..first + tile_lanes).step_by(length as usize).map(&block_of).collect());
         transpose_blocks(simd.builder, (0..length).map(row).collect())
     };
     let tiles: Vec<Vec<Value>> = (0..simd.lanes).step_by(tile_lanes as usize).map(tile).collect();

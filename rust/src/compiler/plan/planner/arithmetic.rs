@@ -29,7 +29,9 @@ fn division(function: &Function, value: Value) -> Option<Division> {
     Some(match (function.ty(value).bits(), function.as_int(divisor)) {
         _ if !op.is_division() => return None,
         // LLVM turns these into shifts or products. With 0 or -1, an inactive lane could trap.
-        (bits, Some(constant @ (..-1 | 1..))) if bits != 64 || constant.unsigned_abs().is_power_of_two() => return None,
+        (bits, Some(constant @ (..-1 | 1..))) if bits != 64 || constant.unsigned_abs().is_power_of_two() => {
+            return None;
+        }
         (64, Some(constant)) if constant.unsigned_abs() > 1 => Division::ByConstant(constant),
         (64, _) => Division::ThroughDoubleIfSmall,
         (..=32, _) => Division::ThroughDouble,

@@ -59,7 +59,8 @@ fn narrower_alternatives(function: &Function, divergence: &Divergence, target: &
         _ => false,
     };
     let takes_turns = function.instructions_in(function.hot_blocks()).any(is_serial);
-    let waits = hot_loops(function).any(|of| function.exiting_blocks(of).any(|it| divergence.is_divergent(function, it)));
+    let waits =
+        hot_loops(function).any(|of| function.exiting_blocks(of).any(|it| divergence.is_divergent(function, it)));
     takes_turns.then_some(1).into_iter().chain((takes_turns || waits).then(|| target.native_lanes()))
 }
 

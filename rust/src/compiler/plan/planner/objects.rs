@@ -5,7 +5,10 @@ use crate::compiler::ir::{Access, Function, Op, Value};
 use std::collections::BTreeMap;
 
 /// For each object that is accessed, what all its accesses agree on. One that gives `None` agrees with none.
-fn agreed<T: Copy + PartialEq>(function: &Function, of: impl Fn(Value, &Access) -> Option<T>) -> BTreeMap<usize, Option<T>> {
+fn agreed<T: Copy + PartialEq>(
+    function: &Function,
+    of: impl Fn(Value, &Access) -> Option<T>,
+) -> BTreeMap<usize, Option<T>> {
     let mut found = BTreeMap::new();
     for (value, access) in function.accesses() {
         let own = of(value, access);
@@ -46,14 +49,13 @@ pub fn privatizable_reductions(function: &Function) -> Vec<Reduction> {
     }
     let is_privatizable = |it: &Reduction| {
         // A privatized copy has another address than its buffer.
-        let reveals_address = |op: &Op| {
-            matches!(*op, Op::Address(object) if function.as_int(object).is_none_or(|index| index as usize == it.object))
-        };
+        let reveals_address = |op: &Op| matches!(*op, Op::Address(object) if function.as_int(object).is_none_or(|index| index as usize == it.object));
         let object = &function.objects[it.object];
         (object.space, object.storage) == (Space::Global, Storage::Argument)
             && matches!(it.cell_bytes, 4 | 8)
             && !function.any_in(function.blocks(), reveals_address)
     };
-    let reduction = |(object, update): (usize, Option<_>)| update.map(|(kind, cell_bytes)| Reduction { object, kind, cell_bytes });
+    let reduction =
+        |(object, update): (usize, Option<_>)| update.map(|(kind, cell_bytes)| Reduction { object, kind, cell_bytes });
     updates.into_iter().filter_map(reduction).filter(is_privatizable).collect()
 }

@@ -53,7 +53,8 @@ fn walks_own_range(function: &Function, shapes: &Shapes, tuning: &LaneTuning, of
     let is_gather = |access: &Access| access.space == Space::Global && shapes.of(access.offset) == Shape::Varying;
     let gathers = function.accesses_in(of.blocks()).filter(|&(_, access)| is_gather(access) && moves(access)).count();
     let is_counted_by_lane = |condition: Value| {
-        !shapes.is_uniform(condition) && !depends_on(function, of, condition, |it| function.access(it).is_some_and(moves))
+        !shapes.is_uniform(condition)
+            && !depends_on(function, of, condition, |it| function.access(it).is_some_and(moves))
     };
     function.condition(of.latch()).is_some_and(is_counted_by_lane)
         && gathers >= tuning.min_gathers
@@ -66,7 +67,9 @@ fn streams_along_row(function: &Function, shapes: &Shapes, tuning: &LaneTuning, 
     let Some(block) = of.single_block() else { return false };
     let on_one_lane = Recurrences { function, shapes: &Shapes::default(), within: of };
     let prevents_vectors = |op: &Op| match op {
-        Op::Access(access) => !on_one_lane.of(access.offset).and_then(|it| it.step).is_some_and(|it| streams(access, it)),
+        Op::Access(access) => {
+            !on_one_lane.of(access.offset).and_then(|it| it.step).is_some_and(|it| streams(access, it))
+        }
         op => op.has_side_effect() || op.reads_launch(),
     };
     let is_far = |access: &Access| {

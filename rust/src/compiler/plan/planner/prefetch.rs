@@ -17,7 +17,8 @@ fn dense_bytes(context: &VersionContext, access: &Access, stride: i64) -> Option
 
 /// Fetches what later vectors will want of the memory in which this one has a run of lanes.
 pub fn prefetch_for_later_vectors(context: &VersionContext, plans: &mut AccessPlans) {
-    let (function, tuning, line) = (context.function, &context.tuning().prefetch, context.request.target.cache_line_bytes);
+    let (function, tuning, line) =
+        (context.function, &context.tuning().prefetch, context.request.target.cache_line_bytes);
     let visits_rows = match (context.geometry, context.request.spec.local_size) {
         (geometry @ Geometry::Groups { .. }, Some(local)) => geometry.group_extent(local)[1] > 1,
         _ => context.is_tiled,
@@ -30,7 +31,8 @@ pub fn prefetch_for_later_vectors(context: &VersionContext, plans: &mut AccessPl
         let is_in_loop = function[value].block.is_some_and(|block| function[block].loop_depth > 0);
         if visits_rows {
             // A tile has more rows than the processor can follow. The next tiles go on where this run ends.
-            plan.prefetch = Some(Prefetch::Ahead { distance: bytes + line, bytes: bytes.min(tuning.tile_lines * line) });
+            plan.prefetch =
+                Some(Prefetch::Ahead { distance: bytes + line, bytes: bytes.min(tuning.tile_lines * line) });
         } else if !is_in_loop && streamed_objects.insert(access.object) {
             // The processor's own prefetcher stops at the end of each page.
             plan.prefetch = Some(Prefetch::Ahead { distance: tuning.stream_bytes_ahead, bytes });
@@ -59,8 +61,14 @@ pub fn prefetch_indirect(
     let Op::Component(index_load, _) = *function.op(term.value) else { return None };
     let stalls = of.single_block().is_none() || access.kind.writes();
     let pays = context.lanes == 1 && access.space == Space::Global && stalls;
-    let is_possible = is_hoisted(index_load) && function.access(index_load)?.components == 1 && has_bounds(context, access);
+    let is_possible =
+        is_hoisted(index_load) && function.access(index_load)?.components == 1 && has_bounds(context, access);
     let (iterations, min_table_bytes) = (tuning.indices_ahead, tuning.min_table_bytes);
-    (pays && is_possible)
-        .then_some(Prefetch::Indirect(IndirectPrefetch { index_load, term, constant, iterations, min_table_bytes }))
+    (pays && is_possible).then_some(Prefetch::Indirect(IndirectPrefetch {
+        index_load,
+        term,
+        constant,
+        iterations,
+        min_table_bytes,
+    }))
 }

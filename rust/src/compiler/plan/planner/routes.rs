@@ -35,7 +35,11 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
         address,
         route,
         check,
-        on_failure: if has_bounds && context.may_bail_out.contains(&value) { Failure::Bailout } else { Failure::SlowPath },
+        on_failure: if has_bounds && context.may_bail_out.contains(&value) {
+            Failure::Bailout
+        } else {
+            Failure::SlowPath
+        },
         prefetch: None,
         object_bytes: object_bytes(context, access),
         is_in_scratch: has_bounds && (is_local(context, access) || access.space == Space::Private),
@@ -83,7 +87,8 @@ fn reads_past_lanes(context: &VersionContext, access: &Access, run: Run) -> bool
 
 /// For lanes that lie `stride` bytes apart.
 pub fn plan_run(context: &VersionContext, access: &Access, stride: i64) -> Run {
-    let (width, components, covered) = (access.component_bytes(), access.components, covered_bytes(context, access, stride));
+    let (width, components, covered) =
+        (access.component_bytes(), access.components, covered_bytes(context, access, stride));
     let fills_blocks = |count: u64| block_length(context, access, count).filter(|&length| count.is_multiple_of(length));
     if access.kind.writes() {
         let is_contiguous = stride == access.bytes() as i64;

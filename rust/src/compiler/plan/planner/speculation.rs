@@ -90,7 +90,8 @@ fn before_any_effect(function: &Function, divergence: &Divergence) -> FxHashSet<
         pending.extend(followers(block).filter(|&next| !std::mem::replace(&mut is_late[next], true)));
     }
     // An effect's own check comes before it.
-    let early_part = |block| function.instructions_in([block]).take(first_effect(block).map_or(usize::MAX, |it| it + 1));
+    let early_part =
+        |block| function.instructions_in([block]).take(first_effect(block).map_or(usize::MAX, |it| it + 1));
     function.blocks().filter(|&block| !is_late[block]).flat_map(early_part).collect()
 }
 
@@ -107,6 +108,7 @@ fn is_sure_to_fail(function: &Function, general: &Shapes, instruction: Value) ->
         condition == instruction || is_combined && op.operands().any(|it| it == instruction)
     };
     function.loops().filter(|&of| function.is_in_loop(instruction, of)).any(|of| {
-        moves_with(function, of, other) || function.exiting_blocks(of).filter_map(|it| function.condition(it)).any(decides)
+        moves_with(function, of, other)
+            || function.exiting_blocks(of).filter_map(|it| function.condition(it)).any(decides)
     })
 }

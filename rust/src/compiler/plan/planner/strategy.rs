@@ -51,7 +51,15 @@ impl Strategy {
             false => Vec::new(),
         };
         let has_polling_loop = any_polls;
-        Strategy { geometry, one_lane, yield_points, divergence, has_polling_loop, is_tunable, specialization_candidates }
+        Strategy {
+            geometry,
+            one_lane,
+            yield_points,
+            divergence,
+            has_polling_loop,
+            is_tunable,
+            specialization_candidates,
+        }
     }
 
     pub fn reanalyse(&mut self, function: &Function) {

@@ -36,13 +36,15 @@ pub fn plan_vector_loop(
     }
 
     let accesses: Vec<(Value, &Access)> = function.accesses_in([block]).collect();
-    let step = |&(value, access): &(Value, &Access)| Some((value, hoisted.get(&value)?.step.filter(|&it| streams(access, it))?));
+    let step = |&(value, access): &(Value, &Access)| {
+        Some((value, hoisted.get(&value)?.step.filter(|&it| streams(access, it))?))
+    };
     let steps: Vec<(Value, i64)> = accesses.iter().map(step).collect::<Option<_>>()?;
     let aliasing = context.request.aliasing(function);
-    let conflicts = |(&(one, first), &(other, second)): (&(Value, &Access), &(Value, &Access))| {
+    let conflicts = |[&(one, first), &(other, second)]: [&(Value, &Access); 2]| {
         ((first.kind.writes() || second.kind.writes()) && aliasing.may_alias(first, second)).then_some([one, other])
     };
-    let overlap_tests: Vec<[Value; 2]> = accesses.iter().tuple_combinations().filter_map(conflicts).collect();
+    let overlap_tests: Vec<[Value; 2]> = accesses.iter().array_combinations().filter_map(conflicts).collect();
 
     let widest_bits = 8 * steps.iter().map(|(_, step)| step.unsigned_abs()).max().filter(|&it| it > 0)?;
     let main = (tuning.interleaved_vectors * target.vector_bits / widest_bits).min(MAX_LANES);

@@ -13,7 +13,8 @@ use cranelift_entity::SecondaryMap;
 
 pub fn plan_version(context: VersionContext) -> Version {
     let function = context.function;
-    let mut accesses: AccessPlans = function.accesses().map(|(value, _)| (value, plan_access(&context, value))).collect();
+    let mut accesses: AccessPlans =
+        function.accesses().map(|(value, _)| (value, plan_access(&context, value))).collect();
     let loops = plan_loops(&context, &accesses);
     prefetch_for_later_vectors(&context, &mut accesses);
 
@@ -47,7 +48,9 @@ fn plan_block(context: &VersionContext, block: Block, dominates_any: bool) -> Bl
         Skip::Sometimes
     };
     let branching = match *function.op(terminator) {
-        Op::Branch { rare: Some(rare), .. } if divergence.speculates_against(terminator) => Branching::Speculated(1 - rare),
+        Op::Branch { rare: Some(rare), .. } if divergence.speculates_against(terminator) => {
+            Branching::Speculated(1 - rare)
+        }
         _ if divergence.is_divergent(function, block) => Branching::Divergent,
         _ => Branching::Together,
     };
@@ -55,7 +58,8 @@ fn plan_block(context: &VersionContext, block: Block, dominates_any: bool) -> Bl
 }
 
 fn is_slow_or_observable(op: &Op) -> bool {
-    let is_slow = op.is_division() || matches!(op, Op::Binary(BinaryOp::FDiv, ..) | Op::Intrinsic(Intrinsic::SquareRoot, _));
+    let is_slow =
+        op.is_division() || matches!(op, Op::Binary(BinaryOp::FDiv, ..) | Op::Intrinsic(Intrinsic::SquareRoot, _));
     is_slow || op.has_side_effect() || op.reads_launch()
 }
 

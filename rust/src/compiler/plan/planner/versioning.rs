@@ -59,7 +59,9 @@ fn plan_versioning(context: &VersionContext, of: Loop, checked: &AccessPlans) ->
     let accesses = plan_fast_copy(context, of, checked, &hoisted, fallback);
     let repetition = match unrolled_iterations(context, of, &accesses) {
         Some(iterations) => Repetition::Unrolled(iterations),
-        None => plan_vector_loop(context, &recurrences, &exit, &hoisted).map_or(Repetition::Rolled, Repetition::Vectorized),
+        None => {
+            plan_vector_loop(context, &recurrences, &exit, &hoisted).map_or(Repetition::Rolled, Repetition::Vectorized)
+        }
     };
     // On one lane, lengths tend to vary by work-item, and a branch on them would be mispredicted.
     let min_repeats = if context.lanes == 1 || may_bail_out { 0 } else { tuning.min_versioned_repeats };
@@ -74,7 +76,10 @@ fn is_hoistable(context: &VersionContext, access: &Access, checked: &AccessPlan,
         // Beside the shuffles of any other stride, a check is nothing.
         _ => needs_no_shuffle(access, offset.stride),
     };
-    suits && checked.check != Check::Proved && context.function.known_object(access).is_some() && has_bounds(context, access)
+    suits
+        && checked.check != Check::Proved
+        && context.function.known_object(access).is_some()
+        && has_bounds(context, access)
 }
 
 fn needs_no_shuffle(access: &Access, stride: i64) -> bool {
@@ -83,7 +88,8 @@ fn needs_no_shuffle(access: &Access, stride: i64) -> bool {
 
 /// One instruction for each lane of each access that needs shuffles, or takes its lanes one by one.
 fn shuffle_cost(context: &VersionContext, of: Loop) -> usize {
-    let is_costly = |access: &Access| context.shape(access.offset).stride().is_none_or(|it| !needs_no_shuffle(access, it));
+    let is_costly =
+        |access: &Access| context.shape(access.offset).stride().is_none_or(|it| !needs_no_shuffle(access, it));
     context.function.accesses_in(of.blocks()).filter(|&(_, access)| is_costly(access)).count() * context.lanes as usize
 }
 
