@@ -1,13 +1,14 @@
 //! Runs each `.cl` file under `tests/kernels` on every target and lane count. `README.md` there has the format.
 
 mod case;
+mod files;
 mod values;
 
 use case::{Case, Input};
 use jocl_rs::jit::*;
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -32,24 +33,12 @@ const LONGEST_LAUNCH: Duration = Duration::from_secs(120);
 
 fn main() {
     env_logger::init_from_env("JOCL_RS_LOG");
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/kernels");
-    let trial = |path: PathBuf| {
-        let name = path.strip_prefix(&root).unwrap().display().to_string();
-        Trial::test(name, move || run_file(&path))
-    };
     // A CPU whose code the host can't run shows as an ignored test.
     let cpus: BTreeSet<&str> = TARGETS.iter().filter_map(|&(cpu, ..)| cpu).collect();
     let left_out = cpus.into_iter().filter_map(|cpu| check_cpu(cpu).err());
     let left_out = left_out.map(|error| Trial::test(error.to_string(), || Err(error.into())).with_ignored_flag(true));
-    let trials = kernel_files(&root).into_iter().map(trial).chain(left_out).collect();
+    let trials = files::trials("tests/kernels", run_file).into_iter().chain(left_out).collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
-}
-
-fn kernel_files(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    let files = paths.into_iter().flat_map(|path| if path.is_dir() { kernel_files(&path) } else { vec![path] });
-    files.filter(|path| path.extension().is_some_and(|extension| extension == "cl")).collect()
 }
 
 fn run_file(path: &Path) -> Result<(), Failed> {

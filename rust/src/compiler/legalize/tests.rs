@@ -209,7 +209,10 @@ fn a_pointer_keeps_its_object_unless_its_provenance_is_lost() {
 fn no_vector_or_pointer_is_left_but_an_access_keeps_its_components_together() {
     let body = "global float4* fours = (global float4*)data; fours[i] = fours[n].wzyx * 2;";
     assert_eq!(count(body, &Inputs::default(), |it| it.ty().is_vector() || it.ty().is_pointer()), 0);
-    assert_eq!(accesses(body, |it| (it.kind, it.bytes())), [(AccessKind::Load, 16), (AccessKind::Store, 16)]);
+    assert_eq!(
+        accesses(body, |it| (it.kind, it.components * u64::from(it.component.bits() / 8))),
+        [(AccessKind::Load, 16), (AccessKind::Store, 16)]
+    );
 }
 
 #[test]
@@ -282,6 +285,6 @@ fn a_specialization_constant_replaces_only_its_own_argument() {
     let n = SpecializationConstant { offset: crate::abi::argument_block::ARGUMENTS, bytes: 4, value: 8 };
     for (constant, divisions) in [(n, 0), (SpecializationConstant { offset: n.offset + 8, ..n }, 1)] {
         let inputs = Inputs { constants: vec![constant], ..Inputs::default() };
-        assert_eq!(count("data[i] = (uint)i / n;", &inputs, Value::is_division), divisions);
+        assert_eq!(count("data[i] = (uint)i / n;", &inputs, |it| it.is_a(Opcode::LLVMUDiv)), divisions);
     }
 }
