@@ -59,4 +59,6 @@ pub mod spill {
     pub const INDICES: u64 = 4 * super::MAX_LANES;
     /// One row of all lanes for each component or operand.
     pub const VALUES: u64 = INDICES + 8 * super::MAX_LANES;
+    /// The slow path of any atomic reads as many rows as a compare-and-swap has operands.
+    pub const MIN_ROWS: u64 = 2;
 }

@@ -28,7 +28,7 @@ mod usage;
 
 use crate::abi::{ImageAccess, ImageShape, KernelSignature, Parameter, ParameterKind};
 pub use binary::{BinaryError, ProgramKind};
-pub use error::{CompileError, CpuError};
+pub use error::CompileError;
 pub use explain::explain;
 pub use kernel::Kernel;
 pub(crate) use llvm::LoadedObject;
@@ -37,7 +37,7 @@ pub use program::*;
 pub use source::{EXTENSIONS, Header};
 pub use spec::*;
 pub use stage::Stage;
-pub use target::{Target, check_cpu};
+pub use target::{CpuError, Target, check_cpu};
 pub use thread::{ThreadError, on_compiler_thread};
 pub use usage::Usage;
 

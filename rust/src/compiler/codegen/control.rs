@@ -80,23 +80,28 @@ impl<'a> Body<'a> {
         *self.starts[block].get_or_insert_with(|| self.runtime.builder.new_block(&format!("{block}.")))
     }
 
-    /// Writes a loop's blocks once, from where the builder stands. The back edge goes to `repeat`.
-    pub fn emit_loop(&mut self, of: Loop, copy: CodeCopy, repeat: Block) {
+    /// Writes a loop's blocks once, from where the builder stands. The back edge goes to `repeat`. Returns where the
+    /// latch's statements end.
+    pub fn emit_loop(&mut self, of: Loop, copy: CodeCopy, repeat: Block) -> Block {
         self.starts[of.header] = Some(self.runtime.builder.block());
-        self.emit_block(of.header, copy);
+        let latch = of.header.up_to(of.end).map(|block| self.emit_block(block, copy)).last().expect("a latch");
         self.starts[of.header] = Some(repeat);
-        of.blocks().skip(1).for_each(|block| self.emit_block(block, copy));
+        self.emit_block(of.end, copy);
         of.blocks().for_each(|block| self.starts[block] = None);
+        latch
     }
 
-    pub fn emit_block(&mut self, block: ir::Block, copy: CodeCopy) {
+    /// Returns where its statements end.
+    pub fn emit_block(&mut self, block: ir::Block, copy: CodeCopy) -> Block {
         let (runtime, function) = (self.runtime, self.values.function);
         runtime.builder.at_end(self.start(block));
         let mask = self.enter(block);
         for &statement in function.statements(block) {
             emit_statement(runtime, self.vector, &mut self.values, mask, copy, statement);
         }
+        let end = runtime.builder.block();
         self.leave(block, mask, copy);
+        end
     }
 
     /// Returns the block's mask.

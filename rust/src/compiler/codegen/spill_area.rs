@@ -14,7 +14,7 @@ pub struct SpillArea<'a> {
 
 impl<'a> SpillArea<'a> {
     pub fn new(builder: &'a Builder<'a>, start: Value, lanes: u64) -> SpillArea<'a> {
-        SpillArea { builder, start, lanes, rows: Cell::new(1) }
+        SpillArea { builder, start, lanes, rows: Cell::new(spill::MIN_ROWS) }
     }
 
     pub fn bytes(&self) -> u64 {

@@ -93,20 +93,17 @@ impl Writer<'_> {
         let (before, [repeat, header]) = (builder.block(), ["repeat", "fast"].map(|name| builder.new_block(name)));
         let initial = Iteration::new(builder, hoisted, first);
         builder.fall_to(header);
-        let induction = |step: Value, start: Value| {
-            let variable = builder.at_end(header).phi(start.ty(), &[(start, before)]);
-            variable.add_incoming(builder.at_end(repeat).add(variable, step), repeat);
-            variable
-        };
-        let number = induction(builder.i64(1), first);
-        let distances = initial.distances.iter().map(|&(step, start)| (step, induction(step, start))).collect();
+        let induction = |start: Value| builder.phi(start.ty(), &[(start, before)]);
+        let distances = initial.distances.iter().map(|&(step, start)| (step, induction(start))).collect();
+        let iteration = Iteration { hoisted, number: induction(first), distances };
+        let latch = self.body.emit_loop(of, CodeCopy { iteration: Some(&iteration), ..copy }, repeat);
+
+        // Behind the exit test, the sums would cost each iteration a second branch.
+        builder.before(latch.terminator());
+        for (step, variable) in iteration.distances.into_iter().chain([(builder.i64(1), iteration.number)]) {
+            variable.add_incoming(builder.add(variable, step), repeat);
+        }
         builder.at_end(repeat).jump(header);
-        builder.at_end(header);
-        self.body.emit_loop(
-            of,
-            CodeCopy { iteration: Some(&Iteration { hoisted, number, distances }), ..copy },
-            repeat,
-        );
     }
 
     fn unroll(&mut self, of: Loop, iterations: i64, copy: CodeCopy, hoisted: &HoistedAccesses) {

@@ -44,7 +44,9 @@ pub fn print(function: &Function, notes: &dyn Notes, out: &mut dyn Write) -> fmt
 impl Display for Function {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         writeln!(out, "kernel {}", self.name)?;
-        for (index, object) in self.objects.iter().enumerate().skip(FIRST_ARGUMENT_OBJECT) {
+        let accessed = self.accesses().flat_map(|(_, access)| access.possible_objects.iter().copied());
+        for index in accessed.filter(|&index| index >= FIRST_ARGUMENT_OBJECT).sorted().dedup() {
+            let object = &self.objects[index];
             write!(out, "object {index}: {}, ", object.name)?;
             match object.storage {
                 Storage::None | Storage::Argument => writeln!(out, "{} argument", lowercase(object.space))?,

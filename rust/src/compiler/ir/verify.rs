@@ -210,3 +210,77 @@ fn access_fits(function: &Function, access: &Access) -> bool {
         && !access.possible_objects.is_empty()
         && access.possible_objects.iter().all(|&index| index < function.objects.len())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compiler::ir::function::{BlockData, ValueData};
+    use crate::compiler::ir::op::{BinaryOp, Id, Relation};
+    use cranelift_entity::EntityRef;
+    use smallvec::smallvec;
+
+    fn block(number: usize) -> Block {
+        Block::new(number)
+    }
+
+    fn value(number: usize) -> Value {
+        Value::new(number)
+    }
+
+    /// A loop of blocks 1 and 2 that doubles an id, and the block after it.
+    fn doubling_loop() -> Function {
+        let int = Type::Int(32);
+        let instructions = [
+            (0, int, Op::Id(Id::Global(0))),
+            (0, Type::Void, Op::Jump(block(1))),
+            (1, int, Op::Phi(smallvec![(block(0), value(0)), (block(2), value(3))])),
+            (1, int, Op::Binary(BinaryOp::Add, value(2), value(2))),
+            (1, Type::BOOL, Op::Compare(Relation::NotEqual, value(3), value(0))),
+            (1, Type::Void, Op::Branch { condition: value(4), targets: [block(2), block(3)], rare: None }),
+            (2, Type::Void, Op::Repeat(block(1))),
+            (3, int, Op::Phi(smallvec![(block(1), value(3))])),
+            (3, int, Op::Binary(BinaryOp::Mul, value(7), value(7))),
+            (3, Type::Void, Op::Return),
+        ];
+        let mut function = Function::default();
+        for (predecessors, dominator) in [(&[][..], 0), (&[0], 0), (&[1], 1), (&[1], 0)] {
+            let predecessors = predecessors.iter().copied().map(block).collect();
+            function.blocks.push(BlockData { predecessors, dominator: block(dominator), ..BlockData::default() });
+        }
+        function.blocks[block(1)].loop_end = Some(block(2));
+        for (home, ty, op) in instructions {
+            let data = ValueData { op, ty, block: Some(block(home)), never_wraps_unsigned: false };
+            let value = function.values.push(data);
+            function.blocks[block(home)].instructions.push(value);
+        }
+        (0..function.values.len()).for_each(|number| function.record_uses_by(value(number)));
+        function
+    }
+
+    #[test]
+    fn each_broken_invariant_is_named() {
+        assert_eq!(verify(&doubling_loop()), Ok(()));
+        let cases: [(Defect, fn(&mut Function)); 12] = [
+            (Defect::BlockShape, |it| it.blocks[block(1)].instructions.swap(0, 1)),
+            (Defect::BlockShape, |it| _ = it.blocks[block(3)].instructions.pop()),
+            (Defect::Edge, |it| it.values[value(9)].op = Op::Jump(block(0))),
+            (Defect::Predecessors, |it| it.blocks[block(3)].predecessors = vec![block(2)]),
+            (Defect::Dominator, |it| it.blocks[block(3)].dominator = block(2)),
+            (Defect::LoopShape, |it| it.blocks[block(1)].loop_end = Some(block(3))),
+            (Defect::Placement, |it| it.values[value(8)].block = Some(block(0))),
+            (Defect::Incoming, |it| {
+                it.values[value(2)].op = Op::Phi(smallvec![(block(0), value(0)), (block(1), value(3))])
+            }),
+            // A use before its definition, and one outside its loop.
+            (Defect::Operand, |it| it.blocks[block(1)].instructions.swap(1, 2)),
+            (Defect::Operand, |it| it.replace_uses(value(7), value(3))),
+            (Defect::Users, |it| it.record_uses_by(value(8))),
+            (Defect::Types, |it| it.values[value(8)].ty = Type::Int(64)),
+        ];
+        for (defect, break_it) in cases {
+            let mut function = doubling_loop();
+            break_it(&mut function);
+            assert_eq!(verify(&function).map_err(|error| error.defect), Err(defect));
+        }
+    }
+}

@@ -25,6 +25,7 @@ mod atomics;
 mod bulk;
 mod cfg;
 mod entry;
+mod error;
 mod floats;
 mod math;
 mod objects;
@@ -43,11 +44,11 @@ mod unroll;
 pub use access::*;
 pub use annotation::Location;
 pub use cfg::Cfg;
+pub use error::LegalizeError;
 pub use ops::{Id, Op};
 
 use super::KernelSignature;
 use super::builtins::link_builtins;
-use super::error::CompileError;
 use super::front::MAIN_FILE;
 use super::llvm::{self, Module, TargetMachine, Tracked, Value};
 use super::spec::{Spec, SpecializationConstant};
@@ -105,7 +106,7 @@ pub fn legalize(
     specialization: &[SpecializationConstant],
     fuses: bool,
     tuning: &LegalizeTuning,
-) -> Result<ItemFunction, CompileError> {
+) -> Result<ItemFunction, LegalizeError> {
     let run = |passes: &str| module.run_passes(&format!("function({passes})"), machine);
     let function = || item_function(module);
 
@@ -176,9 +177,9 @@ fn inline_all_but_math(
     spec: &Spec,
     fuses: bool,
     tuning: &LegalizeTuning,
-) -> Result<Vec<RuntimeCall>, CompileError> {
+) -> Result<Vec<RuntimeCall>, LegalizeError> {
     let name = &signature.name;
-    let kernel = module.function(name).ok_or_else(|| CompileError::MissingKernel { name: name.clone() })?;
+    let kernel = module.function(name).ok_or_else(|| LegalizeError::MissingKernel { name: name.clone() })?;
     definitions(module).filter(|&it| it != kernel).for_each(Value::make_internal);
     let kernel = kernel.track();
     module.run_passes("globaldce", machine)?;

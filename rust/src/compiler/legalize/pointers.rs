@@ -7,11 +7,11 @@
 use super::access::{Access, Scope};
 use super::annotation::Annotation;
 use super::cfg::Cfg;
+use super::error::LegalizeError;
 use super::objects::{Table, space_of};
 use super::ops::Op;
 use super::scalarize::reinterpret;
 use crate::abi::{AccessKind, FIRST_ARGUMENT_OBJECT, NULL_OBJECT, UNTRACED_OBJECT};
-use crate::compiler::error::CompileError;
 use crate::compiler::llvm::{Builder, IntPredicate, Intrinsic, Module, Opcode, Type, Value};
 use crate::compiler::tuning::LegalizeTuning;
 use rustc_hash::FxHashMap;
@@ -27,7 +27,7 @@ pub fn replace_with_objects(
     function: Value,
     table: &Table,
     tuning: &LegalizeTuning,
-) -> Result<(), CompileError> {
+) -> Result<(), LegalizeError> {
     let builder = Builder::new(module.context());
     function.instructions().into_iter().for_each(|instruction| expand_constant_expressions(&builder, instruction));
     let instructions = Cfg::new(function).instructions();
@@ -168,7 +168,7 @@ impl Pass<'_, '_, '_> {
     }
 
     /// Returns whether the instruction is now obsolete.
-    fn replace(&mut self, instruction: Value) -> Result<bool, CompileError> {
+    fn replace(&mut self, instruction: Value) -> Result<bool, LegalizeError> {
         let builder = &self.builder;
         let operand = |index| instruction.operand(index);
         match Op::of(instruction) {
@@ -197,7 +197,7 @@ impl Pass<'_, '_, '_> {
         Ok(true)
     }
 
-    fn derive(&self, pointer: Value) -> Result<Place, CompileError> {
+    fn derive(&self, pointer: Value) -> Result<Place, LegalizeError> {
         let builder = &self.builder;
         let known = self.known_object(pointer);
         let from = |index| self.place(pointer.operand(index));
@@ -226,7 +226,7 @@ impl Pass<'_, '_, '_> {
                 let address = builder.and(self.address(pointer.operand(0)), pointer.operand(1));
                 Place { offset: builder.sub(address, self.start(from(0).object)), ..from(0) }
             }
-            _ => return Err(CompileError::UnsupportedPointer(format!("{pointer:?}"))),
+            _ => return Err(LegalizeError::UnsupportedPointer(format!("{pointer:?}"))),
         })
     }
 

@@ -4,12 +4,12 @@
 //! them, which is only ever taken apart.
 
 use super::cfg::Cfg;
+use super::error::LegalizeError;
 use super::ops::Op;
-use crate::compiler::error::CompileError;
 use crate::compiler::llvm::{Builder, Intrinsic, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
-pub fn scalarize(module: &Module, function: Value) -> Result<(), CompileError> {
+pub fn scalarize(module: &Module, function: Value) -> Result<(), LegalizeError> {
     let mut pass = Scalarizer { module, builder: Builder::new(module.context()), parts: FxHashMap::default() };
     let instructions = Cfg::new(function).instructions();
     let (mut phis, mut obsolete) = (Vec::new(), Vec::new());
@@ -87,7 +87,7 @@ impl Scalarizer<'_, '_> {
         }
     }
 
-    fn split(&self, instruction: Value) -> Result<Vec<Value>, CompileError> {
+    fn split(&self, instruction: Value) -> Result<Vec<Value>, LegalizeError> {
         let (builder, ty) = (&self.builder, instruction.ty());
         let types = part_types(ty);
         if instruction.is_a(Opcode::LLVMPHI) {
@@ -132,7 +132,7 @@ impl Scalarizer<'_, '_> {
         instruction: Value,
         operands: &[Vec<Value>],
         types: &[Type],
-    ) -> Result<Vec<Value>, CompileError> {
+    ) -> Result<Vec<Value>, LegalizeError> {
         let part = |(index, &ty): (usize, &Type)| {
             let operands: Vec<Value> = operands.iter().map(|parts| parts[index.min(parts.len() - 1)]).collect();
             Ok(self.builder.like(instruction, ty, &operands)?)
@@ -140,7 +140,7 @@ impl Scalarizer<'_, '_> {
         types.iter().enumerate().map(part).collect()
     }
 
-    fn split_call(&self, call: Value, operands: &[Vec<Value>], types: &[Type]) -> Result<Vec<Value>, CompileError> {
+    fn split_call(&self, call: Value, operands: &[Vec<Value>], types: &[Type]) -> Result<Vec<Value>, LegalizeError> {
         let builder = &self.builder;
         if let Some(op) = Op::of(call) {
             if call.ty().is_void() {
@@ -164,7 +164,7 @@ impl Scalarizer<'_, '_> {
             return Ok([results, overflows].concat());
         }
         if call.ty().is_struct() {
-            return Err(CompileError::UnsupportedOperation(format!("{call:?}")));
+            return Err(LegalizeError::UnsupportedOperation(format!("{call:?}")));
         }
         self.split_elementwise(call, operands, types)
     }

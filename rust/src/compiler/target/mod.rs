@@ -7,7 +7,14 @@ mod x86_64;
 
 pub use description::Target;
 
-use super::error::CpuError;
+/// Why code can't be made for a CPU that was asked for by name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CpuError {
+    #[error("LLVM knows no x86-64 CPU called {name:?}; try haswell or x86-64-v2")]
+    Unknown { name: String },
+    #[error("this machine can't run code for {name}: it lacks {feature}")]
+    HostLacks { name: String, feature: String },
+}
 
 impl Target {
     /// `None` is the host. Any other must be a CPU whose code the host can run.

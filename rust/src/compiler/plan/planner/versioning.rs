@@ -5,11 +5,11 @@ use super::context::VersionContext;
 use super::prefetch::{prefetch_down_column, prefetch_indirect};
 use super::routes::plan_run;
 use super::vector_loops::plan_vector_loop;
-use crate::abi::{AccessKind, Geometry, Space};
+use crate::abi::{AccessKind, Geometry};
 use crate::compiler::analysis::induction::InductionVariable;
 use crate::compiler::analysis::recurrence::{Recurrence, Recurrences};
 use crate::compiler::ir::{Access, Block, Loop, Op, Value};
-use crate::compiler::plan::accesses::{AccessPlan, AccessPlans, Address, Check, Failure, Route};
+use crate::compiler::plan::accesses::{AccessPlan, AccessPlans, Address, Check, Failure, PrivateRoute, Route};
 use crate::compiler::plan::loops::{Fallback, LoopPlan, RangeCheck, Repetition, VersionedLoop};
 use rustc_hash::FxHashMap;
 
@@ -70,16 +70,15 @@ fn plan_versioning(context: &VersionContext, of: Loop, checked: &AccessPlans) ->
 }
 
 fn is_hoistable(context: &VersionContext, access: &Access, checked: &AccessPlan, offset: &Recurrence) -> bool {
-    let suits = match access.kind {
-        AccessKind::Atomic(_) => false,
-        _ if access.space == Space::Private => context.is_uniform(access.offset),
-        // Beside the shuffles of any other stride, a check is nothing.
-        _ => needs_no_shuffle(access, offset.stride),
+    let suits = match checked.route {
+        Route::Atomic(_) | Route::SlowPath | Route::Search(_) => false,
+        // Beside a gather, or the shuffles of another stride, a check is nothing.
+        Route::Private(route) => matches!(route, PrivateRoute::Row { .. }),
+        Route::OnePlace | Route::Run(_) | Route::TestedRun { .. } | Route::PerLane => {
+            needs_no_shuffle(access, offset.stride)
+        }
     };
-    suits
-        && checked.check != Check::Proved
-        && context.function.known_object(access).is_some()
-        && has_bounds(context, access)
+    suits && checked.check != Check::Proved && context.function.known_object(access).is_some()
 }
 
 fn needs_no_shuffle(access: &Access, stride: i64) -> bool {
