@@ -1,0 +1,12 @@
+//! stage planned
+// These rows have one length, so no lane waits. Gathers gain or lose according to the data, so the autotuner may try
+// one lane, and one machine vector.
+kernel void k(global float* y, global const int* starts, global const int* columns, global const float* x, int n) {
+    int row = get_global_id(0);
+    float sum = 0;
+    for (int j = 0; j < n; j++) sum += x[columns[starts[row] + j]];
+    y[row] = sum;
+}
+// CHECK: as several machine vectors
+// CHECK: candidate: lanes 1
+// CHECK-NEXT: candidate: lanes 8
