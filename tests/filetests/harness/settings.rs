@@ -19,7 +19,7 @@ pub struct Settings<'a> {
 
 impl<'a> Settings<'a> {
     pub fn parse(source: &'a str) -> Result<Settings<'a>, Failed> {
-        let mut lines = source.lines().filter_map(|line| line.strip_prefix("//! "));
+        let mut lines = source.lines().filter_map(|line| line.trim_end().strip_prefix("//! "));
         let name = lines.next().and_then(|line| line.strip_prefix("stage ")).ok_or("the stage must come first")?;
         let mut settings = Settings {
             stage: Stage::ALL.into_iter().find(|stage| stage.to_string() == name).ok_or("no such stage")?,
