@@ -55,7 +55,8 @@ static void dropAssumptions(Function &function) {
     function.setAttributes({});
   for (Instruction &instruction : make_early_inc_range(instructions(function))) {
     instruction.dropPoisonGeneratingAnnotations();
-    instruction.dropUnknownNonDebugMetadata();
+    // The weights of a branch promise nothing, and tell the planner which side is rare.
+    instruction.dropUnknownNonDebugMetadata({LLVMContext::MD_prof});
     if (isa<AssumeInst>(instruction) || instruction.isLifetimeStartOrEnd())
       instruction.eraseFromParent();
     else if (auto *call = dyn_cast<CallInst>(&instruction))

@@ -73,6 +73,8 @@ pub struct Site {
     /// If the indices count from the first by this step, only the first is passed.
     pub step: Option<i64>,
     pub object_varies: bool,
+    /// The spill area has each lane's components side by side, and not a row for each component.
+    pub is_packed: bool,
     pub pattern: Pattern,
 }
 

@@ -10,7 +10,7 @@ use super::error::CompileError;
 use super::ir::{self, Function, Imported};
 use super::kernel::Kernel;
 use super::legalize::{self, ItemFunction};
-use super::llvm::{Context, Module, Opcode, TargetMachine, Tracked, Value};
+use super::llvm::{Context, Module, TargetMachine};
 use super::plan::{Plan, PlanText, Request, Strategy, make_plan};
 use super::spec::{Candidate, Choice, Spec, SpecializationCandidate};
 use super::stage::Stage;
@@ -24,8 +24,6 @@ const UNROLL_MARKED_LOOPS: &str = "function(loop-unroll<O1;no-partial;no-peeling
 /// InstCombine is left out: it would narrow the masks again, and the code generator folds what matters.
 const TIDY: &str = "function(early-cse,simplifycfg,loop-mssa(licm),early-cse,adce)";
 const TIDY_IN_LINEAR_TIME: &str = "function(simplifycfg,adce)";
-/// On one lane, the components of a kernel's own vectors can be put together again.
-const VECTORIZE_COMPONENTS: &str = "function(slp-vectorizer,adce)";
 
 /// A kernel's machine code, for one [`Spec`], [`Choice`] and [`Target`].
 #[derive(Serialize, Deserialize)]
@@ -107,8 +105,7 @@ pub(super) fn lower<'c>(
     let imported = middle.import()?;
     observe(Stage::Imported, &imported.function);
 
-    let mut strategy = Strategy::new(&imported.function, request);
-    let function = middle.transform(imported, &mut strategy)?;
+    let (function, strategy) = middle.transform(imported)?;
     observe(Stage::Transformed, &function);
 
     let plan = make_plan(&function, request, strategy);
@@ -119,7 +116,8 @@ pub(super) fn lower<'c>(
     let layout = generate(&module, &machine, target, &function, &middle.item.constants, &plan)?;
     verify(Stage::Generated)?;
     let blocks = module.function(symbol::ENTRY).map_or(0, |entry| entry.blocks().len());
-    tidy(&module, &machine, &plan, blocks <= target.tuning.max_blocks_for_code_motion)?;
+    let may_move_code = blocks <= target.tuning.max_blocks_for_code_motion;
+    module.run_passes(if may_move_code { TIDY } else { TIDY_IN_LINEAR_TIME }, &machine)?;
     observe(Stage::Generated, &module);
 
     let machine =
@@ -143,13 +141,15 @@ impl MiddleEnd<'_> {
         Ok(imported)
     }
 
-    fn transform(&mut self, imported: Imported, strategy: &mut Strategy) -> Result<Function, CompileError> {
+    fn transform(&mut self, mut imported: Imported) -> Result<(Function, Strategy), CompileError> {
+        self.promote_scalars(&mut imported.function)?;
+        let mut strategy = Strategy::new(&imported.function, self.request);
         if strategy.one_lane.is_some() {
             let mut function = imported.function;
             transform::insert_yields(&mut function, &strategy.yield_points);
-            return verify_after("inserting yields", &function).map(|()| function);
+            return verify_after("inserting yields", &function).map(|()| (function, strategy));
         }
-        let mut function = self.unroll_row_walks(imported, strategy)?;
+        let mut function = self.unroll_row_walks(imported, &mut strategy)?;
         let (distinct_buffers, tuning) = (self.request.spec.distinct_buffers, self.request.tuning());
         if transform::coalesce_accesses(&mut function, &strategy.divergence.shapes, distinct_buffers, tuning) {
             verify_after("coalescing", &function)?;
@@ -157,7 +157,12 @@ impl MiddleEnd<'_> {
             verify_after("dead-code elimination", &function)?;
             strategy.reanalyse(&function);
         }
-        Ok(function)
+        Ok((function, strategy))
+    }
+
+    fn promote_scalars(&self, function: &mut Function) -> Result<(), CompileError> {
+        let has_changed = transform::promote_scalars(function, self.request.spec.distinct_buffers);
+        if has_changed { verify_after("scalar promotion", function) } else { Ok(()) }
     }
 
     /// Our IR's blocks never change, so LLVM unrolls its own function, which is then imported again.
@@ -174,7 +179,8 @@ impl MiddleEnd<'_> {
             module.run_passes(UNROLL_MARKED_LOOPS, machine)?;
             legalize::canonicalize_loops(module, machine)
         })?;
-        let function = self.import()?.function;
+        let mut function = self.import()?.function;
+        self.promote_scalars(&mut function)?;
         strategy.reanalyse(&function);
         Ok(function)
     }
@@ -182,25 +188,6 @@ impl MiddleEnd<'_> {
 
 fn verify_after(pass: &'static str, function: &Function) -> Result<(), CompileError> {
     ir::verify(function).map_err(|source| CompileError::InvalidIr { pass, source })
-}
-
-fn tidy(module: &Module, machine: &TargetMachine, plan: &Plan, may_move_code: bool) -> Result<(), CompileError> {
-    module.run_passes(if may_move_code { TIDY } else { TIDY_IN_LINEAR_TIME }, machine)?;
-    if may_move_code && plan.general.accesses.values().any(|access| access.is_packed) {
-        run_on_arithmetic(module, VECTORIZE_COMPONENTS, machine)?;
-    }
-    Ok(())
-}
-
-/// Runs passes while every load and store is volatile, which forbids them to join, split or move one.
-fn run_on_arithmetic(module: &Module, passes: &str, machine: &TargetMachine) -> Result<(), CompileError> {
-    let instructions = module.function(symbol::ENTRY).into_iter().flat_map(|entry| entry.instructions());
-    let accesses = instructions.filter(|it| matches!(it.opcode(), Some(Opcode::LLVMLoad | Opcode::LLVMStore)));
-    let plain: Vec<_> = accesses.filter(|access| !access.is_volatile()).map(Value::track).collect();
-    plain.iter().for_each(|access| access.get().set_volatile(true));
-    module.run_passes(passes, machine)?;
-    plain.iter().filter_map(Tracked::try_get).for_each(|access| access.set_volatile(false));
-    Ok(())
 }
 
 #[cfg(test)]

@@ -55,9 +55,6 @@ pub struct LegalizeTuning {
     pub max_unrolled_array_bytes: u64,
     /// For all such loops of a kernel, which bounds the time to compile them.
     pub unroll_budget_instructions: usize,
-    /// These two bound scalar promotion's search for the uses of a loaded value.
-    pub max_promotion_depth: u32,
-    pub max_promotion_users: usize,
 }
 
 /// The cost model. A plain instruction or a contiguous access costs 1.
@@ -89,6 +86,15 @@ pub struct LaneTuning {
     pub spare_registers_quadrupled: u64,
     /// The registers that each word of an access takes while it is shuffled.
     pub registers_per_accessed_word: u64,
+    /// With this share of its vector work in packs, a kernel's lanes go by the size of those.
+    pub min_packed_percent: u64,
+    /// The registers that its widest pack may then fill, and the share of all registers that a loop may carry.
+    pub max_pack_registers: u64,
+    pub max_carried_percent: u64,
+    /// With this share of its work in gathers and scatters of scratch memory, a kernel has no latency to hide.
+    pub min_scratch_gather_percent: u64,
+    /// A kernel whose private arrays overflow the cache still gets this many lanes.
+    pub min_private_table_lanes: u64,
     /// The machine vectors that a launch of `SizeClass::Modest` starts with.
     pub modest_launch_vectors: u64,
     /// A store of at least so many components, of at most this width, is costly to spread over lanes.
@@ -142,8 +148,8 @@ pub struct MemoryTuning {
     pub max_tried_elements: u64,
     /// For a pointer of unknown provenance. Each costs a comparison of all lanes; the slow path tries the others.
     pub max_searched_objects: usize,
-    /// On one lane, an access to at least this many components moves them as one vector.
-    pub min_packed_components: u64,
+    /// A smaller private array is cleared whole for each work-item.
+    pub min_lazily_cleared_bytes: u64,
     /// The most components in a shuffle block for which transposing blocks beats one general shuffle.
     pub max_transposed_components: u64,
 }
@@ -184,8 +190,6 @@ impl Tuning {
             max_unrolled_instructions: 700,
             max_unrolled_array_bytes: 256,
             unroll_budget_instructions: 2500,
-            max_promotion_depth: 8,
-            max_promotion_users: 4,
         },
         cost: CostTuning {
             loop_iterations: 8,
@@ -204,6 +208,11 @@ impl Tuning {
             spare_registers_doubled: 4,
             spare_registers_quadrupled: 2,
             registers_per_accessed_word: 4,
+            min_packed_percent: 66,
+            max_pack_registers: 4,
+            max_carried_percent: 50,
+            min_scratch_gather_percent: 33,
+            min_private_table_lanes: 4,
             modest_launch_vectors: 2,
             min_long_vector_components: 8,
             max_long_vector_component_bytes: 2,
@@ -233,7 +242,7 @@ impl Tuning {
             max_coalesced_components: 16,
             max_tried_elements: 10,
             max_searched_objects: 8,
-            min_packed_components: 8,
+            min_lazily_cleared_bytes: 512,
             max_transposed_components: 4,
         },
         prefetch: PrefetchTuning {

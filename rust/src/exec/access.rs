@@ -76,7 +76,8 @@ impl Running<'_> {
     fn access_lanes<const BYTES: usize>(&self, site: &Site, lanes: u64, place_of: impl Fn(u64) -> (usize, u64)) {
         let width = self.launch.code.layout.lanes;
         let slot = |row: u64, lane: u64| {
-            self.spilled(spill::VALUES + (row * width + lane) * BYTES as u64, BYTES as u64).cast::<[u8; BYTES]>()
+            let place = if site.is_packed { lane * site.components + row } else { row * width + lane };
+            self.spilled(spill::VALUES + place * BYTES as u64, BYTES as u64).cast::<[u8; BYTES]>()
         };
         for lane in each_lane(lanes) {
             let (object, first) = place_of(lane);

@@ -1,10 +1,11 @@
 //! The vector of work-items that runs, and those of its lanes that run one statement.
 
 use super::coroutines::Coroutine;
+use super::private_memory::PrivateMemory;
 use super::runtime::Runtime;
 use super::simd::Simd;
 use super::values::Values;
-use crate::compiler::ir::Id;
+use crate::compiler::ir::{self, Id};
 use crate::compiler::llvm::{Builder, Value};
 
 #[derive(Clone, Copy)]
@@ -14,9 +15,9 @@ pub struct Vector<'a> {
     pub column: Value,
     /// The mask of the lanes that hold a work-item.
     pub occupied: Value,
-    /// Holds its private objects, at these offsets.
+    /// Holds its private objects.
     pub frame: Value,
-    pub frame_offsets: &'a [u64],
+    pub private: &'a PrivateMemory<'a>,
     pub coroutine: Option<&'a Coroutine<'a>>,
 }
 
@@ -69,6 +70,13 @@ impl<'a> Active<'a> {
     /// A vector with 0 in the inactive lanes.
     pub fn zero_inactive(self, vector: Value) -> Value {
         self.simd.blend(self.mask, vector, vector.ty().zero())
+    }
+
+    /// The object whose high-water mark an access must raise.
+    pub fn marked_object(self, access: ir::Value) -> Option<usize> {
+        let function = self.values.function;
+        let store = function.access(access).filter(|access| access.kind.writes())?;
+        function.known_object(store).filter(|&object| self.vector.private.has_mark(object))
     }
 
     /// The element of the last active lane.

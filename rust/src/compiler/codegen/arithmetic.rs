@@ -16,40 +16,37 @@ pub fn compute(values: &Values, instruction: ir::Value) -> Value {
     }
     let ty = values.scalar_type(instruction);
     let ty = if is_scalar { ty } else { ty.vector(simd.lanes) };
-    let operand = |value: ir::Value| match function.ty(value) {
-        _ if is_scalar => values.scalar(value),
-        ir::Type::BOOL => simd.truths(values.vector(value)),
-        _ => values.vector(value),
-    };
+    let operand = |value| if is_scalar { values.scalar(value) } else { values.plain_vector(value) };
     match *op {
-        Op::Binary(op @ (BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr), left, count) => {
-            // LLVM may have proved the count small for the active lanes only.
-            let wrap = |count: Value| builder.urem(count, count.ty().int(ty.bits().into()));
-            let is_shared = !is_scalar && values.is_uniform(count);
-            let left = operand(left);
-            binary(
-                builder,
-                op,
-                left,
-                if is_shared { simd.splat(wrap(values.scalar(count))) } else { wrap(operand(count)) },
-            )
+        // A count or a condition that all lanes share picks a cheaper instruction.
+        Op::Binary(op, left, count) if op.is_shift() && !is_scalar && values.is_uniform(count) => {
+            binary(builder, op, operand(left), simd.splat(wrap_count(builder, values.scalar(count))))
         }
-        Op::Binary(op, left, right) => binary(builder, op, operand(left), operand(right)),
-        Op::Negate(only) => builder.fneg(operand(only)),
-        Op::Compare(relation, left, right) => compare(builder, relation, operand(left), operand(right)),
-        Op::CompareFloats(relation, left, right) => {
-            builder.compare_floats(float_predicate(relation), operand(left), operand(right))
+        Op::Select(condition, if_true, if_false) if values.is_uniform(condition) => {
+            builder.select(values.scalar(condition), operand(if_true), operand(if_false))
         }
-        Op::Convert(conversion, only) => convert(builder, conversion, operand(only), ty),
-        Op::Select(condition, if_true, if_false) => {
-            let condition = if values.is_uniform(condition) { values.scalar(condition) } else { operand(condition) };
-            builder.select(condition, operand(if_true), operand(if_false))
-        }
-        Op::Intrinsic(ref intrinsic, ref operands) => {
-            call_intrinsic(builder, intrinsic, ty, operands.iter().copied().map(operand).collect())
-        }
+        _ => build_operation(builder, op, ty, op.operands().map(operand).collect()),
+    }
+}
+
+/// On scalars, or element by element on vectors of any one length. The result has the type `ty`.
+pub fn build_operation(builder: &Builder, op: &Op, ty: Type, operands: Vec<Value>) -> Value {
+    match *op {
+        Op::Binary(op, ..) if op.is_shift() => binary(builder, op, operands[0], wrap_count(builder, operands[1])),
+        Op::Binary(op, ..) => binary(builder, op, operands[0], operands[1]),
+        Op::Negate(_) => builder.fneg(operands[0]),
+        Op::Compare(relation, ..) => compare(builder, relation, operands[0], operands[1]),
+        Op::CompareFloats(relation, ..) => builder.compare_floats(float_predicate(relation), operands[0], operands[1]),
+        Op::Convert(conversion, _) => convert(builder, conversion, operands[0], ty),
+        Op::Select(..) => builder.select(operands[0], operands[1], operands[2]),
+        Op::Intrinsic(ref intrinsic, _) => call_intrinsic(builder, intrinsic, ty, operands),
         _ => unreachable!("{op:?} is no arithmetic"),
     }
+}
+
+/// LLVM may have proved a shift's count small for the active lanes only.
+fn wrap_count(builder: &Builder, count: Value) -> Value {
+    builder.urem(count, count.ty().int(count.ty().bits().into()))
 }
 
 /// Logic on masks as they are, without narrowing them to `i1`.

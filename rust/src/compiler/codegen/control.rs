@@ -7,6 +7,7 @@ use super::active::{Active, Vector};
 use super::branches::Branches;
 use super::code_copy::CodeCopy;
 use super::guards::test_condition;
+use super::packs::{operand_of, pack_type};
 use super::runtime::Runtime;
 use super::statements::emit_statement;
 use super::values::Values;
@@ -30,6 +31,7 @@ pub struct Body<'a> {
     /// For each block that owns a mask: its variable, and its value once the block has begun.
     mask_variables: FxHashMap<ir::Block, Value>,
     masks: FxHashMap<ir::Block, Value>,
+    /// For each phi or, if it is in a pack, for the leader alone.
     phi_variables: FxHashMap<ir::Value, Value>,
 }
 
@@ -47,11 +49,16 @@ impl<'a> Body<'a> {
         starts[ir::Block::ENTRY] = Some(builder.block());
         function.blocks().skip(1).for_each(|block| dominated[function[block].dominator].push(block));
         let owners = function.blocks().skip(1).filter(|&block| version.blocks[block].mask_owner == block);
+        let variable = |phi: ir::Value| match version.lanes.packs.places.get(&phi) {
+            None => Some((phi, builder.variable(values.kept_type(phi)))),
+            Some(&(leader, _)) => (phi == leader)
+                .then(|| (phi, builder.variable(pack_type(&values, &version.lanes.packs.by_leader[&phi])))),
+        };
         let phis = function.blocks().flat_map(|block| function.phis(block));
         Body {
             mask_variables: owners.map(|block| (block, builder.variable(values.simd.mask_type))).collect(),
             masks: FxHashMap::from_iter([(ir::Block::ENTRY, vector.occupied)]),
-            phi_variables: phis.map(|&phi| (phi, builder.variable(values.kept_type(phi)))).collect(),
+            phi_variables: phis.copied().filter_map(variable).collect(),
             runtime,
             vector,
             version,
@@ -104,15 +111,23 @@ impl<'a> Body<'a> {
         end
     }
 
+    /// The phis of a block that have a variable, each with that.
+    fn variables_of(&self, block: ir::Block) -> Vec<(ir::Value, Value)> {
+        self.values.function.phis(block).iter().filter_map(|&phi| Some((phi, *self.phi_variables.get(&phi)?))).collect()
+    }
+
     /// Returns the block's mask.
     fn enter(&mut self, block: ir::Block) -> Value {
-        let (builder, function, plan) = (self.runtime.builder, self.values.function, &self.version.blocks[block]);
+        let (builder, plan) = (self.runtime.builder, &self.version.blocks[block]);
         if let Some(&variable) = self.mask_variables.get(&block) {
             self.masks.insert(block, builder.read(variable));
         }
         let mask = self.masks[&plan.mask_owner];
-        for &phi in function.phis(block) {
-            self.values.define(phi, builder.read(self.phi_variables[&phi]));
+        for (phi, variable) in self.variables_of(block) {
+            match self.version.lanes.packs.by_leader.contains_key(&phi) {
+                true => self.values.define_pack(phi, builder.read(variable)),
+                false => self.values.define(phi, builder.read(variable)),
+            }
         }
         match plan.skip {
             Skip::Never => {}
@@ -120,8 +135,8 @@ impl<'a> Body<'a> {
             Skip::Mostly => builder.unlikely(self.values.simd.any(mask), self.next(block, &[])),
         }
         for later in &self.dominated[block] {
-            let phis = function.phis(*later).iter().map(|phi| &self.phi_variables[phi]);
-            for &variable in phis.chain(self.mask_variables.get(later)) {
+            let phis = self.variables_of(*later).into_iter().map(|(_, variable)| variable);
+            for variable in phis.chain(self.mask_variables.get(later).copied()) {
                 builder.store(variable.allocated_type().zero(), variable);
             }
         }
@@ -179,14 +194,17 @@ impl<'a> Body<'a> {
         if let Some(&variable) = self.mask_variables.get(&to) {
             builder.store(if joins_others { builder.or(builder.read(variable), mask) } else { mask }, variable);
         }
-        for &phi in values.function.phis(to) {
-            let (value, variable) = (values.function.incoming(phi, from).expect("an edge"), self.phi_variables[&phi]);
-            let kept = match values.is_scalar(phi) {
-                true => values.scalar(value),
-                false if joins_others => values.simd.blend(mask, values.vector(value), builder.read(variable)),
-                false => values.vector(value),
+        for (phi, variable) in self.variables_of(to) {
+            let Op::Phi(incoming) = values.function.op(phi) else { unreachable!("a phi") };
+            let edge = incoming.iter().position(|&(block, _)| block == from).expect("an edge");
+            let sent = match self.version.lanes.packs.by_leader.get(&phi) {
+                Some(pack) => operand_of(values, pack, edge),
+                None if values.is_scalar(phi) => values.scalar(incoming[edge].1),
+                None => values.vector(incoming[edge].1),
             };
-            builder.store(kept, variable);
+            let is_blended = joins_others && !values.is_scalar(phi);
+            builder
+                .store(if is_blended { values.simd.blend(mask, sent, builder.read(variable)) } else { sent }, variable);
         }
     }
 }

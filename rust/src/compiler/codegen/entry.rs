@@ -4,9 +4,10 @@ use super::branches::Branches;
 use super::frames::split_coroutine;
 use super::item_loops::ItemLoops;
 use super::launch_data::LaunchData;
+use super::private_memory::PrivateMemory;
 use super::runtime::Runtime;
 use super::spill_area::SpillArea;
-use crate::abi::{Layout, OBJECT_ALIGNMENT, Worker, frame_offsets, symbol};
+use crate::abi::{Layout, OBJECT_ALIGNMENT, Worker, symbol};
 use crate::compiler::ir::Function;
 use crate::compiler::llvm::{self, Builder, Module, TargetMachine, Value};
 use crate::compiler::plan::Plan;
@@ -33,8 +34,8 @@ pub fn generate(
     let spill = SpillArea::new(builder, launch.pointer_member(offset_of!(Worker, spill)), plan.lanes());
     let on_stop = plan.polls_stop_flag.then_some(exit);
     let runtime = Runtime { builder, module, target, launch, spill, on_stop, sites: Default::default() };
-    let frame_offsets = frame_offsets(&plan.objects, plan.lanes());
-    let split = ItemLoops { function, plan, runtime: &runtime, frame_offsets: &frame_offsets }.emit();
+    let private = PrivateMemory::new(preamble, plan);
+    let split = ItemLoops { function, plan, runtime: &runtime, private: &private }.emit();
     builder.fall_to(exit);
     target.leave_vector_code(builder);
     builder.ret(None);
@@ -45,7 +46,7 @@ pub fn generate(
     // What is dead by now needs no room in a frame.
     module.run_passes("globaldce,function(dce)", machine)?;
 
-    let mut frame_bytes = frame_offsets[plan.objects.len()];
+    let mut frame_bytes = private.bytes();
     if let Some(split) = &split {
         frame_bytes = split_coroutine(module, split, frame_bytes);
         module.function(symbol::ENTRY).expect("the entry").promote_variables();

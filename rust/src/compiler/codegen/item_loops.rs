@@ -4,6 +4,7 @@ use super::active::{Ids, Vector};
 use super::branches::Branches;
 use super::coroutines::Passes;
 use super::frames::Split;
+use super::private_memory::PrivateMemory;
 use super::runtime::Runtime;
 use super::simd::Simd;
 use super::version::emit_version;
@@ -21,7 +22,7 @@ pub struct ItemLoops<'a> {
     pub function: &'a Function,
     pub plan: &'a Plan,
     pub runtime: &'a Runtime<'a>,
-    pub frame_offsets: &'a [u64],
+    pub private: &'a PrivateMemory<'a>,
 }
 
 /// Three nested loops, by axis. Axis 0 is the innermost.
@@ -160,7 +161,7 @@ impl ItemLoops<'_> {
 
     fn vector(&self, Place { ids, column, .. }: Place, occupied: Value) -> Vector<'_> {
         let frame = self.runtime.launch.pointer_member(offset_of!(Worker, frames));
-        Vector { ids, column, occupied, frame, frame_offsets: self.frame_offsets, coroutine: None }
+        Vector { ids, column, occupied, frame, private: self.private, coroutine: None }
     }
 
     fn is_full(self, Place { column, row_length, .. }: Place) -> Value {

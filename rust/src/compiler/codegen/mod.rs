@@ -15,8 +15,9 @@
 //! | The function, and the loops over groups and vectors | [`entry`], [`item_loops`] |
 //! | Barriers and yields | [`coroutines`], [`frames`] |
 //! | One version of the body, and the copies of its loops | [`version`], [`range_checks`], [`vector_loop`] |
+//! | Clearing private arrays | [`private_memory`] |
 //! | Blocks, masks and phis | [`control`] |
-//! | One instruction | [`statements`], [`arithmetic`], [`division`], [`guards`], [`memory`] |
+//! | One instruction | [`statements`], [`arithmetic`], [`packs`], [`division`], [`guards`], [`memory`] |
 //! | What those are given | [`active`], [`code_copy`], [`values`], [`runtime`] |
 //! | Building blocks | [`simd`], [`branches`], [`launch_data`], [`spill_area`] |
 
@@ -35,6 +36,8 @@ mod guards;
 mod item_loops;
 mod launch_data;
 mod memory;
+mod packs;
+mod private_memory;
 mod range_checks;
 mod runtime;
 mod simd;

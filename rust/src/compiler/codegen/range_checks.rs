@@ -43,6 +43,11 @@ impl RangeChecks {
             let limits = accesses.iter().map(|it| offset_limit(builder, bounds(it).size, it.1));
             let limit = limits.reduce(|least, limit| builder.apply("llvm.umin", &[least, limit])).expect("an access");
             let offset = evaluator.confine(offset, limit, last);
+            for object in accesses.iter().filter_map(|&(access, _)| active.marked_object(access)) {
+                for end in [offset.start, offset.at(builder, last)] {
+                    active.vector.private.raise_mark(builder, object, end);
+                }
+            }
             hoisted.extend(
                 accesses
                     .iter()

@@ -45,6 +45,30 @@ impl<'a> Simd<'a> {
         vectors[0]
     }
 
+    /// By one general shuffle: the components of the first lane, then those of the second, and so on.
+    pub fn interleave(self, components: &[Value]) -> Value {
+        let count = components.len() as u64;
+        let picks = (0..self.lanes).flat_map(|lane| (0..count).map(move |component| component * self.lanes + lane));
+        if count == 1 { components[0] } else { self.builder.pick(self.concatenate(components.to_vec()), picks) }
+    }
+
+    /// The reverse. `first_of` tells where in `all` a lane's components start.
+    pub fn deinterleave(self, all: Value, components: u64, first_of: impl Fn(u64) -> u64) -> Vec<Value> {
+        let vector = |component| self.builder.pick(all, (0..self.lanes).map(|lane| first_of(lane) + component));
+        (0..components).map(vector).collect()
+    }
+
+    /// Each lane's element in all places of a pack.
+    pub fn repeat_each(self, vector: Value, size: u64) -> Value {
+        if size == 1 { vector } else { self.builder.pick(vector, (0..self.lanes * size).map(|place| place / size)) }
+    }
+
+    /// Repeats a pack that may hold only one lane.
+    pub fn in_all_lanes(self, pack: Value, size: u64) -> Value {
+        let places = self.lanes * size;
+        if pack.ty().count() == places { pack } else { self.builder.pick(pack, (0..places).map(|place| place % size)) }
+    }
+
     /// Combines all elements, in no particular order.
     pub fn reduce(self, vector: Value, combine: impl Fn(Value, Value) -> Value) -> Value {
         self.builder.member(self.fold_halves(vector, 1, combine), 0)
@@ -84,13 +108,18 @@ impl Simd<'_> {
         if mask.ty().bits() == 1 { mask } else { self.builder.slt(mask, mask.ty().zero()) }
     }
 
-    /// `chosen` in the lanes of `mask`, and `other` elsewhere.
+    /// The mask for a vector, or for a pack.
+    pub fn mask_for(self, mask: Value, vector: Value) -> Value {
+        self.repeat_each(mask, vector.ty().count() / self.lanes)
+    }
+
+    /// `chosen` in the lanes of `mask`, and `other` elsewhere. They may be packs.
     pub fn blend(self, mask: Value, chosen: Value, other: Value) -> Value {
-        match mask {
+        match self.mask_for(mask, chosen) {
             _ if mask == self.full_mask() => chosen,
             // LLVM can't see that a mask from another block has all its bits equal.
-            _ if other.is_zero() && chosen.ty() == mask.ty() => self.builder.and(mask, chosen),
-            _ => self.builder.select(self.truths(mask), chosen, other),
+            mask if other.is_zero() && chosen.ty() == mask.ty() => self.builder.and(mask, chosen),
+            mask => self.builder.select(self.truths(mask), chosen, other),
         }
     }
 

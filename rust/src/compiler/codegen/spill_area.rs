@@ -45,10 +45,12 @@ impl<'a> SpillArea<'a> {
         self.builder.offset_by(self.start, spill::VALUES)
     }
 
-    /// Stores vectors of one type, and returns their rows.
+    /// Stores vectors of one type, and returns their rows. A pack takes a row for each of its places.
     pub fn put(&self, vectors: &[Value]) -> Vec<Value> {
         let put = |(index, &vector): (u64, &Value)| {
-            let row = self.row(index, vector.ty().element());
+            let size = vector.ty().count() / self.lanes;
+            self.reserve((index + 1) * size);
+            let row = self.row(index * size, vector.ty().element());
             self.builder.store(vector, row);
             row
         };

@@ -7,6 +7,7 @@ use super::code_copy::CodeCopy;
 use super::division::divide;
 use super::guards::test_guard;
 use super::memory::emit_access;
+use super::packs::compute_pack;
 use super::runtime::Runtime;
 use super::values::Values;
 use crate::abi::symbol;
@@ -28,9 +29,20 @@ pub fn emit_statement(
     copy: CodeCopy,
     it: ir::Value,
 ) {
+    let packs = &values.plan.packs;
+    if let Some(&(leader, _)) = packs.places.get(&it) {
+        if it == leader {
+            return values.define_pack(leader, compute_pack(values, leader, &packs.by_leader[&leader]));
+        } else if !packs.needed_early.contains(&it) {
+            return;
+        }
+    }
     match outcome(Active::new(runtime, vector, values, mask), copy, it) {
         Outcome::Nothing => {}
         Outcome::Value(result) => values.define(it, result),
+        Outcome::Components(read) if read.len() == 1 && packs.by_leader.contains_key(&it) => {
+            values.define_pack(it, read[0])
+        }
         Outcome::Components(components) => values.define_components(it, components),
     }
 }

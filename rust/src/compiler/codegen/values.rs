@@ -12,14 +12,27 @@ pub struct Values<'a> {
     pub function: &'a Function,
     pub plan: &'a LanePlan,
     pub simd: Simd<'a>,
+    /// `None` also for a member of a pack, which is extracted where it is used.
     defined: SecondaryMap<ir::Value, Option<Value>>,
+    /// By leader, with their sizes.
+    packs: FxHashMap<ir::Value, (Value, u64)>,
+    /// Each member's leader and place.
+    places: &'a FxHashMap<ir::Value, (ir::Value, u64)>,
     /// What each access has read.
     components: FxHashMap<ir::Value, Vec<Value>>,
 }
 
 impl<'a> Values<'a> {
     pub fn new(function: &'a Function, plan: &'a LanePlan, simd: Simd<'a>) -> Values<'a> {
-        Values { function, plan, simd, defined: SecondaryMap::new(), components: FxHashMap::default() }
+        Values {
+            function,
+            plan,
+            simd,
+            defined: SecondaryMap::new(),
+            packs: FxHashMap::default(),
+            places: &plan.packs.places,
+            components: FxHashMap::default(),
+        }
     }
 
     /// For code on other lanes, to which all that is defined so far is uniform.
@@ -29,6 +42,8 @@ impl<'a> Values<'a> {
             plan,
             simd,
             defined: self.defined.clone(),
+            packs: self.packs.clone(),
+            places: self.places,
             components: self.components.clone(),
         }
     }
@@ -57,15 +72,30 @@ impl<'a> Values<'a> {
 
     /// Takes a scalar, a vector, or for truth values also a mask.
     pub fn define(&mut self, value: ir::Value, result: Value) {
+        self.defined[value] = Some(self.in_kept_form(value, result));
+    }
+
+    fn in_kept_form(&self, value: ir::Value, result: Value) -> Value {
         let simd = self.simd;
-        self.defined[value] = Some(match (self.is_scalar(value), result.ty().is_vector()) {
+        match (self.is_scalar(value), result.ty().is_vector()) {
             (true, true) => simd.builder.member(result, 0),
             (true, false) => result,
             (false, is_vector) => {
                 let vector = if is_vector { result } else { simd.splat(result) };
                 if self.function.ty(value) == ir::Type::BOOL { simd.mask_of(vector) } else { vector }
             }
-        });
+        }
+    }
+
+    pub fn define_pack(&mut self, leader: ir::Value, vector: Value) {
+        let pack = &self.plan.packs.by_leader[&leader];
+        pack.members.iter().for_each(|&member| self.defined[member] = None);
+        self.packs.insert(leader, (vector, pack.size));
+    }
+
+    /// With its size.
+    pub fn pack(&self, leader: ir::Value) -> (Value, u64) {
+        self.packs[&leader]
     }
 
     pub fn define_components(&mut self, access: ir::Value, components: Vec<Value>) {
@@ -102,8 +132,22 @@ impl<'a> Values<'a> {
         values.iter().map(|&value| self.vector(value)).collect()
     }
 
+    /// As [`Values::vector`], with `i1`s for truth values.
+    pub fn plain_vector(&self, value: ir::Value) -> Value {
+        let vector = self.vector(value);
+        if self.function.ty(value) == ir::Type::BOOL { self.simd.truths(vector) } else { vector }
+    }
+
     fn kept(&self, value: ir::Value) -> Value {
-        self.defined[value].expect("a definition before its use")
+        self.defined[value].unwrap_or_else(|| {
+            let (builder, (leader, place)) = (self.simd.builder, self.places[&value]);
+            let (pack, size) = self.pack(leader);
+            let extracted = match pack.ty().count() / size {
+                1 => builder.member(pack, place),
+                lanes => builder.pick(pack, (0..lanes).map(|lane| lane * size + place)),
+            };
+            self.in_kept_form(value, extracted)
+        })
     }
 }
 

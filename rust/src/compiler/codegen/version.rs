@@ -9,7 +9,7 @@ use super::runtime::Runtime;
 use super::simd::Simd;
 use super::values::Values;
 use super::vector_loop::emit_vector_loop;
-use crate::abi::FRAME_HEADER_BYTES;
+
 use crate::compiler::ir::{self, Function, Loop};
 use crate::compiler::llvm::{Block, Builder, Value};
 use crate::compiler::plan::{Fallback, LoopPlan, Repetition, Version, VersionedLoop};
@@ -22,11 +22,11 @@ pub fn emit_version(
     vector: &Vector,
     bailout: Option<Block>,
 ) {
-    let builder = runtime.builder;
-    clear_private_memory(builder, vector);
+    let (builder, simd) = (runtime.builder, Simd::new(runtime.builder, &version.lanes, runtime.target));
+    vector.private.clear(simd, vector.frame);
     runtime.poll_stop_flag();
 
-    let values = Values::new(function, &version.lanes, Simd::new(builder, &version.lanes, runtime.target));
+    let values = Values::new(function, &version.lanes, simd);
     let done = builder.new_block("vector.done");
     let mut writer = Writer { builder, body: Body::new(runtime, vector, version, values, done), done };
     let copy =
@@ -46,15 +46,6 @@ pub fn emit_version(
         block = of.end.following();
     }
     builder.at_end(done);
-}
-
-fn clear_private_memory(builder: &Builder, vector: &Vector) {
-    let (context, bytes) = (builder.context(), vector.frame_offsets.last().expect("an end") - FRAME_HEADER_BYTES);
-    if bytes > 0 {
-        let start = builder.offset_by(vector.frame, FRAME_HEADER_BYTES);
-        let operands = [start, context.int(8).zero(), builder.i64(bytes as i64), builder.bool(false)];
-        builder.intrinsic("llvm.memset", context.void(), &operands);
-    }
 }
 
 /// Each of its methods writes a loop from where the builder stands.

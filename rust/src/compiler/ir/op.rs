@@ -138,6 +138,10 @@ impl BinaryOp {
         matches!(self, BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem)
     }
 
+    pub fn is_shift(self) -> bool {
+        matches!(self, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr)
+    }
+
     pub fn is_extremum(self) -> bool {
         matches!(self, BinaryOp::UMin | BinaryOp::UMax | BinaryOp::SMin | BinaryOp::SMax)
     }

@@ -2,7 +2,7 @@
 
 use super::annotation::{Annotation, Location};
 use super::ops::Op;
-use crate::abi::{AccessKind, FIRST_ARGUMENT_OBJECT, Space, UNTRACED_OBJECT};
+use crate::abi::{AccessKind, Space, UNTRACED_OBJECT};
 use crate::compiler::llvm::{Builder, Module, Opcode, Ordering, Type, Value};
 use rustc_hash::FxHashSet;
 
@@ -94,16 +94,5 @@ impl Access {
             }
         }
         found
-    }
-
-    /// Whether the two lie in objects that can't overlap.
-    pub fn is_apart_from(&self, other: &Access, distinct_buffers: bool) -> bool {
-        let traced = |access: &Access| access.known_object().filter(|&index| index >= FIRST_ARGUMENT_OBJECT);
-        matches!((traced(self), traced(other)), (Some(left), Some(right)) if left != right)
-            && (distinct_buffers || self.space != Space::Global || other.space != Space::Global)
-    }
-
-    pub fn known_object(&self) -> Option<usize> {
-        self.object.as_int().map(|index| index as usize)
     }
 }

@@ -12,7 +12,6 @@
 //! | Optimise with LLVM, moving variables into registers where that is provably safe | [`bulk`], [`promote`], [`unroll`] |
 //! | Split vectors and structs into scalars | [`scalarize`] |
 //! | Split pointers into an object and an offset | [`objects`], [`pointers`] |
-//! | Keep a loop's sums out of memory | [`scalar_promotion`] |
 //!
 //! The finished function has no pointers, vectors or switches. It holds scalar arithmetic, fences and [`Op`]s, and its
 //! loops are reducible, simplified and in loop-closed SSA form.
@@ -34,7 +33,6 @@ mod outline;
 mod pointers;
 mod promote;
 mod runtime_calls;
-mod scalar_promotion;
 mod scalarize;
 #[cfg(test)]
 mod tests;
@@ -151,11 +149,7 @@ pub fn legalize(
     let mut item = ItemFunction { function: function(), objects, constants, runtime_calls, files };
     item.across_passes(|| {
         run("early-cse,adce")?;
-        canonicalize_loops(module, machine)?;
-        if scalar_promotion::keep_in_registers(module, function(), spec.distinct_buffers, tuning) {
-            canonicalize_loops(module, machine)?;
-        }
-        Ok::<(), llvm::Error>(())
+        canonicalize_loops(module, machine)
     })?;
     Ok(item)
 }

@@ -224,26 +224,10 @@ fn only_a_short_copy_is_expanded_without_a_loop() {
 }
 
 #[test]
-fn a_sum_in_memory_leaves_its_loop_unless_something_else_may_see_it() {
-    for (statement, leaves) in [
-        ("data[i] += shared[k];", true),
-        ("data[i] += data[k];", false),
-        ("shared[k] = data[i] += k;", false),
-        ("data[i] += shared[k]; barrier(CLK_GLOBAL_MEM_FENCE);", false),
-    ] {
-        let in_loop = operations(&format!("for (int k = 0; k < n; k++) {{ {statement} }}"), |it, _| {
-            let is_store_to_data = Access::of(it).is_some_and(|it| it.kind.writes() && it.known_object() == Some(DATA));
-            is_store_to_data.then(|| it.block().successors().contains(&it.block()))
-        });
-        assert_eq!(in_loop, [!leaves], "{statement}");
-    }
-}
-
-#[test]
 fn a_repeated_load_is_made_once_unless_a_store_may_come_between() {
     for (between, expected) in [("data[i] = 1;", 1), ("shared[i] = 1;", 2)] {
         let body = format!("int first = shared[n];\n{between}\ndata[n] = first + shared[n];");
-        let loads = accesses(&body, |it| (it.kind, it.known_object()));
+        let loads = accesses(&body, |it| (it.kind, it.object.as_int().map(|index| index as usize)));
         assert_eq!(loads.iter().filter(|&&it| it == (AccessKind::Load, Some(SHARED))).count(), expected, "{between}");
     }
 }

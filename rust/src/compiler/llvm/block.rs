@@ -62,10 +62,6 @@ impl Block {
         Value::present(ffi!(LLVMGetBasicBlockTerminator(self.raw()))).expect("a finished block")
     }
 
-    pub fn predecessors(self) -> Vec<Block> {
-        self.function().blocks().into_iter().filter(|block| block.successors().contains(&self)).collect()
-    }
-
     /// A conditional branch's true target comes first.
     pub fn successors(self) -> Vec<Block> {
         let end = self.terminator().raw();

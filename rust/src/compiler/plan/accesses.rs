@@ -24,7 +24,7 @@ pub struct AccessPlan {
     pub is_in_scratch: bool,
     /// All lanes have one place, so what it reads are scalars.
     pub is_scalar: bool,
-    /// One lane moves the components as one vector, which lets LLVM compute on them as one too.
+    /// It moves a [pack](super::Packs), and not a vector for each component.
     pub is_packed: bool,
     /// A gather or a scatter moves each lane's components in blocks of so many, which it transposes.
     pub block_length: Option<u64>,

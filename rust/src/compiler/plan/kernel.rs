@@ -20,6 +20,7 @@ pub struct Plan {
     pub lane_reason: LaneReason,
     /// The function's objects, with the private ones laid out.
     pub objects: Vec<Object>,
+    pub lazily_cleared: Vec<LazilyCleared>,
     pub reductions: Vec<Reduction>,
     /// `None` if each vector runs from the kernel's start to its end.
     pub coroutines: Option<Coroutines>,
@@ -38,6 +39,13 @@ impl Plan {
     pub fn lanes(&self) -> u64 {
         self.general.lanes.count
     }
+}
+
+/// A private object of which each vector clears only as much as the one before may have written.
+#[derive(Clone, Copy)]
+pub struct LazilyCleared {
+    pub object: usize,
+    pub max_store_bytes: u64,
 }
 
 /// The vectors of a group take turns, and each stops at a barrier or a yield point.

@@ -1,5 +1,6 @@
 //! How many lanes run at once and why, and what stands for each value across them.
 
+use super::packs::Packs;
 use crate::compiler::analysis::shape::Shapes;
 use crate::compiler::ir::Value;
 use rustc_hash::FxHashMap;
@@ -16,6 +17,7 @@ pub struct LanePlan {
     pub shapes: Shapes,
     /// The divisions of vectors that are not left to LLVM.
     pub divisions: FxHashMap<Value, Division>,
+    pub packs: Packs,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +44,8 @@ pub enum LaneReason {
     // For several.
     SmallLaunch,
     ShortRows,
+    OwnVectors,
+    PrivateTables,
     OneMachineVector,
     HidesLatency,
 }
@@ -68,6 +72,8 @@ impl fmt::Display for LaneReason {
             LaneReason::RowStreams => "each work-item walks along memory, so its loops are vectorized instead",
             LaneReason::SmallLaunch => "the launch is small",
             LaneReason::ShortRows => "its rows of work-items are short",
+            LaneReason::OwnVectors => "its own vectors fill the registers",
+            LaneReason::PrivateTables => "the private arrays of more would not fit the cache",
             LaneReason::OneMachineVector => "they fill one machine vector",
             LaneReason::HidesLatency => "several machine vectors hide each other's latency",
         })

@@ -9,6 +9,7 @@ mod accesses;
 mod kernel;
 mod lanes;
 mod loops;
+mod packs;
 mod planner;
 mod print;
 
@@ -16,5 +17,6 @@ pub use accesses::*;
 pub use kernel::*;
 pub use lanes::*;
 pub use loops::*;
+pub use packs::*;
 pub use planner::{Request, Strategy, make_plan};
 pub use print::PlanText;

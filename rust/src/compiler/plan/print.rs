@@ -45,6 +45,7 @@ fn kernel_decisions(plan: &Plan) -> Vec<String> {
         let checks = if coroutines.checks_barriers { ", with barrier checks" } else { "" };
         lines.push(format!("coroutines: one for each vector{}{checks}", yields.unwrap_or_default()));
     }
+    lines.extend(plan.lazily_cleared.iter().map(|it| format!("cleared lazily: {}", plan.objects[it.object].name)));
     lines.extend(plan.polls_stop_flag.then(|| "polls: the stop flag".to_owned()));
     for object in &plan.objects {
         if let Storage::Private { bytes, granule } = object.storage
@@ -106,6 +107,9 @@ impl Notes for VersionNotes<'_> {
         if version.lanes.count > 1 && !matches!(function.ty(value), Type::Void | Type::Components { .. }) {
             notes.push(version.lanes.shapes.of(value).to_string());
         }
+        notes.extend(
+            version.lanes.packs.places.get(&value).map(|(leader, place)| format!("in pack {leader} at {place}")),
+        );
         notes.extend(version.guards.get(&value).map(|plan| guard(function, plan)));
         notes.extend(version.lanes.divisions.get(&value).map(|&it| division(it).to_owned()));
         if let Some(access) = function.access(value) {
@@ -190,10 +194,10 @@ fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> Strin
         Route::Search(objects) => {
             format!("search {}", objects.iter().map(|&it| &function.objects[it].name).format(" and "))
         }
-        Route::OnePlace if plan.is_packed => "one place, packed".to_owned(),
+
         Route::OnePlace => "one place".to_owned(),
-        Route::Run(it) => run(access, it),
-        Route::TestedRun { run: it, .. } => format!("if even {}, or {}", run(access, it), by_lane(plan)),
+        Route::Run(it) => run(access, plan, it),
+        Route::TestedRun { run: it, .. } => format!("if even {}, or {}", run(access, plan, it), by_lane(plan)),
         Route::PerLane => by_lane(plan),
         Route::Private(PrivateRoute::Row { is_masked: true }) if access.kind.writes() => "one row, blended".to_owned(),
         Route::Private(PrivateRoute::Row { .. }) => "one row".to_owned(),
@@ -215,7 +219,7 @@ fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> Strin
         Prefetch::LaterIteration { iterations, .. } => format!(", prefetch {iterations} iterations ahead"),
         Prefetch::Indirect(it) => format!(", prefetch through {}", it.index_load),
     });
-    format!("{route}, {check}{}", prefetch.unwrap_or_default())
+    format!("{route}{}, {check}{}", if plan.is_packed { ", packed" } else { "" }, prefetch.unwrap_or_default())
 }
 
 fn index(address: &Address) -> String {
@@ -225,13 +229,13 @@ fn index(address: &Address) -> String {
     address.index.map(describe).unwrap_or_default()
 }
 
-fn run(access: &Access, run: &Run) -> String {
+fn run(access: &Access, plan: &AccessPlan, run: &Run) -> String {
     let spacing = match run.stride {
         stride if stride == access.bytes() as i64 => "contiguous".to_owned(),
         stride => format!("every {stride} bytes"),
     };
     let transfer = match run.transfer {
-        Transfer::Wide(_) if access.components == 1 && run.stride == access.bytes() as i64 => "",
+        Transfer::Wide(_) if (access.components == 1 || plan.is_packed) && run.stride == access.bytes() as i64 => "",
         Transfer::Wide(_) => ", shuffled",
         Transfer::Transposed(_) => ", transposed",
         Transfer::PerLane => ", lane by lane",

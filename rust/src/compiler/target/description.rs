@@ -15,6 +15,8 @@ pub struct Target {
     /// Shuffles are fastest within aligned blocks of this width.
     pub shuffle_block_bits: u64,
     pub cache_line_bytes: u64,
+    /// Of the first level.
+    pub data_cache_bytes: u64,
     pub has_fused_multiply_add: bool,
     /// Masks have registers of their own, and a store under one is as cheap as any.
     pub has_mask_registers: bool,

@@ -2,30 +2,35 @@
 //! for each lane and a few shuffles are far cheaper than a gather or a scatter for each field.
 
 use crate::abi::{AccessKind, Space};
-use crate::compiler::analysis::affine::{AffineForm, Term};
-use crate::compiler::analysis::alias::Aliasing;
+use crate::compiler::analysis::alias::{Aliasing, Footprint};
 use crate::compiler::analysis::shape::{Shape, Shapes};
 use crate::compiler::ir::{Access, BinaryOp, Block, Function, Op, Type, Value};
 use crate::compiler::tuning::Tuning;
 
-/// Two offsets whose displacements are smaller and differ can't be equal, even if a 32-bit index wraps.
-const MAX_DISPLACEMENT: u64 = 1 << 30;
-
-/// Accesses of one kind, object and width, at constant distances from `base`, with nothing conflicting between them.
+/// Accesses of one kind and width, at constant distances from each other, that may all move to one place.
 struct Chain<'a> {
-    base: Vec<Term>,
     first: &'a Access,
     members: Vec<Member>,
+    /// What stores since the first member have written beside them. A load that joins would move up past those.
+    overwritten: Vec<Footprint>,
 }
 
-#[derive(Clone, Copy)]
 struct Member {
     value: Value,
     /// Its place in the block.
     position: usize,
-    displacement: i64,
-    end: i64,
+    footprint: Footprint,
     max_bytes: u64,
+}
+
+impl Member {
+    fn start(&self) -> i64 {
+        self.footprint.bytes.start
+    }
+
+    fn end(&self) -> i64 {
+        self.footprint.bytes.end
+    }
 }
 
 /// Returns whether any were coalesced. That may leave dead code.
@@ -58,17 +63,20 @@ fn chains_in<'a>(aliasing: Aliasing<'a>, shapes: &Shapes, tuning: &Tuning, block
             }
             continue;
         };
-        let AffineForm { terms: base, constant: displacement } = AffineForm::without_overflow(function, access.offset);
-        let is_near = displacement.unsigned_abs() < MAX_DISPLACEMENT;
-        let max_bytes = if is_near { max_coalesced_bytes(shapes, tuning, access) } else { 0 };
-        let end = displacement.wrapping_add(access.bytes() as i64);
-        let member = Member { value, position, displacement, end, max_bytes };
-
-        let accepts = |chain: &Chain| chain.accepts(&base, access, &member);
-        closed.extend(open.extract_if(.., |chain| !accepts(chain) && chain.conflicts(aliasing, access)));
-        match open.iter().position(accepts) {
+        let (footprint, max_bytes) = (Footprint::of(function, access), max_coalesced_bytes(shapes, tuning, access));
+        closed.extend(open.extract_if(.., |chain| !chain.survives(aliasing, access, footprint.as_ref())));
+        let Some(footprint) = footprint.filter(|_| max_bytes > 0) else { continue };
+        let member = Member { value, position, footprint, max_bytes };
+        match open.iter().position(|chain| chain.accepts(access, &member.footprint)) {
             Some(index) => open[index].members.push(member),
-            None if max_bytes > access.bytes() => open.push(Chain { base, first: access, members: vec![member] }),
+            None if max_bytes > access.bytes() => {
+                // The stores of the open chains may yet move down, to behind the first load.
+                let pending =
+                    open.iter().filter(|it| it.first.kind == AccessKind::Store && access.kind == AccessKind::Load);
+                let stores = pending.filter(|it| aliasing.may_alias(it.first, access)).flat_map(|it| &it.members);
+                let overwritten = stores.map(|it| it.footprint.clone()).collect();
+                open.push(Chain { first: access, members: vec![member], overwritten })
+            }
             None => {}
         }
     }
@@ -77,29 +85,37 @@ fn chains_in<'a>(aliasing: Aliasing<'a>, shapes: &Shapes, tuning: &Tuning, block
 }
 
 impl Chain<'_> {
-    fn accepts(&self, base: &[Term], access: &Access, new: &Member) -> bool {
-        let key = |it: &Access| (it.kind, it.object, it.component_bits);
-        let is_apart = |old: &Member| old.end <= new.displacement || new.end <= old.displacement;
-        self.base == base && key(self.first) == key(access) && new.max_bytes > 0 && self.members.iter().all(is_apart)
+    fn accepts(&self, access: &Access, footprint: &Footprint) -> bool {
+        let mut taken = self.members.iter().map(|member| &member.footprint).chain(&self.overwritten);
+        (self.first.kind, self.first.component_bits) == (access.kind, access.component_bits)
+            && taken.all(|other| other.is_beside(footprint))
     }
 
-    /// Whether the members must not move past `other`.
-    fn conflicts(&self, aliasing: Aliasing, other: &Access) -> bool {
-        match other.kind {
-            AccessKind::Load => self.first.kind == AccessKind::Store && aliasing.may_alias(self.first, other),
-            AccessKind::Store => aliasing.may_alias(self.first, other),
-            AccessKind::VolatileLoad | AccessKind::Atomic(_) => true,
+    /// Takes note of the next access. Returns whether the chain may go on past it.
+    fn survives(&mut self, aliasing: Aliasing, next: &Access, footprint: Option<&Footprint>) -> bool {
+        match (self.first.kind, next.kind, footprint) {
+            (_, AccessKind::VolatileLoad | AccessKind::Atomic(_), _) => false,
+            (AccessKind::Load, AccessKind::Load, _) => true,
+            _ if !aliasing.may_alias(self.first, next) => true,
+            (_, _, None) => false,
+            // Another lane may look at what is volatile.
+            _ if next.is_volatile && self.first.kind != next.kind => false,
+            (AccessKind::Load, _, Some(footprint)) => {
+                self.overwritten.push(footprint.clone());
+                footprint.has_base_of(&self.members[0].footprint)
+            }
+            (_, _, Some(footprint)) => self.members.iter().all(|member| member.footprint.is_beside(footprint)),
         }
     }
 }
 
 /// The groups of two or more members that touch, and fit one access. Each is sorted by address.
 fn contiguous_runs(mut members: Vec<Member>) -> Vec<Vec<Member>> {
-    members.sort_by_key(|member| member.displacement);
+    members.sort_by_key(Member::start);
     let mut runs: Vec<Vec<Member>> = Vec::new();
     for member in members {
         let continues = |run: &&mut Vec<Member>| {
-            run[run.len() - 1].end == member.displacement && member.end - run[0].displacement <= run[0].max_bytes as i64
+            run[run.len() - 1].end() == member.start() && member.end() - run[0].start() <= run[0].max_bytes as i64
         };
         match runs.last_mut().filter(continues) {
             Some(run) => run.push(member),
@@ -116,7 +132,7 @@ fn coalesce(function: &mut Function, run: &[Member]) {
     let earliest = (0..run.len()).min_by_key(|&index| run[index].position).expect("a member");
     let latest = (0..run.len()).max_by_key(|&index| run[index].position).expect("a member");
     let anchor = if accesses[0].kind == AccessKind::Load { earliest } else { latest };
-    let (place, distance) = (run[anchor].value, run[0].displacement - run[anchor].displacement);
+    let (place, distance) = (run[anchor].value, run[0].start() - run[anchor].start());
 
     let mut wide = Access {
         location: accesses[earliest].location,

@@ -5,9 +5,11 @@
 mod coalesce;
 mod dead_code;
 mod row_walks;
+mod scalar_promotion;
 mod yields;
 
 pub use coalesce::coalesce_accesses;
 pub use dead_code::remove_dead_code;
 pub use row_walks::row_walks;
+pub use scalar_promotion::promote_scalars;
 pub use yields::insert_yields;

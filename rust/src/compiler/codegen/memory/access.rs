@@ -5,7 +5,7 @@ use super::bounds::Bounds;
 use super::checks::Checker;
 use super::context::AccessContext;
 use super::gather_scatter::gather_or_scatter;
-use super::one_place::{access_one_place, packed_operands};
+use super::one_place::access_one_place;
 use super::prefetch::{prefetch_bytes, prefetch_indirect};
 use super::private::{access_private, access_rows};
 use super::runs::access_run;
@@ -13,6 +13,7 @@ use super::search::find_lanes;
 use super::slow_path::access_slowly;
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::code_copy::{CodeCopy, Iteration};
+use crate::compiler::codegen::packs::build_operand;
 use crate::compiler::ir;
 use crate::compiler::llvm::{Block, Builder, Value};
 use crate::compiler::plan::{Check, Failure, Prefetch, PrivateRoute, Route, Run};
@@ -20,13 +21,20 @@ use crate::compiler::plan::{Check, Failure, Prefetch, PrivateRoute, Route, Run};
 /// The end of one path through an access: its last block, which is still open, and what it has read.
 type PathEnd = (Block, Vec<Value>);
 
-/// Returns the components read: scalars if all lanes read the same ones, and else vectors.
+/// Returns the components read: scalars if all lanes read the same ones, and else vectors. Or it returns one pack.
 pub fn emit_access(active: Active, copy: CodeCopy, value: ir::Value) -> Vec<Value> {
     let (builder, plan) = (active.builder, &copy.accesses[&value]);
-    let context = AccessContext { active, access: active.values.function.access(value).expect("an access"), plan };
-    let packed = packed_operands(context);
+    let (values, access) = (active.values, active.values.function.access(value).expect("an access"));
+    let stored = values.plan.packs.by_leader.get(&value).and_then(|pack| pack.operands.first());
+    let packed = stored.map(|operand| build_operand(values, operand, access.components));
+    let context = AccessContext { active, access, plan, packed };
     if plan.check == Check::Hoisted {
-        return access_unchecked(context, value, copy.iteration.expect("a fast copy"), packed);
+        return access_unchecked(context, value, copy.iteration.expect("a fast copy"));
+    }
+    if let Some(object) = active.marked_object(value) {
+        let narrow = || active.zero_inactive(builder.resize(values.vector(access.offset), 32, false));
+        let offsets = if values.is_uniform(access.offset) { values.scalar(access.offset) } else { narrow() };
+        active.vector.private.raise_mark(builder, object, offsets);
     }
     if let Some(Prefetch::Indirect(prefetch)) = plan.prefetch {
         prefetch_indirect(context, copy, value, prefetch);
@@ -37,11 +45,11 @@ pub fn emit_access(active: Active, copy: CodeCopy, value: ir::Value) -> Vec<Valu
         Failure::CheckedCopy => copy.checked_copy.expect("a checked copy"),
     };
     let common = context.common_offset();
-    let mut ends = fast_paths(context, value, common, packed, on_failure);
+    let mut ends = fast_paths(context, value, common, on_failure);
     match plan.on_failure {
         Failure::SlowPath if on_failure.has_predecessors() => {
             builder.at_end(on_failure);
-            let read = access_slowly(context, common, packed);
+            let read = access_slowly(context, common);
             ends.push((builder.block(), read));
         }
         Failure::SlowPath => on_failure.erase(),
@@ -50,13 +58,7 @@ pub fn emit_access(active: Active, copy: CodeCopy, value: ir::Value) -> Vec<Valu
     join(builder, ends)
 }
 
-fn fast_paths(
-    context: AccessContext,
-    value: ir::Value,
-    common: Value,
-    packed: Option<Value>,
-    on_failure: Block,
-) -> Vec<PathEnd> {
+fn fast_paths(context: AccessContext, value: ir::Value, common: Value, on_failure: Block) -> Vec<PathEnd> {
     let AccessContext { active, plan, .. } = context;
     let (builder, mut ends) = (active.builder, Vec::new());
     let checker =
@@ -68,14 +70,14 @@ fn fast_paths(
         }
         Route::Search(ref candidates) => match find_lanes(context, candidates, on_failure) {
             pointers if plan.is_scalar => {
-                access_one_place(context, pointers.at(builder, active.last_of(pointers.indices)), packed)
+                access_one_place(context, pointers.at(builder, active.last_of(pointers.indices)))
             }
             pointers => gather_or_scatter(context, pointers),
         },
         Route::OnePlace => {
             let checker = checker();
             checker.one_place();
-            access_one_place(context, builder.offset(checker.bounds.start, common), packed)
+            access_one_place(context, builder.offset(checker.bounds.start, common))
         }
         Route::Run(run) => access_checked_run(checker(), run),
         Route::TestedRun { run, is_proved } => {
@@ -103,16 +105,11 @@ fn access_checked_run(checker: Checker, run: Run) -> Vec<Value> {
 }
 
 /// In a loop's fast copy. The place comes from the start and the step that were checked, and not from the offset.
-fn access_unchecked(
-    context: AccessContext,
-    value: ir::Value,
-    iteration: &Iteration,
-    packed: Option<Value>,
-) -> Vec<Value> {
+fn access_unchecked(context: AccessContext, value: ir::Value, iteration: &Iteration) -> Vec<Value> {
     let (builder, hoisted) = (context.active.builder, iteration.hoisted[&value]);
     let distance = iteration.distance(hoisted);
     match context.plan.route {
-        Route::OnePlace => access_one_place(context, builder.offset(hoisted.first, distance), packed),
+        Route::OnePlace => access_one_place(context, builder.offset(hoisted.first, distance)),
         Route::Run(run) => {
             let lowest = builder.offset(hoisted.first, distance);
             if let Some(Prefetch::LaterIteration { iterations, bytes }) = context.plan.prefetch {

@@ -33,7 +33,7 @@ impl Bounds {
 }
 
 fn place_in_frame(Active { builder, vector, .. }: Active, access: &Access, object: Value) -> Value {
-    let offset = |index: usize| builder.i64(vector.frame_offsets[index] as i64);
+    let offset = |index: usize| builder.i64(vector.private.offsets[index] as i64);
     let choose =
         |other, &index: &usize| builder.select(builder.eq(object, builder.i32(index as i64)), offset(index), other);
     let (&first, others) = access.possible_objects.split_first().expect("an object");

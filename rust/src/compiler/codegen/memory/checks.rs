@@ -31,7 +31,7 @@ impl Checker<'_> {
         if self.check != Check::EachTime {
             return;
         }
-        let AccessContext { active: Active { builder, values, .. }, access, plan } = self.context;
+        let AccessContext { active: Active { builder, values, .. }, access, plan, .. } = self.context;
         let limit = offset_limit(builder, self.bounds.size, access.bytes());
         let is_inside = match plan.address.common[..] {
             [(number, scale)] if plan.address.counts_elements => {
@@ -97,7 +97,7 @@ impl Checker<'_> {
 
     /// Checks each active lane's offset. An inactive lane gets a pointer that is in bounds too.
     pub fn lanes(self) -> LanePointers {
-        let AccessContext { active, access, plan } = self.context;
+        let AccessContext { active, access, plan, .. } = self.context;
         let Active { builder, simd, .. } = active;
         let base = || builder.offset(self.bounds.start, self.common);
         let Some(index) = plan.address.index else {
@@ -177,7 +177,7 @@ impl Checker<'_> {
 
     /// As [`Checker::lanes`], and that each pointer is aligned to the access's size.
     pub fn aligned_lanes(mut self, has_aligned_offset: bool) -> LanePointers {
-        let AccessContext { active: Active { builder, simd, .. }, access, plan } = self.context;
+        let AccessContext { active: Active { builder, simd, .. }, access, plan, .. } = self.context;
         let is_aligned =
             |it: Value| builder.eq(builder.and(it, it.ty().int(access.bytes() as i64 - 1)), it.ty().zero());
         if has_aligned_offset {

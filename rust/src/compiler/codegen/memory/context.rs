@@ -11,6 +11,8 @@ pub struct AccessContext<'a> {
     pub active: Active<'a>,
     pub access: &'a Access,
     pub plan: &'a AccessPlan,
+    /// What a packed store writes. It is put together once, for the fast and the slow path.
+    pub packed: Option<Value>,
 }
 
 impl AccessContext<'_> {
@@ -18,9 +20,17 @@ impl AccessContext<'_> {
         self.active.builder.context().int(self.access.component_bits)
     }
 
-    /// What a store writes, or an atomic's operands.
+    /// One lane's components.
+    pub fn tuple(self) -> Type {
+        self.component().vector(self.access.components)
+    }
+
+    /// What a store writes, or an atomic's operands: a vector for each component, or else one pack.
     pub fn operand_vectors(self) -> Vec<Value> {
-        self.active.values.vectors(&self.access.values)
+        match self.packed {
+            Some(pack) => vec![self.active.simd.in_all_lanes(pack, self.access.components)],
+            None => self.active.values.vectors(&self.access.values),
+        }
     }
 
     /// The part of the offset that all lanes have in common.

@@ -4,7 +4,7 @@
 
 use super::context::AccessContext;
 use super::pointers::LanePointers;
-use super::transpose::{blocks_to_components, components_to_blocks, deinterleave, interleave};
+use super::transpose::{blocks_to_components, components_to_blocks};
 use crate::abi::SCRATCH_OFFSET_BITS;
 use crate::compiler::codegen::active::Active;
 use crate::compiler::llvm::Value;
@@ -23,13 +23,18 @@ pub fn gather(context: AccessContext, pointers: LanePointers) -> Vec<Value> {
     let (Active { builder, simd, .. }, components) = (context.active, context.access.components);
     match context.plan.block_length {
         _ if components == 1 => vec![gather_component(context, pointers)],
+        _ if context.plan.is_packed => {
+            let tuples =
+                (0..simd.lanes).map(pointers.by_lane(simd)).map(|pointer| context.load(context.tuple(), pointer));
+            vec![simd.concatenate(tuples.collect())]
+        }
         Some(length) => gather_blocks(context, pointers, length, components),
         None => {
             let (pointer, padded) = (pointers.by_lane(simd), components.next_power_of_two());
-            let load = |lane| context.load(context.component().vector(components), pointer(lane));
+            let load = |lane| context.load(context.tuple(), pointer(lane));
             let pieces =
                 (0..simd.lanes).map(|lane| builder.pick(load(lane), (0..padded).map(|it| it.min(components - 1))));
-            deinterleave(simd, simd.concatenate(pieces.collect()), components, |lane| lane * padded)
+            simd.deinterleave(simd.concatenate(pieces.collect()), components, |lane| lane * padded)
         }
     }
 }
@@ -72,7 +77,7 @@ pub fn divert_inactive_lanes(context: AccessContext, pointers: LanePointers) -> 
     LanePointers { base: sink, indices: active.zero_inactive(offsets), scale: 1 }
 }
 
-/// Stores all lanes, of which later ones win.
+/// Stores all lanes, of which later ones win. `components` may be one pack.
 pub fn scatter(context: AccessContext, pointers: LanePointers, components: &[Value]) {
     let (Active { builder, simd, .. }, count) = (context.active, components.len() as u64);
     let pointer = pointers.by_lane(simd);
@@ -87,7 +92,8 @@ pub fn scatter(context: AccessContext, pointers: LanePointers, components: &[Val
         }
         return;
     }
-    let all = interleave(simd, components);
+    let all = simd.interleave(components);
+    let count = all.ty().count() / simd.lanes;
     for lane in 0..simd.lanes {
         let own =
             if count == 1 { builder.member(all, lane) } else { builder.pick(all, lane * count..(lane + 1) * count) };

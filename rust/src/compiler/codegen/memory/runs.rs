@@ -3,7 +3,6 @@
 use super::context::AccessContext;
 use super::gather_scatter::{gather, gather_blocks, scatter};
 use super::pointers::LanePointers;
-use super::transpose::{deinterleave, interleave};
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::branches::Branches;
 use crate::compiler::codegen::simd::Simd;
@@ -26,9 +25,12 @@ fn load_run(context: AccessContext, run: Run, lowest: Value) -> Vec<Value> {
     match run.transfer {
         Transfer::PerLane => gather(context, pointers()),
         Transfer::Transposed(length) => gather_blocks(context, pointers(), length, step),
+        Transfer::Wide(length) if context.plan.is_packed => {
+            vec![context.load(context.component().vector(length), lowest)]
+        }
         Transfer::Wide(length) => {
             let first_of = |lane| step * if run.stride < 0 { simd.lanes - 1 - lane } else { lane };
-            deinterleave(simd, context.load(context.component().vector(length), lowest), access.components, first_of)
+            simd.deinterleave(context.load(context.component().vector(length), lowest), access.components, first_of)
         }
     }
 }
@@ -38,11 +40,12 @@ fn store_run(context: AccessContext, run: Run, partial: PartialStore, lowest: Va
     let (active @ Active { builder, simd, mask, .. }, components) = (context.active, &context.operand_vectors());
     let pointers = || LanePointers::spaced(simd, lowest, run.stride);
     let store_all = || match run.transfer {
-        Transfer::Wide(_) => _ = builder.store(interleave(simd, components), lowest),
+        Transfer::Wide(_) => _ = builder.store(simd.interleave(components), lowest),
         Transfer::Transposed(_) | Transfer::PerLane => scatter(context, pointers(), components),
     };
     let store_masked = || {
-        builder.intrinsic("llvm.masked.store", builder.context().void(), &[components[0], lowest, simd.truths(mask)]);
+        let truths = simd.truths(simd.mask_for(mask, components[0]));
+        builder.intrinsic("llvm.masked.store", builder.context().void(), &[components[0], lowest, truths]);
     };
     let unless_full = |store_some: &dyn Fn()| {
         let (some, done) = (builder.new_block("partial"), builder.new_block(""));
@@ -71,13 +74,18 @@ pub fn store_blended(simd: Simd, mut vector: Value, pointer: Value, mask: Value)
     simd.builder.store(vector, pointer);
 }
 
-/// A loop, which is less code than a scatter.
+/// A loop, which is less code than a scatter. `components` may be one pack.
 fn store_each_active(active: Active, pointers: LanePointers, components: &[Value]) {
-    let (builder, element, rows) = (active.builder, components[0].ty().element(), active.runtime.spill.put(components));
+    let (builder, ty, rows) = (active.builder, components[0].ty(), active.runtime.spill.put(components));
+    let piece = if ty.count() == active.simd.lanes {
+        ty.element()
+    } else {
+        ty.element().vector(ty.count() / active.simd.lanes)
+    };
     pointers.for_each(active, active.mask, |lane, pointer| {
         for (index, &row) in (0..).zip(&rows) {
-            let value = builder.load(element, builder.index(element, row, lane));
-            builder.store(value, builder.index(element, pointer, builder.i32(index)));
+            let value = builder.load(piece, builder.index(piece, row, lane));
+            builder.store(value, builder.index(piece, pointer, builder.i32(index)));
         }
     });
 }

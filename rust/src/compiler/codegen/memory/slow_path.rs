@@ -1,14 +1,14 @@
 //! Hands an access's lanes to `exec`, which alone decides what is out of bounds, and reports it.
 
 use super::context::AccessContext;
-use super::one_place::load_packed;
+
 use crate::abi::{AccessKind, Site, symbol};
 use crate::compiler::codegen::active::Active;
 use crate::compiler::llvm::Value;
 
 /// Returns what is read, in the form that the fast path has it.
-pub fn access_slowly(context: AccessContext, common: Value, packed: Option<Value>) -> Vec<Value> {
-    let AccessContext { active: Active { builder, simd, values, runtime, vector, mask }, access, plan } = context;
+pub fn access_slowly(context: AccessContext, common: Value) -> Vec<Value> {
+    let AccessContext { active: Active { builder, simd, values, runtime, vector, mask }, access, plan, .. } = context;
     let (spill, index, object_varies) = (&runtime.spill, plan.address.index, !values.is_uniform(access.object));
     let site = runtime.add_site(Site {
         line: access.location.line,
@@ -19,6 +19,7 @@ pub fn access_slowly(context: AccessContext, common: Value, packed: Option<Value
         scale: index.map_or(0, |index| index.scale),
         step: index.filter(|index| index.is_exact).and_then(|index| index.stride),
         object_varies,
+        is_packed: plan.is_packed,
         pattern: plan.pattern(access),
     });
 
@@ -33,17 +34,14 @@ pub fn access_slowly(context: AccessContext, common: Value, packed: Option<Value
         false => object = values.scalar(access.object),
     }
     let first_row = spill.reserve(access.components);
-    match packed {
-        Some(whole) => _ = builder.store(whole, first_row),
-        None => _ = spill.put(&context.operand_vectors()),
-    }
+    spill.put(&context.operand_vectors());
     runtime.call(symbol::ACCESS, vector.column, &[site, simd.bits(mask), object, common, first_index]);
 
     let component = context.component();
     let ty = if plan.is_scalar { component } else { component.vector(simd.lanes) };
     match access.kind {
         AccessKind::Store => Vec::new(),
-        _ if plan.is_scalar && plan.is_packed => load_packed(context, first_row),
+        _ if plan.is_packed => vec![builder.load(component.vector(ty.count() * access.components), first_row)],
         _ => (0..access.components).map(|row| builder.load(ty, spill.row(row, component))).collect(),
     }
 }

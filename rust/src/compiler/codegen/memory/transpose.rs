@@ -7,19 +7,6 @@
 use crate::compiler::codegen::simd::Simd;
 use crate::compiler::llvm::{Builder, Type, Value};
 
-/// By one general shuffle: the components of the first lane, then those of the second, and so on.
-pub fn interleave(simd: Simd, components: &[Value]) -> Value {
-    let count = components.len() as u64;
-    let picks = (0..simd.lanes).flat_map(|lane| (0..count).map(move |component| component * simd.lanes + lane));
-    if count == 1 { components[0] } else { simd.builder.pick(simd.concatenate(components.to_vec()), picks) }
-}
-
-/// The reverse. `first_of` tells where in `all` a lane's components start.
-pub fn deinterleave(simd: Simd, all: Value, components: u64, first_of: impl Fn(u64) -> u64) -> Vec<Value> {
-    let vector = |component| simd.builder.pick(all, (0..simd.lanes).map(|lane| first_of(lane) + component));
-    (0..components).map(vector).collect()
-}
-
 /// The lanes whose components fill one machine vector each.
 fn tile_lanes(simd: Simd, component: Type) -> u64 {
     simd.lanes.min(simd.register_bits / u64::from(component.bits()))

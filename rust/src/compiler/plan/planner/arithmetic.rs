@@ -3,15 +3,17 @@
 use crate::compiler::analysis::shape::{Shape, Shapes};
 use crate::compiler::ir::{FloatFormat, Function, Op, Type, Value};
 use crate::compiler::plan::lanes::{Division, LanePlan};
+use crate::compiler::plan::packs::Packs;
 use crate::compiler::target::Target;
 
-pub fn plan_lanes(function: &Function, target: &Target, count: u64, shapes: Shapes) -> LanePlan {
+pub fn plan_lanes(function: &Function, target: &Target, count: u64, shapes: Shapes, packs: Packs) -> LanePlan {
     let vectors = || function.instructions().filter(|&it| !shapes.of(it).is_exact());
     LanePlan {
         count,
         mask_bits: if target.has_mask_registers || count == 1 { 1 } else { usual_width(function, &shapes) },
         divisions: vectors().filter_map(|value| Some((value, division(function, value)?))).collect(),
         shapes,
+        packs,
     }
 }
 

@@ -5,6 +5,7 @@ use crate::compiler::analysis::alias::Aliasing;
 use crate::compiler::analysis::divergence::Divergence;
 use crate::compiler::analysis::shape::{Shape, Shapes};
 use crate::compiler::ir::{Function, Value};
+use crate::compiler::plan::packs::Packs;
 use crate::compiler::spec::{Choice, Spec};
 use crate::compiler::target::Target;
 use crate::compiler::tuning::Tuning;
@@ -39,6 +40,7 @@ pub(super) struct VersionContext<'a> {
     pub objects: &'a [Object],
     pub reductions: &'a [Reduction],
     pub divergence: &'a Divergence,
+    pub packs: &'a Packs,
     /// The instructions at which a vector may bail out. The general version has none.
     pub may_bail_out: &'a FxHashSet<Value>,
 }
@@ -54,6 +56,10 @@ impl<'a> VersionContext<'a> {
 
     pub fn is_uniform(&self, value: Value) -> bool {
         self.shapes().is_uniform(value)
+    }
+
+    pub fn is_packed(&self, access: Value) -> bool {
+        self.packs.by_leader.contains_key(&access)
     }
 
     pub fn tuning(&self) -> &'a Tuning {

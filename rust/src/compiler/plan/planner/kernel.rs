@@ -3,7 +3,8 @@
 use super::context::{Request, VersionContext};
 use super::geometry::reuses_across_rows;
 use super::lane_count::{LaneCount, choose_lanes};
-use super::objects::{lay_out_objects, privatizable_reductions};
+use super::objects::{lay_out_objects, lazily_cleared, privatizable_reductions};
+use super::packs::plan_packs;
 use super::speculation::speculate;
 use super::strategy::Strategy;
 use super::version::plan_version;
@@ -25,6 +26,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
     // Whoever a kernel waits for may first want to see its updates.
     let may_privatize = spec.distinct_buffers && !strategy.has_polling_loop;
     let reductions = if may_privatize { privatizable_reductions(function) } else { Vec::new() };
+    let packs = |divergence: &Divergence| plan_packs(function, &divergence.shapes, request.target, lanes);
     let general = VersionContext {
         function,
         request,
@@ -34,6 +36,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         objects: &objects,
         reductions: &reductions,
         divergence,
+        packs: &packs(divergence),
         may_bail_out: &FxHashSet::default(),
     };
 
@@ -41,7 +44,12 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
     let speculates = request.choice.speculation != Speculation::Never;
     let assumptions = (speculates || is_tunable).then(|| speculate(function, divergence, request)).flatten();
     let speculative = assumptions.as_ref().filter(|_| speculates).map(|it| Speculative {
-        version: plan_version(VersionContext { divergence: &it.divergence, may_bail_out: &it.may_bail_out, ..general }),
+        version: plan_version(VersionContext {
+            divergence: &it.divergence,
+            packs: &packs(&it.divergence),
+            may_bail_out: &it.may_bail_out,
+            ..general
+        }),
         // On one lane there are no guards, only checks, and a vector that fails one is slow anyway.
         back_off: (lanes > 1).then_some(BackOff {
             penalty_per_bailout: tuning.speculation.penalty_per_bailout,
@@ -59,6 +67,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         local_size: spec.local_size,
         tile_rows: is_tiled.then_some(tuning.loops.tile_rows),
         lane_reason: reason,
+        lazily_cleared: lazily_cleared(function, &tuning.memory),
         objects,
         reductions,
         coroutines: has(Op::suspends).then(|| Coroutines {

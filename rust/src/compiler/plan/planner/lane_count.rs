@@ -1,13 +1,18 @@
 //! Chooses how many work-items run at once, and which other numbers the autotuner should try.
 
 use super::context::Request;
-use crate::abi::{AccessKind, AtomicKind, Geometry, MAX_LANES};
+use super::cost::weighted_cost;
+use super::objects::lazily_cleared;
+use super::packs::plan_packs;
+use crate::abi::{AccessKind, AtomicKind, Geometry, MAX_LANES, Space, Storage};
 use crate::compiler::analysis::divergence::Divergence;
 use crate::compiler::analysis::shape::{Shape, Shapes};
-use crate::compiler::ir::{Function, Loop, Op, Value};
+use crate::compiler::ir::{Access, Function, Loop, Op, Value};
 use crate::compiler::plan::lanes::LaneReason;
 use crate::compiler::spec::SizeClass;
 use crate::compiler::target::Target;
+use crate::compiler::tuning::Tuning;
+use itertools::Itertools;
 
 const COMPARE_AND_SWAP: AccessKind = AccessKind::Atomic(AtomicKind::CompareSwap);
 
@@ -25,27 +30,28 @@ pub fn choose_lanes(
     geometry: Geometry,
     one_lane: Option<LaneReason>,
 ) -> LaneCount {
-    let asked = request.choice.lanes;
-    let (many, reason) = match asked {
-        Some(lanes) => (u64::from(lanes).next_power_of_two().min(MAX_LANES), LaneReason::Asked),
-        None => best_vector(function, &divergence.shapes, request, geometry),
-    };
+    if let Some(asked) = request.choice.lanes {
+        let many = (u64::from(asked).next_power_of_two().min(MAX_LANES), LaneReason::Asked);
+        let (lanes, reason) = one_lane.map_or(many, |reason| (1, reason));
+        return LaneCount { lanes, reason, alternatives: Vec::new() };
+    }
+    let (shapes, max) = (&divergence.shapes, max_lanes(request, geometry));
+    let (many, reason) = best_vector(function, shapes, request.target, max);
+    if let Some(reason) = one_lane {
+        let alternatives = (reason.is_guess() && many > 1).then_some(many).into_iter().collect();
+        return LaneCount { lanes: 1, reason, alternatives };
+    }
     let modest = request.tuning().lanes.modest_launch_vectors * request.target.native_lanes();
-    let is_modest = asked.is_none() && request.spec.size_class == SizeClass::Modest;
-    let (lanes, reason) = match one_lane {
-        Some(reason) => (1, reason),
-        None if is_modest && many > modest => (modest, LaneReason::SmallLaunch),
-        None => (many, reason),
-    };
-    let alternatives = match one_lane {
-        _ if asked.is_some() || !matches!(geometry, Geometry::Flat { .. }) => Vec::new(),
-        Some(reason) => reason.is_guess().then_some(many).into_iter().collect(),
-        None => {
-            let narrower = narrower_alternatives(function, divergence, request.target).filter(|&it| it < lanes);
-            narrower.chain((many > lanes).then_some(many)).collect()
-        }
-    };
-    LaneCount { lanes, reason, alternatives }
+    let is_held_back = request.spec.size_class == SizeClass::Modest && many > modest;
+    let (lanes, reason) = if is_held_back { (modest, LaneReason::SmallLaunch) } else { (many, reason) };
+
+    // These estimates are rough, so the neighbouring numbers are worth a try.
+    let is_rough = matches!(reason, LaneReason::OwnVectors | LaneReason::PrivateTables);
+    let neighbours = [lanes / 2, 2 * lanes].into_iter().filter(|_| is_rough);
+    let narrower = narrower_alternatives(function, divergence, request.target).filter(|&it| it < lanes);
+    // Whatever the kernel, vectorizing must not lose to scalar code for long.
+    let alternatives = neighbours.chain(narrower).chain([many, 1]).filter(|&it| it != lanes && (1..=max).contains(&it));
+    LaneCount { lanes, reason, alternatives: alternatives.unique().collect() }
 }
 
 /// Lanes that wait for each other, or that take turns, gain or lose according to the data.
@@ -68,21 +74,83 @@ fn hot_loops(function: &Function) -> impl Iterator<Item = Loop> {
     function.loops().filter(|of| !function.is_cold(of.header))
 }
 
-fn best_vector(function: &Function, shapes: &Shapes, request: Request, geometry: Geometry) -> (u64, LaneReason) {
+/// Any more would leave too many lanes without a work-item.
+fn max_lanes(request: Request, geometry: Geometry) -> u64 {
     let (spec, native) = (request.spec, request.target.native_lanes());
-    let max = match (geometry, spec.local_size) {
+    match (geometry, spec.local_size) {
         (Geometry::Flat { .. }, _) if matches!(spec.size_class, SizeClass::Modest | SizeClass::Many) => MAX_LANES,
         (Geometry::Flat { .. }, _) | (_, None) => native,
         (_, Some(local)) => {
             let row = geometry.group_extent(local)[0] as u64;
-            if row < native { row.next_power_of_two() } else { native.max(1 << row.trailing_zeros()) }
+            if row < native { row.next_power_of_two() } else { native.max(1 << row.trailing_zeros()).min(MAX_LANES) }
+        }
+    }
+}
+
+fn best_vector(function: &Function, shapes: &Shapes, target: &Target, max: u64) -> (u64, LaneReason) {
+    let native = target.native_lanes();
+    let by_registers = match lanes_for_own_vectors(function, shapes, target) {
+        Some(lanes) => (lanes, LaneReason::OwnVectors),
+        None => match native * machine_vectors(function, shapes, target) {
+            lanes if lanes > native => (lanes, LaneReason::HidesLatency),
+            lanes => (lanes, LaneReason::OneMachineVector),
+        },
+    };
+    let limits = [
+        by_registers,
+        (max, LaneReason::ShortRows),
+        (lanes_for_private_tables(function, shapes, target), LaneReason::PrivateTables),
+    ];
+    limits.into_iter().min_by_key(|&(lanes, _)| lanes).expect("a limit")
+}
+
+/// For a kernel that mostly computes on packs.
+pub fn lanes_for_own_vectors(function: &Function, shapes: &Shapes, target: &Target) -> Option<u64> {
+    let (tuning, packs) = (&target.tuning, plan_packs(function, shapes, target, target.native_lanes()));
+    let bits = |value: Value| if shapes.of(value).is_exact() { 0 } else { u64::from(function.ty(value).bits()) };
+    let widest = packs.places.iter().map(|(&member, (leader, _))| packs.by_leader[leader].size * bits(member)).max()?;
+    // Offsets are left out, since most never become vectors.
+    let is_work = |it: Value| shapes.of(it) == Shape::Varying && bits(it) > 0;
+    let all = weighted_cost(function, &tuning.cost, |it| is_work(it).into());
+    let packed = weighted_cost(function, &tuning.cost, |it| (is_work(it) && packs.places.contains_key(&it)).into());
+    if widest == 0 || 100 * packed < tuning.lanes.min_packed_percent * all {
+        return None;
+    }
+    let carried = hot_loops(function).map(|of| function.phis(of.header).iter().copied().map(bits).sum::<u64>()).max();
+    let room = target.vector_registers * target.vector_bits * tuning.lanes.max_carried_percent / 100;
+    let lanes = (tuning.lanes.max_pack_registers * target.vector_bits / widest).min(room / carried.unwrap_or(0).max(1));
+    Some(1 << lanes.clamp(1, MAX_LANES).ilog2())
+}
+
+/// Each lane reads its own table at random, so all of those should stay in the cache.
+fn lanes_for_private_tables(function: &Function, shapes: &Shapes, target: &Target) -> u64 {
+    let lazy = lazily_cleared(function, &target.tuning.memory);
+    let is_lookup = |it: &&Access| it.space == Space::Private && !shapes.is_uniform(it.offset);
+    let lookups = function.accesses_in(function.hot_blocks()).map(|(_, access)| access).filter(is_lookup);
+    let tables = lookups
+        .filter_map(|it| function.known_object(it))
+        .unique()
+        .filter(|&it| lazy.iter().all(|lazy| lazy.object != it));
+    let bytes =
+        |index: usize| if let Storage::Private { bytes, .. } = function.objects[index].storage { bytes } else { 0 };
+    let lanes = target.data_cache_bytes / tables.map(bytes).sum::<u64>().max(1);
+    1 << lanes.clamp(target.tuning.lanes.min_private_table_lanes, MAX_LANES).ilog2()
+}
+
+/// Such accesses hit the cache, and cost as much for an inactive lane as for any.
+fn mostly_gathers_scratch(function: &Function, shapes: &Shapes, tuning: &Tuning) -> bool {
+    let is_gather = |access: &Access| {
+        let is_near = |stride: i64| stride.unsigned_abs() <= tuning.cost.max_strided_elements * access.bytes();
+        match access.space {
+            Space::Global => false,
+            Space::Local => !shapes.of(access.offset).stride().is_some_and(is_near),
+            Space::Private => !shapes.is_uniform(access.offset),
         }
     };
-    match native * machine_vectors(function, shapes, request.target) {
-        wanted if max < wanted => (max, LaneReason::ShortRows),
-        wanted if wanted > native => (wanted, LaneReason::HidesLatency),
-        _ => (native, LaneReason::OneMachineVector),
-    }
+    let gather_cost = |it| if function.access(it).is_some_and(is_gather) { tuning.cost.per_lane_access } else { 0 };
+    let gathers = weighted_cost(function, &tuning.cost, gather_cost);
+    let others = weighted_cost(function, &tuning.cost, |it| (shapes.of(it) == Shape::Varying).into());
+    gathers > 0 && 100 * gathers >= tuning.lanes.min_scratch_gather_percent * (gathers + others)
 }
 
 /// More vectors hide latency and share the scalar work, until they no longer fit the registers.
@@ -102,7 +170,11 @@ fn machine_vectors(function: &Function, shapes: &Shapes, target: &Target) -> u64
     let contends = function.accesses().any(|(_, it)| it.kind == COMPARE_AND_SWAP && shapes.is_uniform(it.offset));
     let would_spill = carried.is_some_and(|words| words + tuning.spare_registers_doubled > registers)
         || tuning.registers_per_accessed_word * widest_access > registers;
-    if contends || would_spill || size > tuning.max_doubled_instructions {
+    if contends
+        || would_spill
+        || mostly_gathers_scratch(function, shapes, &target.tuning)
+        || size > tuning.max_doubled_instructions
+    {
         return 1;
     }
     let has_light_loops = carried.is_some_and(|words| 4 * (words + tuning.spare_registers_quadrupled) <= registers);

@@ -9,6 +9,7 @@
 //! | The layout of private objects, and privatized reductions | [`objects`] |
 //! | What the speculative version assumes | [`speculation`] |
 //! | For each version: masks, divisions, blocks and guards | [`version`], [`arithmetic`] |
+//! | Which of the kernel's own vectors stay together | [`packs`] |
 //! | Each access's route, check and prefetch | [`address`], [`bounds`], [`routes`], [`atomics`], [`prefetch`] |
 //! | Each loop's copies | [`versioning`], [`vector_loops`] |
 
@@ -23,6 +24,7 @@ mod kernel;
 mod lane_count;
 mod objects;
 mod one_lane;
+mod packs;
 mod prefetch;
 mod routes;
 mod specialization;

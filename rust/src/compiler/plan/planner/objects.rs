@@ -1,7 +1,10 @@
 //! Decisions about whole objects: how the private ones are laid out, and which buffers each thread may privatize.
 
 use crate::abi::{AccessKind, Object, Reduction, Space, Storage, UNTRACED_OBJECT};
+use crate::compiler::analysis::range::Ranges;
 use crate::compiler::ir::{Access, Function, Op, Value};
+use crate::compiler::plan::kernel::LazilyCleared;
+use crate::compiler::tuning::MemoryTuning;
 use std::collections::BTreeMap;
 
 /// For each object that is accessed, what all its accesses agree on. One that gives `None` agrees with none.
@@ -33,6 +36,31 @@ pub fn lay_out_objects(function: &Function) -> Vec<Object> {
         }
     }
     objects
+}
+
+/// The large private objects of which a work-item may well write only the start, such as a stack.
+pub fn lazily_cleared(function: &Function, tuning: &MemoryTuning) -> Vec<LazilyCleared> {
+    // The vectors of a group have a frame each, and so can't share a mark.
+    if function.any_in(function.blocks(), Op::suspends) {
+        return Vec::new();
+    }
+    let lazy = |(object, storage): (usize, Storage)| {
+        let Storage::Private { bytes, .. } = storage else { return None };
+        let may_write = |it: &&Access| {
+            it.kind.writes() && [object, UNTRACED_OBJECT].iter().any(|index| it.possible_objects.contains(index))
+        };
+        let mut writes = function.accesses().map(|(_, access)| access).filter(may_write);
+        let max_store_bytes = writes.try_fold(0, |max: u64, access| {
+            let is_followed = (access.kind, access.space, function.known_object(access))
+                == (AccessKind::Store, Space::Private, Some(object));
+            // An index that is known to go through most of the array probably does.
+            let fills =
+                (bytes / 2..bytes).contains(&Ranges { function, group_extent: None }.upper_bound(access.offset));
+            (is_followed && !fills).then(|| max.max(access.bytes()))
+        })?;
+        (bytes >= tuning.min_lazily_cleared_bytes).then_some(LazilyCleared { object, max_store_bytes })
+    };
+    function.objects.iter().map(|object| object.storage).enumerate().filter_map(lazy).collect()
 }
 
 /// The buffers that no work-item can see into, such as a histogram. The launch's buffers must not overlap.

@@ -1,6 +1,7 @@
 //! Recognises the kernels that had better run on one lane.
 
 use super::context::Request;
+use super::lane_count::lanes_for_own_vectors;
 use crate::abi::{AccessKind, Geometry, Space, frame_offsets};
 use crate::compiler::analysis::induction::ReductionVariable;
 use crate::compiler::analysis::recurrence::Recurrences;
@@ -28,7 +29,9 @@ pub fn reason_for_one_lane(function: &Function, shapes: &Shapes, request: Reques
         (lanes == 1).then_some(LaneReason::Asked)
     } else if request.spec.size_class == SizeClass::One {
         Some(LaneReason::OneWorkItem)
-    } else if !matches!(request.spec.geometry, Geometry::Flat { .. }) {
+    } else if !matches!(request.spec.geometry, Geometry::Flat { .. })
+        || lanes_for_own_vectors(function, shapes, request.target).is_some()
+    {
         None
     } else if function.accesses().any(|(_, access)| stores_long_vector(shapes, tuning, access)) {
         Some(LaneReason::LongVectors)

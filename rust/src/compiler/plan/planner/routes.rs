@@ -21,7 +21,7 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
         AccessKind::Atomic(kind) => Route::Atomic(plan_atomic(context, value, kind, &address)),
         _ if is_scalar => Route::OnePlace,
         _ if has_copy_per_lane => Route::Private(private_route(context, value, &address)),
-        _ => lane_route(context, access, &address, is_proved),
+        _ => lane_route(context, value, &address, is_proved),
     };
     let check = match route {
         // Even with `safety=off`, since that is what lets inactive lanes be read.
@@ -44,8 +44,8 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
         object_bytes: object_bytes(context, access),
         is_in_scratch: has_bounds && (is_local(context, access) || access.space == Space::Private),
         is_scalar,
-        is_packed: context.lanes == 1 && access.components >= context.tuning().memory.min_packed_components,
-        block_length: block_length(context, access, access.components),
+        is_packed: context.is_packed(value),
+        block_length: block_length(context, access, access.components).filter(|_| !context.is_packed(value)),
     }
 }
 
@@ -63,14 +63,15 @@ fn search(context: &VersionContext, access: &Access) -> Route {
     if has_fast_path { Route::Search(likely) } else { Route::SlowPath }
 }
 
-fn lane_route(context: &VersionContext, access: &Access, address: &Address, is_proved: bool) -> Route {
+fn lane_route(context: &VersionContext, value: Value, address: &Address, is_proved: bool) -> Route {
+    let access = context.function.access(value).expect("an access");
     let index = address.index.expect("an offset that varies");
     // Of the lanes that store to one place, the last active one must win.
     match stride_bytes(index).filter(|&stride| stride != 0 || !access.kind.writes()) {
         None => Route::PerLane,
-        Some(stride) if index.is_exact => Route::Run(plan_run(context, access, stride)),
+        Some(stride) if index.is_exact => Route::Run(plan_run(context, value, stride)),
         Some(stride) => {
-            let run = plan_run(context, access, stride);
+            let run = plan_run(context, value, stride);
             Route::TestedRun { run, is_proved: is_proved && !reads_past_lanes(context, access, run) }
         }
     }
@@ -86,15 +87,17 @@ fn reads_past_lanes(context: &VersionContext, access: &Access, run: Run) -> bool
 }
 
 /// For lanes that lie `stride` bytes apart.
-pub fn plan_run(context: &VersionContext, access: &Access, stride: i64) -> Run {
+pub fn plan_run(context: &VersionContext, value: Value, stride: i64) -> Run {
+    let (access, is_packed) = (context.function.access(value).expect("an access"), context.is_packed(value));
     let (width, components, covered) =
         (access.component_bytes(), access.components, covered_bytes(context, access, stride));
     let fills_blocks = |count: u64| block_length(context, access, count).filter(|&length| count.is_multiple_of(length));
-    if access.kind.writes() {
+    if access.kind.writes() || is_packed {
         let is_contiguous = stride == access.bytes() as i64;
-        let is_wide = is_contiguous && fills_blocks(components).is_none();
+        let is_wide = is_contiguous && (is_packed || fills_blocks(components).is_none());
         let transfer = if is_wide { Transfer::Wide(components * context.lanes) } else { Transfer::PerLane };
-        let partial_store = Some(partial_store(context, access, is_contiguous && components == 1));
+        let is_one_vector = is_contiguous && (is_packed || components == 1);
+        let partial_store = access.kind.writes().then(|| partial_store(context, access, is_one_vector));
         return Run { stride, checked_bytes: covered, transfer, partial_store };
     }
 

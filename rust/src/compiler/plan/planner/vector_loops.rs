@@ -12,6 +12,7 @@ use crate::compiler::analysis::recurrence::{CountedExit, Recurrence, Recurrences
 use crate::compiler::analysis::shape::Shapes;
 use crate::compiler::ir::{Access, Op, Value};
 use crate::compiler::plan::loops::VectorLoop;
+use crate::compiler::plan::packs::Packs;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -25,6 +26,10 @@ pub fn plan_vector_loop(
     let (function, target, tuning) = (context.function, context.request.target, &context.tuning().loops);
     let block = recurrences.within.single_block().filter(|_| context.lanes == 1 && exit.approaches_limit())?;
     if function.any_in([block], |op| op.reads_launch() || op.has_side_effect() && !matches!(op, Op::Access(_))) {
+        return None;
+    }
+    // Its own vectors fill the registers already.
+    if function[block].instructions.iter().any(|it| context.is_packed(*it) || context.packs.places.contains_key(it)) {
         return None;
     }
     let (mut inductions, mut reductions) = (Vec::new(), Vec::new());
@@ -48,7 +53,8 @@ pub fn plan_vector_loop(
 
     let widest_bits = 8 * steps.iter().map(|(_, step)| step.unsigned_abs()).max().filter(|&it| it > 0)?;
     let main = (tuning.interleaved_vectors * target.vector_bits / widest_bits).min(MAX_LANES);
-    let lanes = |count| plan_lanes(function, target, count, Shapes::varying(&function[block].instructions));
+    let lanes =
+        |count| plan_lanes(function, target, count, Shapes::varying(&function[block].instructions), Packs::default());
     (overlap_tests.len() <= tuning.max_overlap_tests).then(|| VectorLoop {
         lanes: [main, (main / tuning.epilogue_ratio).max(2)].map(lanes),
         inductions,

@@ -22,7 +22,13 @@ pub fn plan_version(context: VersionContext) -> Version {
     function.blocks().for_each(|block| dominates_any[function[block].dominator] = true);
     let guard = |value: Value| Some((value, plan_guard(&context, context.divergence.guard(function, value)?)));
     Version {
-        lanes: plan_lanes(function, context.request.target, context.lanes, context.shapes().clone()),
+        lanes: plan_lanes(
+            function,
+            context.request.target,
+            context.lanes,
+            context.shapes().clone(),
+            context.packs.clone(),
+        ),
         blocks: function.blocks().map(|block| plan_block(&context, block, dominates_any[block])).collect(),
         guards: function.instructions().filter_map(guard).collect(),
         loops,

@@ -21,7 +21,7 @@ pub fn plan_loops(context: &VersionContext, checked: &AccessPlans) -> FxHashMap<
     let (function, mut plans) = (context.function, FxHashMap::default());
     let mut budget = context.tuning().loops.versioning_budget_instructions;
     for of in function.loops().filter(|&of| can_copy(context, of)) {
-        let size = function.size_of(of.blocks());
+        let size = packed_size(context, of);
         if let Some(versioned) = (size <= budget).then(|| plan_versioning(context, of, checked)).flatten() {
             budget -= size;
             plans.insert(of.header, LoopPlan::Versioned(Box::new(versioned)));
@@ -47,10 +47,10 @@ fn plan_versioning(context: &VersionContext, of: Loop, checked: &AccessPlans) ->
     let exit = recurrences.counted_exit()?;
     let hoistable = |(value, access): (Value, &Access)| {
         let offset = recurrences.of(access.offset)?;
-        is_hoistable(context, access, &checked[&value], &offset).then_some((value, offset))
+        is_hoistable(context, value, &checked[&value], &offset).then_some((value, offset))
     };
     let hoisted: Hoisted = function.accesses_in(of.blocks()).filter_map(hoistable).collect();
-    if function.size_of(of.blocks()) + shuffle_cost(context, of) > tuning.max_instructions_per_access * hoisted.len() {
+    if packed_size(context, of) + shuffle_cost(context, of) > tuning.max_instructions_per_access * hoisted.len() {
         return None;
     }
 
@@ -69,27 +69,37 @@ fn plan_versioning(context: &VersionContext, of: Loop, checked: &AccessPlans) ->
     Some(VersionedLoop { exit, min_repeats, range_checks, accesses, repetition, fallback })
 }
 
-fn is_hoistable(context: &VersionContext, access: &Access, checked: &AccessPlan, offset: &Recurrence) -> bool {
+fn is_hoistable(context: &VersionContext, value: Value, checked: &AccessPlan, offset: &Recurrence) -> bool {
+    let access = context.function.access(value).expect("an access");
     let suits = match checked.route {
         Route::Atomic(_) | Route::SlowPath | Route::Search(_) => false,
         // Beside a gather, or the shuffles of another stride, a check is nothing.
         Route::Private(route) => matches!(route, PrivateRoute::Row { .. }),
         Route::OnePlace | Route::Run(_) | Route::TestedRun { .. } | Route::PerLane => {
-            needs_no_shuffle(access, offset.stride)
+            needs_no_shuffle(context, value, offset.stride)
         }
     };
     suits && checked.check != Check::Proved && context.function.known_object(access).is_some()
 }
 
-fn needs_no_shuffle(access: &Access, stride: i64) -> bool {
-    stride == 0 || (stride.unsigned_abs() == access.bytes() && access.components == 1)
+fn needs_no_shuffle(context: &VersionContext, value: Value, stride: i64) -> bool {
+    let access = context.function.access(value).expect("an access");
+    let is_consecutive = access.components == 1 && stride.unsigned_abs() == access.bytes();
+    stride == 0 || is_consecutive || context.is_packed(value) && stride == access.bytes() as i64
 }
 
 /// One instruction for each lane of each access that needs shuffles, or takes its lanes one by one.
 fn shuffle_cost(context: &VersionContext, of: Loop) -> usize {
-    let is_costly =
-        |access: &Access| context.shape(access.offset).stride().is_none_or(|it| !needs_no_shuffle(access, it));
-    context.function.accesses_in(of.blocks()).filter(|&(_, access)| is_costly(access)).count() * context.lanes as usize
+    let is_costly = |&(value, access): &(Value, &Access)| {
+        context.shape(access.offset).stride().is_none_or(|it| !needs_no_shuffle(context, value, it))
+    };
+    context.function.accesses_in(of.blocks()).filter(is_costly).count() * context.lanes as usize
+}
+
+/// A loop's instructions, of which a pack counts as one.
+fn packed_size(context: &VersionContext, of: Loop) -> usize {
+    let is_follower = |value: &Value| context.packs.places.get(value).is_some_and(|(leader, _)| leader != value);
+    context.function.size_of(of.blocks()) - context.function.instructions_in(of.blocks()).filter(is_follower).count()
 }
 
 fn plan_fast_copy(
@@ -112,7 +122,7 @@ fn plan_fast_copy(
             plan.route = match (plan.route, offset.stride) {
                 (private @ Route::Private(_), _) => private,
                 (_, 0) => Route::OnePlace,
-                (_, stride) => Route::Run(plan_run(context, access, stride)),
+                (_, stride) => Route::Run(plan_run(context, value, stride)),
             };
             (plan.check, plan.address) = (Check::Hoisted, Address::default());
             plan.prefetch = prefetch_down_column(context, access, offset);

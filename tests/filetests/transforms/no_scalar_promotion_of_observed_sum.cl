@@ -1,4 +1,4 @@
-//! stage imported
+//! stage transformed
 // Out of bounds, the sum reads as 0 each time, unlike a register. Its running value would show the difference.
 kernel void k(global int* sums, global int* running, int n) {
     int i = get_global_id(0);

@@ -1,4 +1,4 @@
-//! stage imported
+//! stage transformed
 //! buffers overlap
 // `in[j]` may be the sum itself, so each iteration must store it.
 kernel void k(global int* sums, global const int* in, int n) {

@@ -1,4 +1,4 @@
-//! stage imported
+//! stage transformed
 // A sum in memory that nothing else in its loop can reach is loaded before the loop, and stored after it.
 kernel void k(global int* sums, global const int* in, int n) {
     int i = get_global_id(0);
