@@ -24,7 +24,7 @@ pub fn generate(
     constants: &[Value],
     plan: &Plan,
 ) -> Result<Layout, llvm::Error> {
-    let (context, entry) = (module.context(), declare_entry(module, target));
+    let (context, entry) = (module.context(), declare_entry(module, target, plan));
     let (builder, preamble) = (&Builder::new(context), &Builder::new(context));
     let [first, start, exit] = ["entry", "start", "exit"].map(|name| entry.append_block(name));
     builder.at_end(first).fall_to(start);
@@ -64,12 +64,12 @@ pub fn generate(
     })
 }
 
-fn declare_entry(module: &Module, target: &Target) -> Value {
+fn declare_entry(module: &Module, target: &Target, plan: &Plan) -> Value {
     let context = module.context();
     let entry = module.add_function(symbol::ENTRY, context.void().function(&[context.pointer()]));
     entry.add_attribute("nounwind");
     // A large stack frame must not step over the thread's guard page.
     entry.add_text_attribute("probe-stack", "inline-asm");
-    target.annotate_entry(entry);
+    target.annotate_entry(entry, plan.lanes() > 1 || !plan.general.lanes.packs.by_leader.is_empty());
     entry
 }

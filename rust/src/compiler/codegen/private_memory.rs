@@ -4,7 +4,7 @@
 //! that are stored to, and the next vector clears only up to that.
 
 use super::simd::Simd;
-use crate::abi::{Object, Storage, frame_offsets};
+use crate::abi::{OBJECT_ALIGNMENT, Object, Storage, frame_offsets};
 use crate::compiler::llvm::{Builder, Value};
 use crate::compiler::plan::Plan;
 
@@ -70,8 +70,15 @@ impl<'a> PrivateMemory<'a> {
                 continue;
             };
             let used = builder.apply("llvm.umin", &[mark.take(simd), builder.i64(bytes as i64)]);
-            if granule < bytes {
-                zero(builder, start, builder.mul(used, builder.i64(simd.lanes as i64)));
+            if granule < bytes || simd.lanes == 1 {
+                // A call of `memset` would cost more than the few stores that it usually takes. Each object is padded to this size.
+                let (chunk, end) = (
+                    builder.context().int(8).vector(OBJECT_ALIGNMENT),
+                    builder.mul(used, builder.i64(simd.lanes as i64)),
+                );
+                builder.counted_loop(builder.i64(0), end, builder.i64(OBJECT_ALIGNMENT as i64), |at| {
+                    builder.store(chunk.zero(), builder.offset(start, at))
+                });
             } else {
                 let (end, step) = (builder.i64((bytes * simd.lanes) as i64), builder.i64(bytes as i64));
                 builder

@@ -42,7 +42,7 @@ impl Runtime<'_> {
     pub fn call(&self, name: &str, column: Value, operands: &[Value]) {
         self.launch.set_member(offset_of!(Worker, position), column);
         let operands = [&[self.launch.worker], operands].concat();
-        self.builder.call(self.register_saving_thunk(name, &operands), &operands).preserve_registers();
+        self.target.preserve_registers(self.builder.call(self.register_saving_thunk(name, &operands), &operands));
     }
 
     /// Says which lanes of a vector, as bits, have not come to a barrier.
@@ -57,7 +57,7 @@ impl Runtime<'_> {
             let signature = context.void().function(&operands.iter().map(|it| it.ty()).collect::<Vec<_>>());
             let (callee, thunk) = (module.add_function(name, signature), module.add_function(&thunk_name, signature));
             thunk.make_internal();
-            thunk.preserve_registers();
+            self.target.preserve_registers(thunk);
             thunk.add_attribute("cold");
             thunk.add_attribute("nounwind");
             let builder = Builder::new(context);

@@ -55,7 +55,7 @@ fn outcome(active: Active, copy: CodeCopy, statement: ir::Value) -> Outcome {
             return Outcome::Value(values.scalar(plan.guard.operand));
         }
     }
-    let coroutine = || vector.coroutine.expect("a kernel that suspends");
+
     Outcome::Value(match *values.function.op(statement) {
         Op::Access(_) => return Outcome::Components(emit_access(active, copy, statement)),
         Op::Fence(ordering) => {
@@ -64,11 +64,11 @@ fn outcome(active: Active, copy: CodeCopy, statement: ir::Value) -> Outcome {
         }
         Op::Barrier { location, .. } => {
             let absent = || active.simd.bits(builder.and(vector.occupied, builder.not(active.mask)));
-            coroutine().barrier(vector.column, location.line, absent);
+            vector.coroutine.inspect(|it| it.barrier(vector.column, location.line, absent));
             return Outcome::Nothing;
         }
         Op::Yield => {
-            coroutine().yield_point();
+            vector.coroutine.inspect(|it| it.yield_point());
             return Outcome::Nothing;
         }
         Op::RuntimeCall { index, condition, ref arguments, location } => {

@@ -29,7 +29,7 @@ impl Value {
     }
 
     /// Gives a function, or a call, the convention in which the callee saves nearly all registers.
-    pub fn preserve_registers(self) {
+    pub fn set_convention_to_preserve_all(self) {
         let convention = llvm_sys::LLVMCallConv::LLVMPreserveAllCallConv as u32;
         if self.is_function() {
             ffi!(LLVMSetFunctionCallConv(self.raw(), convention))

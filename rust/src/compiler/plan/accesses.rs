@@ -20,6 +20,8 @@ pub struct AccessPlan {
     pub prefetch: Option<Prefetch>,
     /// The size of its object, if that is a constant.
     pub object_bytes: Option<u64>,
+    /// It is checked against the bytes that may be written. A load that is can share the check of a store.
+    pub needs_writable: bool,
     /// Its object is local or private, and so lies in the thread's scratch memory.
     pub is_in_scratch: bool,
     /// All lanes have one place, so what it reads are scalars.
@@ -38,9 +40,11 @@ impl AccessPlan {
             Route::OnePlace => Pattern::OnePlace,
             Route::Atomic(_) if !has_index => Pattern::OnePlace,
             Route::Private(_) if !has_index => Pattern::Contiguous,
-            Route::Run(run) if run.stride.unsigned_abs() == access.bytes() => Pattern::Contiguous,
-            Route::Run(_) => Pattern::Strided,
-            Route::TestedRun { .. } => Pattern::Tested,
+            Route::TestedRun { .. } if self.address.index.is_some_and(|index| !index.is_exact) => Pattern::Tested,
+            Route::Run(run) | Route::TestedRun { run, .. } if run.stride.unsigned_abs() == access.bytes() => {
+                Pattern::Contiguous
+            }
+            Route::Run(_) | Route::TestedRun { .. } => Pattern::Strided,
             Route::PerLane | Route::Atomic(_) | Route::Private(_) => Pattern::PerLane,
         }
     }
@@ -79,7 +83,7 @@ pub enum Route {
     OnePlace,
     /// The lanes are evenly spaced.
     Run(Run),
-    /// They probably are. If a test shows that they aren't, or the run is out of bounds, they go as for `PerLane`.
+    /// The same, unless a test shows that they aren't, or that the run is out of bounds. Then they go as for `PerLane`.
     TestedRun {
         run: Run,
         is_proved: bool,

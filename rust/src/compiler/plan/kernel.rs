@@ -22,7 +22,7 @@ pub struct Plan {
     pub objects: Vec<Object>,
     pub lazily_cleared: Vec<LazilyCleared>,
     pub reductions: Vec<Reduction>,
-    /// `None` if each vector runs from the kernel's start to its end.
+    /// `None` if each vector runs from the kernel's start to its end. Then a barrier is nothing.
     pub coroutines: Option<Coroutines>,
     /// Whether each vector, and each iteration of a loop, reads the launch's stop flag.
     pub polls_stop_flag: bool,

@@ -197,6 +197,9 @@ fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> Strin
 
         Route::OnePlace => "one place".to_owned(),
         Route::Run(it) => run(access, plan, it),
+        Route::TestedRun { run: it, .. } if plan.address.index.is_some_and(|index| index.is_exact) => {
+            format!("if inside {}, or {}", run(access, plan, it), by_lane(plan))
+        }
         Route::TestedRun { run: it, .. } => format!("if even {}, or {}", run(access, plan, it), by_lane(plan)),
         Route::PerLane => by_lane(plan),
         Route::Private(PrivateRoute::Row { is_masked: true }) if access.kind.writes() => "one row, blended".to_owned(),

@@ -39,8 +39,14 @@ impl Target {
     }
 
     /// Gives the function that runs the work-items the attributes that its code generator needs.
-    pub(in crate::compiler) fn annotate_entry(&self, function: Value) {
-        self.architecture.annotate_entry(self, function);
+    pub(in crate::compiler) fn annotate_entry(&self, function: Value, uses_vectors: bool) {
+        self.architecture.annotate_entry(self, function, uses_vectors);
+    }
+
+    /// Makes a function keep all the vector registers of its callers, and most others. `call` is one of its calls, or
+    /// the function itself.
+    pub(in crate::compiler) fn preserve_registers(&self, call: Value) {
+        self.architecture.preserve_registers(self, call);
     }
 
     /// Builds what must come before compiled code calls, or returns to, code that was built for any CPU.
@@ -52,6 +58,7 @@ impl Target {
 /// The methods of [`Target`] that each architecture has its own code for.
 pub(super) trait Architecture: Sync {
     fn code_generator(&self, target: &Target, optimises: bool) -> Result<TargetMachine, llvm::Error>;
-    fn annotate_entry(&self, target: &Target, function: Value);
+    fn annotate_entry(&self, target: &Target, function: Value, uses_vectors: bool);
+    fn preserve_registers(&self, target: &Target, call: Value);
     fn leave_vector_code(&self, target: &Target, builder: &Builder);
 }

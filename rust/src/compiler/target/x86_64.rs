@@ -70,10 +70,23 @@ impl Architecture for X86_64 {
         x86::target_machine(&target.name, &format!("{},-vzeroupper", target.features), optimises)
     }
 
-    fn annotate_entry(&self, target: &Target, function: Value) {
+    fn annotate_entry(&self, target: &Target, function: Value, uses_vectors: bool) {
+        // Without a frame pointer LLVM can't align the stack, and a vector that it spills straddles two cache lines.
+        if uses_vectors {
+            function.add_text_attribute("frame-pointer", "all");
+        }
         // LLVM would otherwise split vectors of 512 bits on Intel's CPUs.
         function.add_text_attribute("prefer-vector-width", &target.vector_bits.to_string());
         function.add_text_attribute("min-legal-vector-width", &target.vector_bits.to_string());
+    }
+
+    fn preserve_registers(&self, target: &Target, call: Value) {
+        match target.has_mask_registers {
+            // `preserve_all` knows nothing of AVX-512's registers.
+            true if call.is_function() => call.add_text_attribute("no_caller_saved_registers", ""),
+            true => {}
+            false => call.set_convention_to_preserve_all(),
+        }
     }
 
     /// SSE instructions run slowly while the upper halves of the AVX registers are in use.

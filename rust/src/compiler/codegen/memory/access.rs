@@ -10,7 +10,7 @@ use super::prefetch::{prefetch_bytes, prefetch_indirect};
 use super::private::{access_private, access_rows};
 use super::runs::access_run;
 use super::search::find_lanes;
-use super::slow_path::access_slowly;
+use super::slow_path::{access_slowly, call_slow_path};
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::code_copy::{CodeCopy, Iteration};
 use crate::compiler::codegen::packs::build_operand;
@@ -45,6 +45,13 @@ pub fn emit_access(active: Active, copy: CodeCopy, value: ir::Value) -> Vec<Valu
         Failure::CheckedCopy => copy.checked_copy.expect("a checked copy"),
     };
     let common = context.common_offset();
+    if matches!(plan.route, Route::OnePlace)
+        && plan.on_failure == Failure::SlowPath
+        && !access.kind.writes()
+        && active.simd.lanes > 1
+    {
+        return load_from_either_path(context, value, common, on_failure);
+    }
     let mut ends = fast_paths(context, value, common, on_failure);
     match plan.on_failure {
         Failure::SlowPath if on_failure.has_predecessors() => {
@@ -56,6 +63,20 @@ pub fn emit_access(active: Active, copy: CodeCopy, value: ir::Value) -> Vec<Valu
         Failure::Bailout | Failure::CheckedCopy => {}
     }
     join(builder, ends)
+}
+
+/// The paths meet before the load, so that it can fold into the instruction that spreads it over the lanes.
+fn load_from_either_path(context: AccessContext, value: ir::Value, common: Value, slow: Block) -> Vec<Value> {
+    let (builder, bounds) = (context.active.builder, Bounds::of(context.active, value, context.plan));
+    Checker { context, bounds, common, check: context.plan.check, on_failure: slow }.one_place();
+    let fast = (builder.block(), vec![builder.offset(bounds.start, common)]);
+    if !slow.has_predecessors() {
+        slow.erase();
+        return access_one_place(context, fast.1[0]);
+    }
+    builder.at_end(slow);
+    let copy = call_slow_path(context, common);
+    access_one_place(context, join(builder, vec![fast, (builder.block(), vec![copy])])[0])
 }
 
 fn fast_paths(context: AccessContext, value: ir::Value, common: Value, on_failure: Block) -> Vec<PathEnd> {

@@ -26,7 +26,7 @@ impl Bounds {
         };
         let size = match plan.object_bytes {
             Some(bytes) => builder.i64(bytes as i64),
-            None => runtime.launch.size_of(object, access.kind.writes()),
+            None => runtime.launch.size_of(object, plan.needs_writable),
         };
         Bounds { start, size }
     }

@@ -2,12 +2,26 @@
 
 use super::context::AccessContext;
 
+use super::one_place::access_one_place;
 use crate::abi::{AccessKind, Site, symbol};
 use crate::compiler::codegen::active::Active;
 use crate::compiler::llvm::Value;
 
 /// Returns what is read, in the form that the fast path has it.
 pub fn access_slowly(context: AccessContext, common: Value) -> Vec<Value> {
+    let AccessContext { active: Active { builder, simd, runtime, .. }, access, plan, .. } = context;
+    let (component, first) = (context.component(), call_slow_path(context, common));
+    let row = |index| builder.load(component.vector(simd.lanes), runtime.spill.row(index, component));
+    match access.kind {
+        AccessKind::Store => Vec::new(),
+        _ if plan.is_scalar => access_one_place(context, first),
+        _ if plan.is_packed => vec![builder.load(component.vector(simd.lanes * access.components), first)],
+        _ => (0..access.components).map(row).collect(),
+    }
+}
+
+/// Returns where in the spill area it leaves what is read.
+pub fn call_slow_path(context: AccessContext, common: Value) -> Value {
     let AccessContext { active: Active { builder, simd, values, runtime, vector, mask }, access, plan, .. } = context;
     let (spill, index, object_varies) = (&runtime.spill, plan.address.index, !values.is_uniform(access.object));
     let site = runtime.add_site(Site {
@@ -19,7 +33,7 @@ pub fn access_slowly(context: AccessContext, common: Value) -> Vec<Value> {
         scale: index.map_or(0, |index| index.scale),
         step: index.filter(|index| index.is_exact).and_then(|index| index.stride),
         object_varies,
-        is_packed: plan.is_packed,
+        is_packed: plan.is_packed || plan.is_scalar && !access.kind.writes(),
         pattern: plan.pattern(access),
     });
 
@@ -36,12 +50,5 @@ pub fn access_slowly(context: AccessContext, common: Value) -> Vec<Value> {
     let first_row = spill.reserve(access.components);
     spill.put(&context.operand_vectors());
     runtime.call(symbol::ACCESS, vector.column, &[site, simd.bits(mask), object, common, first_index]);
-
-    let component = context.component();
-    let ty = if plan.is_scalar { component } else { component.vector(simd.lanes) };
-    match access.kind {
-        AccessKind::Store => Vec::new(),
-        _ if plan.is_packed => vec![builder.load(component.vector(ty.count() * access.components), first_row)],
-        _ => (0..access.components).map(|row| builder.load(ty, spill.row(row, component))).collect(),
-    }
+    first_row
 }

@@ -39,6 +39,8 @@ pub(super) struct VersionContext<'a> {
     pub is_tiled: bool,
     pub objects: &'a [Object],
     pub reductions: &'a [Reduction],
+    /// The objects that some access writes, if all that can be read of them can be written too.
+    pub written_objects: &'a FxHashSet<Value>,
     pub divergence: &'a Divergence,
     pub packs: &'a Packs,
     /// The instructions at which a vector may bail out. The general version has none.

@@ -26,6 +26,8 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
     // Whoever a kernel waits for may first want to see its updates.
     let may_privatize = spec.distinct_buffers && !strategy.has_polling_loop;
     let reductions = if may_privatize { privatizable_reductions(function) } else { Vec::new() };
+    let writes = function.accesses().filter(|(_, access)| access.kind.writes() && spec.safety != Safety::Strict);
+    let written_objects = writes.map(|(_, access)| access.object).collect();
     let packs = |divergence: &Divergence| plan_packs(function, &divergence.shapes, request.target, lanes);
     let general = VersionContext {
         function,
@@ -35,6 +37,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         is_tiled,
         objects: &objects,
         reductions: &reductions,
+        written_objects: &written_objects,
         divergence,
         packs: &packs(divergence),
         may_bail_out: &FxHashSet::default(),
@@ -60,6 +63,13 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
     let candidates = speculation.into_iter().chain(alternatives.into_iter().map(|it| Candidate::Lanes(it as u32)));
 
     let has = |test: fn(&Op) -> bool| function.any_in(function.blocks(), test);
+    // Lanes in lock-step are all at a barrier at once, so a group that is one vector has no one to wait for.
+    let is_one_vector = spec
+        .local_size
+        .map(|local| geometry.group_extent(local))
+        .is_some_and(|it| matches!(it, [row, 1, 1] if row as u64 <= lanes));
+    let checks_barriers = spec.safety == Safety::Strict;
+    let takes_turns = has(Op::suspends) && (checks_barriers || !is_one_vector);
     Plan {
         general: plan_version(general),
         speculative,
@@ -70,9 +80,9 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         lazily_cleared: lazily_cleared(function, &tuning.memory),
         objects,
         reductions,
-        coroutines: has(Op::suspends).then(|| Coroutines {
+        coroutines: takes_turns.then(|| Coroutines {
             spins_per_yield: has(|op| matches!(op, Op::Yield)).then_some(tuning.spins_per_yield),
-            checks_barriers: spec.safety == Safety::Strict,
+            checks_barriers,
         }),
         polls_stop_flag: spec.interruptible || function.runtime_calls.contains(&RuntimeCall::Trap),
         candidates: candidates.filter(|_| is_tunable).collect(),

@@ -38,7 +38,9 @@ pub fn choose_lanes(
     let (shapes, max) = (&divergence.shapes, max_lanes(request, geometry));
     let (many, reason) = best_vector(function, shapes, request.target, max);
     if let Some(reason) = one_lane {
-        let alternatives = (reason.is_guess() && many > 1).then_some(many).into_iter().collect();
+        let vectors =
+            [many.min(request.target.native_lanes()), many].into_iter().filter(|&it| reason.is_guess() && it > 1);
+        let alternatives = vectors.dedup().collect();
         return LaneCount { lanes: 1, reason, alternatives };
     }
     let modest = request.tuning().lanes.modest_launch_vectors * request.target.native_lanes();
@@ -58,7 +60,7 @@ pub fn choose_lanes(
 fn narrower_alternatives(function: &Function, divergence: &Divergence, target: &Target) -> impl Iterator<Item = u64> {
     let shapes = &divergence.shapes;
     let is_serial = |value: Value| match *function.op(value) {
-        Op::Access(ref access) => shapes.of(access.offset) == Shape::Varying || access.kind == COMPARE_AND_SWAP,
+        Op::Access(ref access) => is_scattered(shapes, &target.tuning, access) || access.kind == COMPARE_AND_SWAP,
         Op::Binary(op, _, divisor) if op.is_division() && !shapes.of(value).is_exact() => {
             function.ty(value).bits() > 32 || !function.is_constant(divisor)
         }
@@ -67,7 +69,15 @@ fn narrower_alternatives(function: &Function, divergence: &Divergence, target: &
     let takes_turns = function.instructions_in(function.hot_blocks()).any(is_serial);
     let waits =
         hot_loops(function).any(|of| function.exiting_blocks(of).any(|it| divergence.is_divergent(function, it)));
-    takes_turns.then_some(1).into_iter().chain((takes_turns || waits).then(|| target.native_lanes()))
+    let native = target.native_lanes();
+    let alternatives = [(1, takes_turns && waits), (native, takes_turns || waits), (native / 2, takes_turns)];
+    alternatives.into_iter().filter_map(|(lanes, may_win)| may_win.then_some(lanes))
+}
+
+/// Whether each lane needs a load or a store of its own.
+fn is_scattered(shapes: &Shapes, tuning: &Tuning, access: &Access) -> bool {
+    let is_near = |stride: i64| stride.unsigned_abs() <= tuning.cost.max_strided_elements * access.bytes();
+    !shapes.of(access.offset).stride().is_some_and(is_near)
 }
 
 fn hot_loops(function: &Function) -> impl Iterator<Item = Loop> {
@@ -139,13 +149,10 @@ fn lanes_for_private_tables(function: &Function, shapes: &Shapes, target: &Targe
 
 /// Such accesses hit the cache, and cost as much for an inactive lane as for any.
 fn mostly_gathers_scratch(function: &Function, shapes: &Shapes, tuning: &Tuning) -> bool {
-    let is_gather = |access: &Access| {
-        let is_near = |stride: i64| stride.unsigned_abs() <= tuning.cost.max_strided_elements * access.bytes();
-        match access.space {
-            Space::Global => false,
-            Space::Local => !shapes.of(access.offset).stride().is_some_and(is_near),
-            Space::Private => !shapes.is_uniform(access.offset),
-        }
+    let is_gather = |access: &Access| match access.space {
+        Space::Global => false,
+        Space::Local => is_scattered(shapes, tuning, access),
+        Space::Private => !shapes.is_uniform(access.offset),
     };
     let gather_cost = |it| if function.access(it).is_some_and(is_gather) { tuning.cost.per_lane_access } else { 0 };
     let gathers = weighted_cost(function, &tuning.cost, gather_cost);

@@ -3,6 +3,7 @@
 use super::context::Request;
 use super::lane_count::lanes_for_own_vectors;
 use crate::abi::{AccessKind, Geometry, Space, frame_offsets};
+use crate::compiler::analysis::alias::Footprint;
 use crate::compiler::analysis::induction::ReductionVariable;
 use crate::compiler::analysis::recurrence::Recurrences;
 use crate::compiler::analysis::shape::{Shape, Shapes};
@@ -53,7 +54,9 @@ fn stores_long_vector(shapes: &Shapes, tuning: &LaneTuning, access: &Access) -> 
 /// reads such a range in order, and wastes no time on lanes whose range has ended.
 fn walks_own_range(function: &Function, shapes: &Shapes, tuning: &LaneTuning, of: Loop) -> bool {
     let moves = |access: &Access| moves_with(function, of, access.offset);
-    let is_gather = |access: &Access| access.space == Space::Global && shapes.of(access.offset) == Shape::Varying;
+    let is_gather = |access: &Access| {
+        access.space == Space::Global && !access.kind.writes() && shapes.of(access.offset) == Shape::Varying
+    };
     let gathers = function.accesses_in(of.blocks()).filter(|&(_, access)| is_gather(access) && moves(access)).count();
     let is_counted_by_lane = |condition: Value| {
         !shapes.is_uniform(condition)
@@ -79,7 +82,13 @@ fn streams_along_row(function: &Function, shapes: &Shapes, tuning: &LaneTuning, 
         shapes.of(access.offset).stride().is_none_or(|it| it.unsigned_abs() > tuning.max_near_elements * access.bytes())
     };
     let is_independent = |&phi: &Value| on_one_lane.of(phi).is_some() || ReductionVariable::at(function, phi).is_some();
+    let footprints =
+        || function.accesses_in([block]).filter_map(|(_, it)| Some((it.kind, Footprint::of(function, it)?)));
+    let feeds_a_later_iteration = |(kind, written): (AccessKind, Footprint)| {
+        kind.writes() && footprints().any(|(_, other)| other.is_beside(&written))
+    };
     on_one_lane.counted_exit().is_some()
+        && !footprints().any(feeds_a_later_iteration)
         && !function.any_in([block], prevents_vectors)
         && function.accesses_in([block]).any(|(_, access)| is_far(access))
         && function.phis(block).iter().all(is_independent)

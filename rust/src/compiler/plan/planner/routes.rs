@@ -43,6 +43,7 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
         prefetch: None,
         object_bytes: object_bytes(context, access),
         is_in_scratch: has_bounds && (is_local(context, access) || access.space == Space::Private),
+        needs_writable: access.kind.writes() || context.written_objects.contains(&access.object),
         is_scalar,
         is_packed: context.is_packed(value),
         block_length: block_length(context, access, access.components).filter(|_| !context.is_packed(value)),
@@ -69,12 +70,24 @@ fn lane_route(context: &VersionContext, value: Value, address: &Address, is_prov
     // Of the lanes that store to one place, the last active one must win.
     match stride_bytes(index).filter(|&stride| stride != 0 || !access.kind.writes()) {
         None => Route::PerLane,
-        Some(stride) if index.is_exact => Route::Run(plan_run(context, value, stride)),
+        Some(stride) if index.is_exact && (is_proved || !often_has_inactive_lanes_outside(context, value, stride)) => {
+            Route::Run(plan_run(context, value, stride))
+        }
         Some(stride) => {
             let run = plan_run(context, value, stride);
             Route::TestedRun { run, is_proved: is_proved && !reads_past_lanes(context, access, run) }
         }
     }
+}
+
+/// A run covers its inactive lanes too. At a buffer's end that concerns one vector. But under a branch such as
+/// `if (lid < 16)`, a small local array or a wide stride may leave lanes outside in every vector.
+fn often_has_inactive_lanes_outside(context: &VersionContext, value: Value, stride: i64) -> bool {
+    let (function, frontiers) = (context.function, &context.divergence.frontiers);
+    let (access, block) = (function.access(value).expect("an access"), function[value].block.expect("an instruction"));
+    let is_wide = stride.unsigned_abs() > context.tuning().cost.max_strided_elements * access.bytes();
+    frontiers.mask_owner(block) != Block::ENTRY
+        && (is_local(context, access) || is_wide && function[block].loop_depth > 0)
 }
 
 /// From the lowest lane's first byte to the highest lane's last.
