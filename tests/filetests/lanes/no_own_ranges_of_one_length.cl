@@ -1,6 +1,6 @@
 //! stage planned
 // These rows have one length, so no lane waits. Gathers gain or lose according to the data, so the autotuner may try
-// one lane, and one machine vector.
+// one machine vector, half of one, and one lane.
 kernel void k(global float* y, global const int* starts, global const int* columns, global const float* x, int n) {
     int row = get_global_id(0);
     float sum = 0;
@@ -8,5 +8,6 @@ kernel void k(global float* y, global const int* starts, global const int* colum
     y[row] = sum;
 }
 // CHECK: as several machine vectors
-// CHECK: candidate: lanes 1
-// CHECK-NEXT: candidate: lanes 8
+// CHECK: candidate: lanes 8
+// CHECK-NEXT: candidate: lanes 4
+// CHECK-NEXT: candidate: lanes 1

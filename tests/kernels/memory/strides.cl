@@ -105,7 +105,7 @@ kernel void row_first(global int* out, int width) {
 kernel void long_vectors(global const uchar16* bytes, global uchar16* brighter) {
     brighter[get_global_id(0)] = add_sat(bytes[get_global_id(0)], (uchar16)40);
 }
-//! launch long_vectors global=37 one-lane
+//! launch long_vectors global=37
 //! arg bytes uchar[590] = i % 256
 //! arg brighter uchar[592]
 //! expect brighter = if i < 590 { min(i % 256 + 40, 255) } else { 40 }

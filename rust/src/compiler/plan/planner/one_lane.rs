@@ -55,7 +55,7 @@ fn stores_long_vector(shapes: &Shapes, tuning: &LaneTuning, access: &Access) -> 
 fn walks_own_range(function: &Function, shapes: &Shapes, tuning: &LaneTuning, of: Loop) -> bool {
     let moves = |access: &Access| moves_with(function, of, access.offset);
     let is_gather = |access: &Access| {
-        access.space == Space::Global && !access.kind.writes() && shapes.of(access.offset) == Shape::Varying
+        access.space == Space::Global && access.kind != AccessKind::Store && shapes.of(access.offset) == Shape::Varying
     };
     let gathers = function.accesses_in(of.blocks()).filter(|&(_, access)| is_gather(access) && moves(access)).count();
     let is_counted_by_lane = |condition: Value| {

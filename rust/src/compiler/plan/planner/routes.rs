@@ -86,8 +86,9 @@ fn often_has_inactive_lanes_outside(context: &VersionContext, value: Value, stri
     let (function, frontiers) = (context.function, &context.divergence.frontiers);
     let (access, block) = (function.access(value).expect("an access"), function[value].block.expect("an instruction"));
     let is_wide = stride.unsigned_abs() > context.tuning().cost.max_strided_elements * access.bytes();
-    frontiers.mask_owner(block) != Block::ENTRY
-        && (is_local(context, access) || is_wide && function[block].loop_depth > 0)
+    let is_frequent = is_local(context, access) || is_wide && function[block].loop_depth > 0;
+    // The slow path copies a contiguous run quickly.
+    frontiers.mask_owner(block) != Block::ENTRY && stride.unsigned_abs() > access.bytes() && is_frequent
 }
 
 /// From the lowest lane's first byte to the highest lane's last.
