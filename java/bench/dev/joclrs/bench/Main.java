@@ -1,5 +1,6 @@
 package dev.joclrs.bench;
 
+import dev.joclrs.bench.workload.Family;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -18,7 +20,8 @@ public final class Main {
     private static final String USAGE = """
             usage: ./dev bench [--filter REGEX] [--runtimes LIST] [--rounds N] [--output DIR]
 
-              --filter     the measures whose name it finds; the word 'kernels' selects every kernel
+              --filter     the measures whose name it finds; 'everyday' and 'awkward' select a family of kernels,
+                           and 'kernels' selects both
               --runtimes   separated by commas, and compared with the first: pocl, intel, jocl-rs, or the path of a
                            libjocl_rs.so; the last two take settings, as in jocl-rs:safety=off:threads=1
               --rounds     how often every measure is taken, each time in new JVMs (2)
@@ -61,8 +64,13 @@ public final class Main {
 
     private static List<Measure> select(String filter) {
         Pattern pattern = Pattern.compile(filter);
-        List<Measure> measures = Measure.ALL.stream().filter(measure -> filter.equals("kernels")
-                ? measure.kind() == Measure.Kind.KERNEL : pattern.matcher(measure.name()).find()).toList();
+        Predicate<Measure> selected = switch (filter) {
+            case "kernels" -> measure -> measure.kind() == Measure.Kind.KERNEL;
+            case "everyday" -> measure -> Family.EVERYDAY.has(measure.name());
+            case "awkward" -> measure -> Family.AWKWARD.has(measure.name());
+            default -> measure -> pattern.matcher(measure.name()).find();
+        };
+        List<Measure> measures = Measure.ALL.stream().filter(selected).toList();
         if (measures.isEmpty()) {
             throw new IllegalArgumentException(
                     "'" + filter + "' finds none of " + Measure.ALL.stream().map(Measure::name).toList());

@@ -1,6 +1,7 @@
 package dev.joclrs.bench;
 
 import dev.joclrs.bench.Results.Comparison;
+import dev.joclrs.bench.workload.Family;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,17 +55,29 @@ final class Report {
         if (kernels.isEmpty() || comparisons.isEmpty()) {
             return "";
         }
-        List<Measure> atomics = kernels.stream().filter(kernel -> kernel.name().startsWith("atom_min")).toList();
         List<List<String>> rows = new ArrayList<>();
         rows.add(row("Kernel time", List.of(), comparison -> "Against " + comparison.title()));
-        int all = results.kernels().size();
-        rows.add(meanRow(kernels.size() == all ? "kernels" : "kernels that all finished, of " + all, kernels));
+        for (Family family : Family.values()) {
+            List<Measure> members = kernels.stream().filter(kernel -> family.has(kernel.name())).toList();
+            if (!members.isEmpty()) {
+                rows.addAll(familyRows(family, members));
+            }
+        }
+        return table(rows);
+    }
+
+    private List<List<String>> familyRows(Family family, List<Measure> finished) {
+        List<List<String>> rows = new ArrayList<>();
+        long all = results.kernels().stream().filter(kernel -> family.has(kernel.name())).count();
+        rows.add(meanRow(family + (finished.size() == all ? " kernels" : " kernels that all finished, of " + all),
+                finished));
+        List<Measure> atomics = finished.stream().filter(kernel -> kernel.name().startsWith("atom_min")).toList();
         if (!atomics.isEmpty()) {
             rows.add(meanRow("`atom_min` kernels", atomics));
         }
-        rows.add(row("The worst kernel", List.of(),
-                comparison -> Text.ratio(kernels.stream().mapToDouble(comparison.ratio()).min().orElseThrow())));
-        return table(rows);
+        rows.add(row("The worst " + family + " kernel", List.of(),
+                comparison -> Text.ratio(finished.stream().mapToDouble(comparison.ratio()).min().orElseThrow())));
+        return rows;
     }
 
     private List<String> meanRow(String what, List<Measure> kernels) {

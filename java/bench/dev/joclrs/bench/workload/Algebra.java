@@ -1,6 +1,5 @@
 package dev.joclrs.bench.workload;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -35,7 +34,7 @@ final class Algebra {
         job.check(() -> Expect.close(y, 1e-4, row -> dot(matrix, row * columns, x, 0, 1, columns)));
     }
 
-    private static double dot(float[] a, int startA, float[] b, int startB, int strideB, int length) {
+    static double dot(float[] a, int startA, float[] b, int startB, int strideB, int length) {
         double sum = 0;
         for (int k = 0; k < length; k++) {
             sum += (double) a[startA + k] * b[startB + k * strideB];
@@ -45,9 +44,7 @@ final class Algebra {
 
     private static void spmv(Job job) {
         int rows = 150_001;
-        int[] rowStart = job.data.ints(rows + 1, 1, 24);
-        rowStart[0] = 0;
-        Arrays.parallelPrefix(rowStart, Integer::sum);
+        int[] rowStart = job.data.starts(rows, 1, 24);
         int[] columns = job.data.ints(rowStart[rows], 0, rows);
         float[] values = job.data.floats(columns.length, -1, 1);
         float[] x = job.data.floats(rows, -1, 1);

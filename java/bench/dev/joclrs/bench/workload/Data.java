@@ -1,5 +1,6 @@
 package dev.joclrs.bench.workload;
 
+import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /** Random inputs, the same in every run. Upper bounds are exclusive. */
@@ -20,6 +21,14 @@ final class Data {
 
     int[] ints(int count, int low, int high) {
         return random.ints(count, low, high).toArray();
+    }
+
+    /** Where each of {@code rows} rows of random length starts, and where the last one ends. */
+    int[] starts(int rows, int shortest, int tooLong) {
+        int[] starts = ints(rows + 1, shortest, tooLong);
+        starts[0] = 0;
+        Arrays.parallelPrefix(starts, Integer::sum);
+        return starts;
     }
 
     long[] longs(int count) {

@@ -8,6 +8,7 @@ import com.jogamp.opencl.CLImage2d;
 import com.jogamp.opencl.CLImageFormat;
 import com.jogamp.opencl.CLKernel;
 import com.jogamp.opencl.CLMemory;
+import com.jogamp.opencl.CLProgram;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,6 +16,7 @@ import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +34,7 @@ public final class Job implements AutoCloseable {
     private final CLContext context = CLContext.create();
     private final CLCommandQueue queue = context.getMaxFlopsDevice().createCommandQueue();
     private final Map<Object, CLMemory<ByteBuffer>> memories = new IdentityHashMap<>();
+    private final Map<String, CLProgram> programs = new HashMap<>();
     private final List<Runnable> commands = new ArrayList<>();
     private Runnable check;
 
@@ -73,8 +76,8 @@ public final class Job implements AutoCloseable {
 
     /** Adds a launch of {@code file:kernel}, or of the kernel that is named like its file. */
     void launch(String name, Range range, Object... arguments) {
-        String[] parts = name.split(":");
-        CLKernel kernel = context.createProgram(source(parts[0])).build().createCLKernel(parts[parts.length - 1]);
+        CLKernel kernel = programs.computeIfAbsent(name.split(":")[0],
+                file -> context.createProgram(source(file)).build()).createCLKernel(name.replaceFirst(".*[:/]", ""));
         for (Object argument : arguments) {
             if (argument instanceof Integer value) {
                 kernel.putArg(value);

@@ -17,6 +17,10 @@ record Range(int width, int height, int groupWidth, int groupHeight) {
         return new Range(roundUp(size, GROUP), 0, GROUP, 0);
     }
 
+    static Range inGroups(int groups, int groupSize) {
+        return new Range(groups * groupSize, 0, groupSize, 0);
+    }
+
     /** Rounds up to whole square groups. */
     static Range tiled(int width, int height, int tile) {
         return new Range(roundUp(width, tile), roundUp(height, tile), tile, tile);

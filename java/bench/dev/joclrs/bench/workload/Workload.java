@@ -6,8 +6,8 @@ import java.util.stream.Stream;
 
 /** One kernel of the benchmark. {@code plan} gives a job its data, its launch and its check. */
 public record Workload(String name, Consumer<Job> plan) {
-    public static final List<Workload> ALL = Stream.of(Streaming.ALL, Stencils.ALL, Algebra.ALL, Simulations.ALL,
-            Groups.ALL, Searches.ALL, MathFunctions.ALL, Images.ALL, AtomicMinimum.ALL).flatMap(List::stream).toList();
+    public static final List<Workload> ALL = Stream.of(Family.values()).flatMap(family -> family.workloads.stream())
+            .toList();
 
     public static Workload named(String name) {
         return ALL.stream().filter(workload -> workload.name.equals(name)).findAny()

@@ -1,0 +1,28 @@
+package dev.joclrs.bench.workload;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** The workloads that share a mean in the report. */
+public enum Family {
+    EVERYDAY(Stream.of(Streaming.ALL, Stencils.ALL, Algebra.ALL, Simulations.ALL, Groups.ALL, Searches.ALL,
+            MathFunctions.ALL, Images.ALL, AtomicMinimum.ALL)),
+    AWKWARD(Stream.of(Updates.ALL, Vectors.ALL, Backtracking.ALL, Trees.ALL, Graphs.ALL, FloatAtomics.ALL,
+            Transforms.ALL, PrivateArrays.ALL, Windows.ALL, StridedDoubles.ALL));
+
+    public final List<Workload> workloads;
+
+    Family(Stream<List<Workload>> styles) {
+        workloads = styles.flatMap(List::stream).toList();
+    }
+
+    public boolean has(String name) {
+        return workloads.stream().anyMatch(workload -> workload.name().equals(name));
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
