@@ -1,22 +1,9 @@
 // A small job through the C API, whose start-up time and peak memory the benchmark measures.
 // Its argument is the text of kernels/smooth.cl. It replies with its peak resident bytes once the result is checked.
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
+#include "client.h"
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 #define ITEMS 1024
-
-static void require(int condition, const char *step)
-{
-    if (!condition) {
-        fprintf(stderr, "first_result: %s failed\n", step);
-        exit(1);
-    }
-}
-
-#define SUCCEED(call) require((call) == CL_SUCCESS, #call)
 
 // getrusage would count the memory of the JVM that started this process.
 static long peak_resident_bytes(void)
@@ -35,13 +22,9 @@ int main(int argc, char **argv)
     float data[ITEMS];
     for (int i = 0; i < ITEMS; i++) data[i] = 1;
 
-    // A failed creation gives a null handle, which the next checked call refuses.
-    cl_platform_id platform;
+    cl_context context;
     cl_device_id device;
-    SUCCEED(clGetPlatformIDs(1, &platform, NULL));
-    SUCCEED(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
-    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+    cl_command_queue queue = open_queue(&context, &device);
     cl_program program = clCreateProgramWithSource(context, 1, (const char **)&argv[1], NULL, NULL);
     SUCCEED(clBuildProgram(program, 1, &device, "-DGAIN=2.0f", NULL, NULL));
 

@@ -1,4 +1,6 @@
+#ifndef CELL_CAPACITY
 #define CELL_CAPACITY 96
+#endif
 
 typedef struct { float x, y, z, charge; } Ion;
 typedef struct { float x, y, z, energy; } Force;

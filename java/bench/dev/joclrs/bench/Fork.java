@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Takes samples on one runtime: from a {@link Worker}, restarted after a failure, or from first_result.c. */
+/** Takes samples on one runtime: from a {@link Worker}, restarted after a failure, or from a new process. */
 final class Fork implements AutoCloseable {
     private static final String JAVA_HOME = System.getProperty("java.home");
     private static final int PATIENCE_SECONDS = 60;
@@ -42,6 +42,8 @@ final class Fork implements AutoCloseable {
     List<Double> sample(Measure measure) throws IOException {
         return switch (measure.kind()) {
             case KERNEL, CALL -> askWorker(measure);
+            case JOB -> askOnce(jvm(WholeJob.class, measure.variant()));
+            case CLBLAST -> askOnce(program("clblast", measure.variant()));
             case START, MEMORY -> startCold(measure);
         };
     }
@@ -49,18 +51,11 @@ final class Fork implements AutoCloseable {
     private List<Double> askWorker(Measure measure) throws IOException {
         try {
             if (worker == null) {
-                ProcessBuilder builder = contender.process(emptyCache(), JAVA_HOME + "/bin/java",
-                        "-Xms1g", "-Xmx1g", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED",
-                        "-Djmh.ignoreLock=true", "-cp", Contender.HOME + "/lib/*:" + contender.jars() + "/*",
-                        Worker.class.getName());
-                // Both peers install signal handlers. Unless libjsig chains them, they take the JVM's own signals.
-                builder.environment().merge("LD_PRELOAD", JAVA_HOME + "/lib/libjsig.so",
-                        (others, jsig) -> jsig + ":" + others);
-                worker = builder.start();
+                worker = jvm(Worker.class).start();
                 version = reply(worker);
             }
             worker.outputWriter(UTF_8).append(measure.name()).append('\n').flush();
-            return Arrays.stream(reply(worker).split(" ")).map(Double::valueOf).toList();
+            return samples(worker);
         } catch (IOException e) {
             close();
             throw e;
@@ -70,8 +65,7 @@ final class Fork implements AutoCloseable {
     private List<Double> startCold(Measure measure) throws IOException {
         List<Double> samples = new ArrayList<>();
         while (samples.size() < (measure.kind() == Measure.Kind.START ? COLD_STARTS : 1)) {
-            ProcessBuilder builder = contender.process(emptyCache(), Contender.HOME.resolve("first_result").toString(),
-                    Job.source("smooth"));
+            ProcessBuilder builder = program("first_result", Job.source("smooth"));
             long start = System.nanoTime();
             Process process = builder.start();
             double peakBytes = Double.parseDouble(reply(process));
@@ -81,8 +75,35 @@ final class Fork implements AutoCloseable {
         return samples;
     }
 
+    private static List<Double> askOnce(ProcessBuilder builder) throws IOException {
+        Process process = builder.start();
+        try {
+            return samples(process);
+        } finally {
+            process.destroyForcibly().onExit().join();
+        }
+    }
+
+    private ProcessBuilder jvm(Class<?> main, String... arguments) throws IOException {
+        ProcessBuilder builder = contender.process(emptyCache(), JAVA_HOME + "/bin/java",
+                "-Xms1g", "-Xmx1g", "-XX:+UseSerialGC", "--enable-native-access=ALL-UNNAMED",
+                "-Djmh.ignoreLock=true", "-cp", Contender.HOME + "/lib/*:" + contender.jars() + "/*", main.getName());
+        builder.command().addAll(List.of(arguments));
+        // Both peers install signal handlers. Unless libjsig chains them, they take the JVM's own signals.
+        builder.environment().merge("LD_PRELOAD", JAVA_HOME + "/lib/libjsig.so", (others, jsig) -> jsig + ":" + others);
+        return builder;
+    }
+
+    private ProcessBuilder program(String name, String argument) throws IOException {
+        return contender.process(emptyCache(), Contender.HOME.resolve(name).toString(), argument);
+    }
+
     private Path emptyCache() throws IOException {
         return Files.createTempDirectory(scratch, "cache");
+    }
+
+    private static List<Double> samples(Process process) throws IOException {
+        return Arrays.stream(reply(process).split(" ")).map(Double::valueOf).toList();
     }
 
     private static String reply(Process process) throws IOException {

@@ -1,7 +1,8 @@
 package dev.joclrs.bench;
 
+import com.jogamp.opencl.CLContext;
+import dev.joclrs.bench.workload.Family;
 import dev.joclrs.bench.workload.Job;
-import dev.joclrs.bench.workload.Workload;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -15,11 +16,15 @@ public class KernelBenchmark {
     @Param("saxpy")
     public String name;
 
+    private CLContext context;
     private Job job;
 
     @Setup
     public void compile() {
-        job = new Job(Workload.named(name));
+        job = new Job(Family.workloadNamed(name));
+        context = CLContext.create();
+        job.load(context.getMaxFlopsDevice().createCommandQueue(),
+                file -> context.createProgram(Job.source(file)).build());
         job.run();
     }
 
@@ -30,8 +35,8 @@ public class KernelBenchmark {
 
     @TearDown
     public void verify() {
-        try (Job finished = job) {
-            finished.verify();
-        }
+        job.download();
+        context.release();
+        job.verify();
     }
 }

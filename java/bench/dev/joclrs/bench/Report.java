@@ -46,7 +46,8 @@ final class Report {
         }
         text.append('\n');
         for (Contender contender : results.contenders) {
-            text.append(Text.format("- %s: `%s`\n", contender.name(), results.versions.get(contender)));
+            String version = results.versions.get(contender);
+            text.append("- ").append(contender.name()).append(version.isEmpty() ? "\n" : ": `" + version + "`\n");
         }
         return text.toString();
     }

@@ -55,7 +55,7 @@ public final class Worker {
         if (measure.kind() == Measure.Kind.KERNEL) {
             options.include("KernelBenchmark").param("name", measure.name()).warmupTime(TimeValue.milliseconds(100));
         } else {
-            options.include("CallBenchmark." + measure.name()).warmupTime(TimeValue.milliseconds(600));
+            options.include("Benchmark." + measure.name() + "$").warmupTime(TimeValue.milliseconds(600));
         }
         return new Runner(options.build()).runSingle().getAggregatedResult().getIterationResults().stream()
                 .map(iteration -> Double.toString(iteration.getPrimaryResult().getScore()))

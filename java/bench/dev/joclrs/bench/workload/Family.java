@@ -17,6 +17,15 @@ public enum Family {
         workloads = styles.flatMap(List::stream).toList();
     }
 
+    public static Stream<Workload> allWorkloads() {
+        return Stream.of(values()).flatMap(family -> family.workloads.stream());
+    }
+
+    public static Workload workloadNamed(String name) {
+        return allWorkloads().filter(workload -> workload.name().equals(name)).findAny()
+                .orElseThrow(() -> new IllegalArgumentException("no kernel is named " + name));
+    }
+
     public boolean has(String name) {
         return workloads.stream().anyMatch(workload -> workload.name().equals(name));
     }

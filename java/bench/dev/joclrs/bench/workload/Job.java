@@ -3,7 +3,6 @@ package dev.joclrs.bench.workload;
 import com.jogamp.common.nio.Buffers;
 import com.jogamp.opencl.CLBuffer;
 import com.jogamp.opencl.CLCommandQueue;
-import com.jogamp.opencl.CLContext;
 import com.jogamp.opencl.CLImage2d;
 import com.jogamp.opencl.CLImageFormat;
 import com.jogamp.opencl.CLKernel;
@@ -18,24 +17,30 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * A workload on a device. Java arrays stand for memory objects: each is copied to the device when a launch first
- * names it, and copied back before the check. Running a job again gives the same result.
+ * A workload with its data. Java arrays stand for memory objects, which start with what the array held when the plan
+ * first named it. Nothing calls OpenCL before {@link #load}. Running a job again gives the same result.
  */
-public final class Job implements AutoCloseable {
+public final class Job {
     /** An argument that asks for local memory. */
     record Local(int bytes) { }
 
     final Data data = new Data();
 
-    private final CLContext context = CLContext.create();
-    private final CLCommandQueue queue = context.getMaxFlopsDevice().createCommandQueue();
-    private final Map<Object, CLMemory<ByteBuffer>> memories = new IdentityHashMap<>();
+    private final Set<String> files = new LinkedHashSet<>();
     private final Map<String, CLProgram> programs = new HashMap<>();
+    private final Map<Object, ByteBuffer> contents = new IdentityHashMap<>();
+    private final Map<Object, CLMemory<ByteBuffer>> memories = new IdentityHashMap<>();
+    private final List<Runnable> preparations = new ArrayList<>();
     private final List<Runnable> commands = new ArrayList<>();
+    private CLCommandQueue queue;
     private Runnable check;
 
     public Job(Workload workload) {
@@ -51,33 +56,49 @@ public final class Job implements AutoCloseable {
         }
     }
 
+    /** The files that hold this job's kernels. */
+    public Set<String> files() {
+        return files;
+    }
+
+    /** Creates the kernels and copies the data to the device. {@code programOf} gives a file's built program. */
+    public void load(CLCommandQueue target, Function<String, CLProgram> programOf) {
+        queue = target;
+        files.forEach(file -> programs.put(file, programOf.apply(file)));
+        preparations.forEach(Runnable::run);
+    }
+
     public void run() {
         commands.forEach(Runnable::run);
         queue.finish();
     }
 
-    /** Throws unless the last run's result is right. */
-    public void verify() {
-        memories.forEach((array, memory) -> {
+    public void download() {
+        for (CLMemory<ByteBuffer> memory : memories.values()) {
             if (memory instanceof CLImage2d<ByteBuffer> image) {
                 queue.putReadImage(image, true);
             } else {
                 queue.putReadBuffer((CLBuffer<ByteBuffer>) memory, true);
             }
-            copyBack(memory.getBuffer(), array);
-        });
-        check.run();
+        }
     }
 
-    @Override
-    public void close() {
-        context.release();
+    /** Throws unless the downloaded result is right. */
+    public void verify() {
+        contents.forEach((array, bytes) -> copyBack(bytes, array));
+        check.run();
     }
 
     /** Adds a launch of {@code file:kernel}, or of the kernel that is named like its file. */
     void launch(String name, Range range, Object... arguments) {
-        CLKernel kernel = programs.computeIfAbsent(name.split(":")[0],
-                file -> context.createProgram(source(file)).build()).createCLKernel(name.replaceFirst(".*[:/]", ""));
+        String file = name.split(":")[0];
+        files.add(file);
+        Stream.of(arguments).filter(argument -> argument.getClass().isArray()).forEach(this::stage);
+        preparations.add(() -> bind(programs.get(file).createCLKernel(name.replaceFirst(".*[:/]", "")), range,
+                arguments));
+    }
+
+    private void bind(CLKernel kernel, Range range, Object... arguments) {
         for (Object argument : arguments) {
             if (argument instanceof Integer value) {
                 kernel.putArg(value);
@@ -99,27 +120,37 @@ public final class Job implements AutoCloseable {
 
     /** Adds a copy that gives an accumulator its first contents back. */
     void reset(Object array) {
-        CLBuffer<ByteBuffer> first = upload(array);
-        CLBuffer<ByteBuffer> accumulator = upload(array);
-        memories.put(array, accumulator);
-        commands.add(() -> queue.putCopyBuffer(first, accumulator));
+        stage(array);
+        preparations.add(() -> {
+            CLBuffer<ByteBuffer> first = upload(array);
+            CLBuffer<ByteBuffer> accumulator = upload(array);
+            memories.put(array, accumulator);
+            commands.add(() -> queue.putCopyBuffer(first, accumulator));
+        });
     }
 
     /** Makes {@code pixels} stand for an RGBA image: of floats, or of normalised bytes. */
     void image(Object pixels, int width, int height) {
-        CLImageFormat format = new CLImageFormat(CLImageFormat.ChannelOrder.RGBA,
-                pixels instanceof float[] ? CLImageFormat.ChannelType.FLOAT : CLImageFormat.ChannelType.UNORM_INT8);
-        CLImage2d<ByteBuffer> image = context.createImage2d(direct(pixels), width, height, format);
-        queue.putWriteImage(image, true);
-        memories.put(pixels, image);
+        stage(pixels);
+        preparations.add(() -> {
+            CLImageFormat format = new CLImageFormat(CLImageFormat.ChannelOrder.RGBA,
+                    pixels instanceof float[] ? CLImageFormat.ChannelType.FLOAT : CLImageFormat.ChannelType.UNORM_INT8);
+            CLImage2d<ByteBuffer> image = queue.getContext().createImage2d(contents.get(pixels), width, height, format);
+            queue.putWriteImage(image, true);
+            memories.put(pixels, image);
+        });
     }
 
     void check(Runnable comparison) {
         check = comparison;
     }
 
+    private void stage(Object array) {
+        contents.computeIfAbsent(array, Job::direct);
+    }
+
     private CLBuffer<ByteBuffer> upload(Object array) {
-        CLBuffer<ByteBuffer> buffer = context.createBuffer(direct(array));
+        CLBuffer<ByteBuffer> buffer = queue.getContext().createBuffer(contents.get(array));
         queue.putWriteBuffer(buffer, true);
         return buffer;
     }

@@ -6,7 +6,7 @@ import java.util.List;
 final class Updates {
     static final List<Workload> ALL = List.of(
             new Workload("block_solve", Updates::blockSolve),
-            new Workload("cell_forces", Updates::cellForces),
+            new Workload("cell_forces", job -> cellForces(job, 61)),
             new Workload("wavefront", Updates::wavefront),
             new Workload("tridiagonal", Updates::tridiagonal),
             new Workload("cholesky", Updates::cholesky),
@@ -39,8 +39,7 @@ final class Updates {
         }));
     }
 
-    private static void cellForces(Job job) {
-        int cells = 61;
+    static void cellForces(Job job, int cells) {
         int neighbourCount = 9;
         float screening = 1.5f;
         int[] cellStart = job.data.starts(cells, 50, 97);

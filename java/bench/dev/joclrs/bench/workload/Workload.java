@@ -1,16 +1,9 @@
 package dev.joclrs.bench.workload;
 
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/** One kernel of the benchmark. {@code plan} gives a job its data, its launch and its check. */
+/** One kernel of the benchmark. {@code plan} gives a job its data, its launches and its check. */
 public record Workload(String name, Consumer<Job> plan) {
-    public static final List<Workload> ALL = Stream.of(Family.values()).flatMap(family -> family.workloads.stream())
-            .toList();
-
-    public static Workload named(String name) {
-        return ALL.stream().filter(workload -> workload.name.equals(name)).findAny()
-                .orElseThrow(() -> new IllegalArgumentException("no kernel is named " + name));
-    }
+    /** {@code cell_forces} on so little data that its build is all that counts. */
+    public static final Workload TWO_CELLS = new Workload("two_cells", job -> Updates.cellForces(job, 2));
 }
