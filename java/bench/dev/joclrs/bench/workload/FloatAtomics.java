@@ -11,7 +11,7 @@ final class FloatAtomics {
     private FloatAtomics() { }
 
     private static void deposit(Job job) {
-        int n = 150_001;
+        int n = 200_003;
         int width = 500;
         float[] positions = job.data.floats(2 * n, 0, width - 1.5f);
         float[] masses = job.data.floats(n, 0.5f, 2);

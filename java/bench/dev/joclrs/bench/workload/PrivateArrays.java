@@ -36,7 +36,7 @@ final class PrivateArrays {
     }
 
     private static void formula(Job job) {
-        int rows = 300_007;
+        int rows = 1_200_007;
         String postfix = "01+23-*45*02>-+13*54->*";
         int[] code = new int[2 * postfix.length()];
         for (int pc = 0; pc < postfix.length(); pc++) {

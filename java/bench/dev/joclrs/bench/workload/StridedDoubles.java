@@ -51,7 +51,7 @@ final class StridedDoubles {
     }
 
     private static void blockRows(Job job) {
-        int rows = 80_021;
+        int rows = 50_021;
         int perRow = 7;
         double[] blocks = job.data.doubles(9 * perRow * rows, -1, 1);
         int[] columns = job.data.ints(perRow * rows, 0, rows);

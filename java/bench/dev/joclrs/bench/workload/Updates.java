@@ -6,7 +6,7 @@ import java.util.List;
 final class Updates {
     static final List<Workload> ALL = List.of(
             new Workload("block_solve", Updates::blockSolve),
-            new Workload("cell_forces", job -> cellForces(job, 61)),
+            new Workload("cell_forces", job -> cellForces(job, 121)),
             new Workload("wavefront", Updates::wavefront),
             new Workload("tridiagonal", Updates::tridiagonal),
             new Workload("cholesky", Updates::cholesky),
