@@ -4,6 +4,7 @@
 
 use super::usage::Usage;
 use crate::abi::KernelSignature;
+use sha2::{Digest, Sha256};
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -11,5 +12,19 @@ pub struct Kernel {
     pub signature: KernelSignature,
     pub usage: Usage,
     /// The whole linked program as Clang emitted it, with the built-ins unresolved.
-    pub bitcode: Arc<[u8]>,
+    pub bitcode: Bitcode,
+}
+
+/// Shared by a program's kernels, none of which may take time for its whole length.
+#[derive(Clone)]
+pub struct Bitcode {
+    pub bytes: Arc<[u8]>,
+    /// The SHA-256 of `bytes`.
+    pub digest: [u8; 32],
+}
+
+impl Bitcode {
+    pub fn new(bytes: Vec<u8>) -> Bitcode {
+        Bitcode { digest: Sha256::digest(&bytes).into(), bytes: bytes.into() }
+    }
 }

@@ -93,7 +93,8 @@ pub(super) fn lower<'c>(
     observe: Observer,
 ) -> Result<Lowered<'c>, CompileError> {
     let (signature, spec) = (&kernel.signature, &spec.held_to(choice.geometry));
-    let (machine, module) = (target.code_generator(true)?, context.parse(&kernel.bitcode)?);
+    let (machine, module) =
+        (target.code_generator(true)?, context.parse_reachable(&kernel.bitcode.bytes, &signature.name)?);
     let verify = |stage| module.verify().map_err(|source| CompileError::InvalidCode { stage, source });
 
     let fuses = target.has_fused_multiply_add;
@@ -208,7 +209,14 @@ mod tests {
     use super::*;
     use crate::abi::{Argument, NdRange, Safety};
     use crate::compiler::Program;
+    use crate::compiler::kernel::Bitcode;
     use crate::compiler::thread::on_compiler_thread;
+
+    fn spec_for(kernel: &Kernel) -> Spec {
+        let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: Some([16, 1, 1]) };
+        let arguments = vec![Argument::Value(&[]); kernel.signature.parameters.len()];
+        Spec::new(kernel.usage, &range, [16, 1, 1], &arguments, Safety::Guard, false)
+    }
 
     fn compiled_for_haswell() -> Artifact {
         let source = "kernel void k(global float* data, int n) {
@@ -217,15 +225,35 @@ mod tests {
         }";
         let program = Program::build(source.as_bytes(), b"").unwrap().program;
         let (kernel, target) = (&program.kernels()[0], Target::unchecked("haswell").unwrap());
-        let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: Some([16, 1, 1]) };
-        let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 2], Safety::Guard, false);
-        on_compiler_thread(|| compile(kernel, &spec, &Choice::default(), &target)).unwrap().unwrap()
+        on_compiler_thread(|| compile(kernel, &spec_for(kernel), &Choice::default(), &target)).unwrap().unwrap()
     }
 
     #[test]
     fn the_stack_size_covers_the_vectors_that_the_slow_path_saves() {
         let stack_bytes = compiled_for_haswell().stack_bytes;
         assert!((16 * 32..4096).contains(&stack_bytes), "{stack_bytes}");
+    }
+
+    #[test]
+    fn the_bodies_of_other_kernels_are_never_read() {
+        let source = format!(
+            "int twice(int x) {{ return 2 * x; }}
+            kernel void small(global int* out) {{ *out = twice(*out); }}
+            kernel void large(global int* out) {{ {} }}",
+            "*out = *out * 3 + 1;".repeat(2000)
+        );
+        let program = Program::build(source.as_bytes(), b"").unwrap().program;
+        // Nearly all of the bitcode is the large kernel's body.
+        let mut damaged = program.kernels()[0].bitcode.bytes.to_vec();
+        let middle = damaged.len() / 2;
+        damaged[middle..][..256].fill(0xff);
+        let compiles = |kernel: &Kernel| {
+            let kernel = Kernel { bitcode: Bitcode::new(damaged.clone()), ..kernel.clone() };
+            let (spec, target) = (spec_for(&kernel), Target::unchecked("haswell").unwrap());
+            on_compiler_thread(|| compile(&kernel, &spec, &Choice::default(), &target)).unwrap().is_ok()
+        };
+        assert!(compiles(&program.kernels()[0]));
+        assert!(!compiles(&program.kernels()[1]));
     }
 
     #[test]

@@ -35,7 +35,7 @@ impl Entry {
     pub fn new(cache_dir: &Path, kernel: &Kernel, spec: &Spec, choice: &Choice, target: &Target) -> Option<Entry> {
         let description =
             format!("{:?}", (BUILD_ID.as_ref()?, &kernel.signature.name, spec, choice, &target.name, &target.features));
-        let key = Sha256::new().chain_update(description).chain_update(&kernel.bitcode).finalize().into();
+        let key = Sha256::new().chain_update(description).chain_update(kernel.bitcode.digest).finalize().into();
         let folder = cache_dir.join("kernels");
         // What is read from the folder is run.
         let made = folders::make_own(&folder).inspect_err(|error| log::info!("no kernel cache in {folder:?}: {error}"));

@@ -5,6 +5,7 @@
 use super::call_graph::CallGraph;
 use super::error::{FrontError, Refusal};
 use super::{Unit, limits, signatures};
+use crate::compiler::kernel::Bitcode;
 use crate::compiler::llvm::{Context, Module, Value, address_space};
 use crate::compiler::usage::Usage;
 use crate::compiler::{Kernel, KernelSignature, builtins};
@@ -28,7 +29,7 @@ pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, FrontErr
     let Some(program) = program else { return Ok(Vec::new()) };
     check_variables(&program)?;
     hide_own_functions(&program);
-    let bitcode: Arc<[u8]> = program.to_bitcode().into();
+    let bitcode = Bitcode::new(program.to_bitcode());
 
     builtins::link_builtins(&program)?;
     let calls = CallGraph::measure(&program)?;

@@ -36,7 +36,7 @@ fn legalized<T: Send>(body: &str, inputs: &Inputs, look: impl FnOnce(&ItemFuncti
     let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 3], *safety, false);
     let run = || {
         let (context, machine) = (Context::new(), x86::target_machine("x86-64", "", true).unwrap());
-        let module = context.parse(&kernel.bitcode).unwrap();
+        let module = context.parse(&kernel.bitcode.bytes).unwrap();
         let item = legalize(&module, &machine, &kernel.signature, &spec, constants, *fuses, tuning).unwrap();
         module.verify().unwrap();
         look(&item)

@@ -9,11 +9,13 @@
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/IR/ReplaceConstant.h"
@@ -276,6 +278,38 @@ void joclrs_set_result_range(LLVMValueRef call, uint64_t end) {
   auto *instruction = unwrap<CallInst>(call);
   unsigned bits = instruction->getType()->getIntegerBitWidth();
   instruction->addRangeRetAttr(ConstantRange(APInt(bits, 0), APInt(bits, end)));
+}
+
+// Reads the bodies of `root` and of the functions that it calls. Each other function is skipped, and is left as a
+// declaration only if something still names it.
+LLVMErrorRef joclrs_parse_reachable(LLVMContextRef context, const char *bitcode, size_t size, const char *root,
+                                    LLVMModuleRef *result) {
+  auto parsed = getLazyBitcodeModule(MemoryBufferRef({bitcode, size}, ""), *unwrap(context));
+  if (!parsed)
+    return wrap(parsed.takeError());
+  Module &module = **parsed;
+  SmallVector<Function *> pending = {module.getFunction(root)};
+  while (!pending.empty()) {
+    Function *function = pending.pop_back_val();
+    if (!function || !function->isMaterializable())
+      continue;
+    if (Error error = function->materialize())
+      return wrap(std::move(error));
+    for (Instruction &instruction : instructions(function))
+      if (auto *call = dyn_cast<CallBase>(&instruction))
+        pending.push_back(dyn_cast<Function>(call->getCalledOperand()));
+  }
+  for (Function &function : module)
+    if (function.isMaterializable())
+      function.deleteBody();
+  // This lets go of the reader, and so of the bitcode.
+  if (Error error = module.materializeAll())
+    return wrap(std::move(error));
+  for (Function &function : make_early_inc_range(module))
+    if (function.isDeclaration() && function.use_empty())
+      function.eraseFromParent();
+  *result = wrap(parsed->release());
+  return nullptr;
 }
 
 // The C interface ignores an option that it doesn't know.

@@ -47,6 +47,13 @@ unsafe extern "C" {
     pub fn joclrs_promote_variables(entry: LLVMBasicBlockRef) -> bool;
     pub fn joclrs_reported_stack_bytes(diagnostic: LLVMDiagnosticInfoRef) -> u64;
     pub fn joclrs_set_result_range(call: LLVMValueRef, end: u64);
+    pub fn joclrs_parse_reachable(
+        context: LLVMContextRef,
+        bitcode: *const u8,
+        size: usize,
+        root: *const c_char,
+        result: *mut LLVMModuleRef,
+    ) -> LLVMErrorRef;
     pub fn joclrs_create_jit(result: *mut LLVMOrcLLJITRef) -> LLVMErrorRef;
     pub fn joclrs_lookup(
         jit: LLVMOrcLLJITRef,

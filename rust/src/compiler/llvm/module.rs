@@ -82,6 +82,13 @@ impl Context {
         if failed { Err(Error::UnreadableBitcode(self.take_errors())) } else { Ok(Module { raw, context: self }) }
     }
 
+    /// The module with only the function `root` and those that it calls. The others' bodies are never read.
+    pub fn parse_reachable(&self, bitcode: &[u8], root: &str) -> Result<Module<'_>, Error> {
+        let (root, mut raw) = (c_string(root), std::ptr::null_mut());
+        let error = ffi!(joclrs_parse_reachable(self.raw(), bitcode.as_ptr(), bitcode.len(), root.as_ptr(), &mut raw));
+        check(error, Error::UnreadableBitcode).map(|()| Module { raw, context: self })
+    }
+
     pub fn void(&self) -> Type {
         Type::new(ffi!(LLVMVoidTypeInContext(self.raw())))
     }
