@@ -3,10 +3,11 @@
 use super::extras::joclrs_set_options;
 use super::module::take_buffer;
 use super::{Error, Module, c_string, epoch, take_message};
+use crate::sys::sync::Mutex;
 use llvm_sys::core::LLVMSetTarget;
 use llvm_sys::target::*;
 use llvm_sys::target_machine::*;
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 
 /// These passes would derive addresses anew, or widen accesses, behind the bounds checks.
 const SAFETY_OPTIONS: &[&CStr] = &[c"-disable-lsr", c"-disable-mergeicmps", c"-lower-interleaved-accesses=false"];
@@ -23,24 +24,41 @@ pub fn host_cpu() -> (String, String) {
     (take_message(ffi!(LLVMGetHostCPUName())), take_message(ffi!(LLVMGetHostCPUFeatures())))
 }
 
+/// A machine builds its tables of instructions at its first use, which takes as long as a small kernel's code. So it is
+/// kept for the next compilation. There are never more of one kind than have been in use at once.
+///
+/// Only compiler threads lock this, and they hold off forks.
+static UNUSED_MACHINES: Mutex<Vec<(MachineKind, usize)>> = Mutex::new(Vec::new());
+
+#[derive(Clone, PartialEq)]
+struct MachineKind {
+    triple: &'static CStr,
+    cpu: CString,
+    features: CString,
+    optimises: bool,
+}
+
 pub struct TargetMachine {
     pub(super) raw: LLVMTargetMachineRef,
-    triple: &'static CStr,
+    kind: MachineKind,
 }
 
 impl TargetMachine {
     /// The target of `triple` must have been initialised.
     pub(super) fn new(triple: &'static CStr, cpu: &str, features: &str, optimises: bool) -> Result<Self, Error> {
+        let kind = MachineKind { triple, cpu: c_string(cpu), features: c_string(features), optimises };
+        if let Some((kind, address)) = UNUSED_MACHINES.lock().extract_if(.., |(unused, _)| *unused == kind).next() {
+            return Ok(TargetMachine { raw: address as LLVMTargetMachineRef, kind });
+        }
         let (mut target, mut message) = (std::ptr::null_mut(), std::ptr::null_mut());
         if ffi!(LLVMGetTargetFromTriple(triple.as_ptr(), &mut target, &mut message)) != 0 {
             return Err(Error::UnknownTarget(take_message(message)));
         }
-        let (cpu, features) = (c_string(cpu), c_string(features));
         let raw = ffi!(LLVMCreateTargetMachine(
             target,
             triple.as_ptr(),
-            cpu.as_ptr(),
-            features.as_ptr(),
+            kind.cpu.as_ptr(),
+            kind.features.as_ptr(),
             if optimises {
                 LLVMCodeGenOptLevel::LLVMCodeGenLevelDefault
             } else {
@@ -49,13 +67,13 @@ impl TargetMachine {
             LLVMRelocMode::LLVMRelocPIC,
             LLVMCodeModel::LLVMCodeModelSmall,
         ));
-        Ok(TargetMachine { raw, triple })
+        Ok(TargetMachine { raw, kind })
     }
 
     /// Gives a module this machine's triple and data layout.
     pub fn adopt(&self, module: &Module) {
         let layout = ffi!(LLVMCreateTargetDataLayout(self.raw));
-        ffi!(LLVMSetTarget(module.raw(), self.triple.as_ptr()));
+        ffi!(LLVMSetTarget(module.raw(), self.kind.triple.as_ptr()));
         ffi!(LLVMSetModuleDataLayout(module.raw(), layout));
         ffi!(LLVMDisposeTargetData(layout));
     }
@@ -86,6 +104,6 @@ impl TargetMachine {
 
 impl Drop for TargetMachine {
     fn drop(&mut self) {
-        ffi!(LLVMDisposeTargetMachine(self.raw));
+        UNUSED_MACHINES.lock().push((self.kind.clone(), self.raw as usize));
     }
 }
