@@ -56,7 +56,7 @@ fn kernels_are_cached_in_the_first_usable_folder() {
     let folder = tempfile::tempdir().unwrap();
     let (root, unusable) = (folder.path(), Path::new("/dev/null"));
     let mut client = client(root);
-    client.arg("run").env_remove("JOCL_RS_CACHE_DIR").env("TMPDIR", root);
+    client.arg("run").env_remove("JOCL_RS_CACHE_DIR").env("TMPDIR", root).env("JOCL_RS_TUNING", "off");
     let temporary = format!("jocl-rs-{}", fs::metadata(root).unwrap().uid());
     for (caches, home, expected) in
         [(root, root, "jocl-rs"), (unusable, root, ".cache/jocl-rs"), (Path::new("relative"), unusable, &temporary)]

@@ -2,6 +2,7 @@
 
 #[macro_use]
 mod support;
+mod tiers;
 
 mod atomics;
 mod buffers;
@@ -12,7 +13,6 @@ mod images;
 mod library;
 mod lifetimes;
 mod process;
-mod profiling;
 mod programs;
 mod queues;
 mod scratch;

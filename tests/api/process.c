@@ -161,6 +161,17 @@ int main(int count, char **arguments) {
         time_out();
         fork_and_wait(2);
         compute();
+    } else if (strcmp(scenario, "fork with a kernel") == 0) {
+        // The library is compiling for these, or is about to.
+        Job jobs[] = {build(FILL), build(FILL), build(FILL)};
+        pid_t child = fork();
+        alarm(PATIENCE_SECONDS);
+        for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++) {
+            start(jobs[i], ITEMS, NULL);
+            CHECK(cl->clFinish(jobs[i].queue) == CL_SUCCESS);
+        }
+        int status = 0;
+        CHECK(child == 0 || (waitpid(child, &status, 0) == child && status == 0));
     } else if (strcmp(scenario, "fork when busy") == 0) {
         void (*works[])(void) = {compute, time_out, make_noise, make_small_calls, make_small_calls};
         for (size_t i = 0; i < sizeof works / sizeof *works; i++)

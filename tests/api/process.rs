@@ -46,3 +46,8 @@ fn a_new_context_works_in_a_child_and_a_grandchild() {
 fn a_new_context_works_in_a_child_whatever_other_threads_were_doing() {
     run("fork when busy", 1, &[("JOCL_RS_TIMEOUT_MS", "1000"), ("JOCL_RS_LOG", "info")]);
 }
+
+#[test]
+fn a_child_can_launch_the_kernels_whose_code_its_parent_had_queued() {
+    run("fork with a kernel", 3, &[("JOCL_RS_THREADS", "2")]);
+}

@@ -1,7 +1,7 @@
 //! Runs one kernel in each form asked for, and compares the memory that it leaves with what it should.
 
 use crate::case::{Case, Theme};
-use crate::device::{Activity, Kernel, Run};
+use crate::device::{Activity, Code, Kernel, Run};
 use crate::memory::{self, Buffer};
 use crate::peer;
 use crate::reference::Reference;
@@ -28,13 +28,17 @@ pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: 
     note(format!("theme: {:?}", case.theme));
     note(format!("safety: {:?}", case.safety));
     for (index, &lanes) in lane_counts.iter().enumerate() {
-        let run = Run { lanes, hot: false, n: case.n, pause: Duration::ZERO };
+        let run = Run { lanes, code: Code::Tiered, n: case.n, pause: Duration::ZERO };
         if case.theme == Theme::Repeated {
             comparison.repeat(run)?;
         } else {
             let hot = (index + case.n as usize).is_multiple_of(2);
-            note(if hot { "code: hot" } else { "code: first launch's" });
-            comparison.launch(Run { hot, ..run })?;
+            // The tiers are tried on the last number of lanes alone, to save time.
+            let tiers = [Code::Quick, Code::Tiered].into_iter().filter(|_| index + 1 == lane_counts.len());
+            for code in [if hot { Code::Hot } else { Code::Optimised }].into_iter().chain(tiers) {
+                note(format!("code: {code:?}"));
+                comparison.launch(Run { code, ..run })?;
+            }
         }
     }
     if with_peer && case.portable {
@@ -54,7 +58,11 @@ fn expected(case: &Case, source: &str, kernel: &Kernel, initial: &[Buffer]) -> R
         if let Some(reference) = &reference {
             reference.run(case, n, &mut buffers);
         } else {
-            kernel.launch(case, Run { lanes: Some(1), hot: false, n, pause: Duration::ZERO }, &mut buffers)?;
+            kernel.launch(
+                case,
+                Run { lanes: Some(1), code: Code::Optimised, n, pause: Duration::ZERO },
+                &mut buffers,
+            )?;
         }
         memory::check_canaries(&buffers).map_err(|error| format!("overrun in the reference: {error}"))?;
         Ok((n, buffers))

@@ -3,19 +3,37 @@
 use crate::case::Case;
 use crate::memory::Buffer;
 use crate::tally::note;
-use jocl_rs::jit::{self, Argument, Launch, LaunchOptions, MemoryView, Program, check_cpu};
+use jocl_rs::jit::{
+    self, Argument, Background, CompileQueue, Launch, LaunchOptions, ManualThreads, MemoryView, Program, Tier,
+    TieredLaunch, check_cpu,
+};
 pub use jocl_rs::jit::{NdRange as Range, Safety};
 use parking_lot::Mutex;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub struct Kernel(jit::Kernel);
+pub struct Kernel {
+    kernel: jit::Kernel,
+    /// Compile between the slices of a launch, so that a seed fixes where new code comes in.
+    threads: Arc<ManualThreads>,
+    queue: Arc<CompileQueue>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Code {
+    Quick,
+    Optimised,
+    /// The code that a kernel gets after long: with speculation, and `n` as a constant.
+    Hot,
+    /// As in an application: quick code, then optimised code, then the tuner's candidates.
+    Tiered,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Run {
     /// `None` leaves the choice to the compiler.
     pub lanes: Option<u32>,
-    /// Asks at once for the code that a kernel gets after long: with speculation, and `n` as a constant.
-    pub hot: bool,
+    pub code: Code,
     pub n: i32,
     /// Holds the thread up in mid-launch, which the tuner counts as running time though it costs no processor time.
     pub pause: Duration,
@@ -58,7 +76,9 @@ impl Kernel {
     pub fn build(source: &str) -> Result<Kernel, String> {
         *WAS_SPECIALISED.lock() = false;
         let built = Program::build(source.as_bytes(), b"-w").map_err(|error| format!("build: {error:?}"))?;
-        Ok(Kernel(jit::Kernel::new(built.program.kernels().first().ok_or("build: no kernel")?)))
+        let kernel = jit::Kernel::new(built.program.kernels().first().ok_or("build: no kernel")?);
+        let threads = Arc::new(ManualThreads::default());
+        Ok(Kernel { kernel, queue: CompileQueue::new(2, threads.clone()), threads })
     }
 
     pub fn launch(&self, case: &Case, run: Run, buffers: &mut [Buffer]) -> Result<Activity, String> {
@@ -74,45 +94,62 @@ impl Kernel {
             safety: case.safety,
             cpu,
             lanes: run.lanes,
-            hot: run.hot,
+            hot: run.code == Code::Hot,
+            tier: if run.code == Code::Quick { Tier::Quick } else { Tier::Optimised },
             canaries: true,
             ..LaunchOptions::default()
         };
-        let started = Instant::now();
-        // SAFETY: `buffers` owns the memory, and is not touched until the last run below has returned.
-        let launch = unsafe { Launch::new(&self.0, &case.range, &arguments, &options) }
+        let background = Background { queue: &self.queue, may_start_on_quick_code: true };
+        let (background, started) = ((run.code == Code::Tiered).then_some(background), Instant::now());
+        // SAFETY: `buffers` owns the memory, and is not touched until the last slice has run.
+        let launch = unsafe { TieredLaunch::new(&self.kernel, &case.range, &arguments, &options, background, 1) }
             .map_err(|error| format!("launch: {run:?}, {error:?}"))?;
-        let preparation = started.elapsed();
-        // Out of order, as a pool of threads might take them.
-        launch.run(launch.units() / 3..launch.units());
-        let pause = std::iter::from_fn(|| {
-            std::thread::sleep(run.pause);
-            None
+        let (mut compile_time, mut slices, mut pause) = (started.elapsed(), Vec::new(), run.pause);
+        launch.run(|slice| {
+            run_slice(&slice.launch, std::mem::take(&mut pause));
+            slices.push(slice.launch.clone());
+            let started = Instant::now();
+            self.threads.run_all();
+            compile_time += started.elapsed();
         });
-        let mut scratch = launch.scratch().map_err(|error| format!("launch: {run:?}, {error:?}"))?;
-        launch.run_chunks(&mut scratch, &mut std::iter::once(0..launch.units() / 3).chain(pause));
 
-        let outcome = launch.finish();
+        let outcome = slices[0].finish();
         // A scratch canary that was overwritten fails the launch.
         if outcome.failed || (case.portable && outcome.report.is_some()) {
             return Err(format!("fault: {run:?}, {outcome:?}"));
         }
-        note(format!("lanes: {:2}", launch.lanes()));
+        note(format!("lanes: {:2}", slices[slices.len() - 1].lanes()));
+        if slices[0].is_quick() && !slices[slices.len() - 1].is_quick() {
+            note("code: swapped in mid-launch");
+        }
         note(match (case.cpu, cpu) {
             (Some(wanted), None) => format!("cpu: the host's, which can't run {wanted}"),
             _ => format!("cpu: {}", cpu.unwrap_or("the host's")),
         });
-        read_log(preparation)
+        read_log(compile_time)
     }
 }
 
-fn read_log(preparation: Duration) -> Result<Activity, String> {
+fn run_slice(launch: &Launch, pause: Duration) {
+    // Out of order, as a pool of threads might take them.
+    launch.run(launch.units() / 3..launch.units());
+    let pause = std::iter::from_fn(|| {
+        std::thread::sleep(pause);
+        None
+    });
+    match launch.scratch() {
+        Ok(mut scratch) => launch.run_chunks(&mut scratch, &mut std::iter::once(0..launch.units() / 3).chain(pause)),
+        Err(error) => launch.status().fail("fuzz", error),
+    }
+}
+
+fn read_log(compile_time: Duration) -> Result<Activity, String> {
     let mut activity = Activity::default();
     for line in std::mem::take(&mut *LOG.lock()) {
-        if line.starts_with("fuzz keeps its code") {
+        if line.starts_with("fuzz keeps its code") || line.starts_with("fuzz has no quick code") {
             return Err(format!("candidate: {line}"));
         } else if line.starts_with("fuzz runs on ") {
-            activity.compile_time = Some(preparation);
+            activity.compile_time = Some(compile_time);
         } else if let Some((_, codes)) = line.split_once(" times as long on ") {
             let (candidate, current) = codes.split_once(" as on ").expect("a verdict names two codes");
             note_candidate(candidate, current);

@@ -184,7 +184,9 @@ fn an_idle_worker_helps_with_a_job() {
         let helper = has_helper.clone();
         pool.run_job(Job::new(0..2, 2, 1, move |_| helper.raise()), |chunks| {
             has_helper.wait();
+            assert!(pool.has_jobs());
             chunks.for_each(drop);
         });
+        assert!(!pool.has_jobs());
     });
 }

@@ -32,7 +32,8 @@ pub struct Worker {
     /// The [spill area](spill).
     pub spill: *mut u8,
     pub stop: *const AtomicBool,
-    /// The box of units to run, by axis.
+    /// The box to run, by axis: of groups, or in a flat geometry of work-items. Along the lanes it may start at any
+    /// work-item, and is a whole number of vectors long.
     pub from: [u64; 3],
     pub to: [u64; 3],
     /// Compiled code keeps the rest current: the running vector's frame, and where its first lane is.

@@ -11,6 +11,8 @@ use std::sync::Arc;
 pub struct Kernel {
     pub signature: KernelSignature,
     pub usage: Usage,
+    /// Its source has a loop, or that of a built-in that it calls.
+    pub may_loop: bool,
     /// The whole linked program as Clang emitted it, with the built-ins unresolved.
     pub bitcode: Bitcode,
 }

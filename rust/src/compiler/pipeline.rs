@@ -12,7 +12,8 @@ use super::kernel::Kernel;
 use super::legalize::{self, ItemFunction};
 use super::llvm::{Context, Module, Opcode, TargetMachine, Tracked, Value};
 use super::plan::{Plan, PlanText, Request, Strategy, make_plan};
-use super::spec::{Candidate, Choice, Spec, SpecializationCandidate};
+use super::quick_tier::with_quick_tuning;
+use super::spec::{Candidate, Choice, Spec, SpecializationCandidate, Tier};
 use super::stage::Stage;
 use super::target::Target;
 use super::transform;
@@ -37,6 +38,17 @@ pub struct Artifact {
     /// The most promising first.
     pub candidates: Vec<Candidate>,
     pub specialization_candidates: Vec<SpecializationCandidate>,
+    pub loops: Loops,
+}
+
+/// What can keep a work-item running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Loops {
+    /// Its time is bounded by the length of its code.
+    None,
+    Independent,
+    /// It may wait for others, so its launch must run all at once, on all its threads.
+    Polling,
 }
 
 /// Keeps no state: equal inputs give equal code. Must run on a [compiler thread](super::on_compiler_thread).
@@ -45,10 +57,11 @@ pub struct Artifact {
 pub fn compile(kernel: &Kernel, spec: &Spec, choice: &Choice, target: &Target) -> Result<Artifact, CompileError> {
     let mut trace = |stage, code: &dyn Display| log::trace!("{}, {stage}:\n{code}", kernel.signature.name);
     let context = Context::new();
-    let Lowered { machine, module, plan, layout, .. } = lower(&context, kernel, spec, choice, target, &mut trace)?;
+    let Lowered { machine, module, plan, layout, loops, .. } =
+        lower(&context, kernel, spec, choice, target, &mut trace)?;
     let (object, stack_bytes) = machine.object_code(&module)?;
     let Plan { candidates, specialization_candidates, .. } = plan;
-    Ok(Artifact { object, stack_bytes, layout, candidates, specialization_candidates })
+    Ok(Artifact { object, stack_bytes, layout, candidates, specialization_candidates, loops })
 }
 
 /// The text of what [`compile`] has after one of its stages.
@@ -74,6 +87,7 @@ pub(super) struct Lowered<'c> {
     machine: TargetMachine,
     module: Module<'c>,
     layout: Layout,
+    loops: Loops,
     pub function: Function,
     pub plan: Plan,
 }
@@ -92,6 +106,8 @@ pub(super) fn lower<'c>(
     target: &Target,
     observe: Observer,
 ) -> Result<Lowered<'c>, CompileError> {
+    let quick = (choice.tier == Tier::Quick).then(|| with_quick_tuning(target));
+    let target = quick.as_ref().unwrap_or(target);
     let (signature, spec) = (&kernel.signature, &spec.held_to(choice.geometry));
     let (machine, module) =
         (target.code_generator(true)?, context.parse_reachable(&kernel.bitcode.bytes, &signature.name)?);
@@ -112,8 +128,19 @@ pub(super) fn lower<'c>(
     let function = middle.transform(imported, &mut strategy)?;
     observe(Stage::Transformed, &function);
 
+    let loops = match function.loops().next() {
+        None => Loops::None,
+        Some(_) if strategy.has_polling_loop => Loops::Polling,
+        Some(_) => Loops::Independent,
+    };
     let plan = make_plan(&function, request, strategy);
-    log::debug!("{} runs on {} lanes, as {}", signature.name, plan.lanes(), plan.lane_reason);
+    log::debug!(
+        "{} runs on {} lanes in the tier {:?}, as {}",
+        signature.name,
+        plan.lanes(),
+        choice.tier,
+        plan.lane_reason
+    );
     observe(Stage::Planned, &PlanText(&function, &plan));
 
     middle.item.function.make_internal();
@@ -125,7 +152,7 @@ pub(super) fn lower<'c>(
 
     let machine =
         if blocks <= target.tuning.max_blocks_for_optimising { machine } else { target.code_generator(false)? };
-    Ok(Lowered { machine, module, layout, function, plan })
+    Ok(Lowered { machine, module, layout, loops, function, plan })
 }
 
 /// The steps between LLVM's item function and the plan.
@@ -254,6 +281,26 @@ mod tests {
         };
         assert!(compiles(&program.kernels()[0]));
         assert!(!compiles(&program.kernels()[1]));
+    }
+
+    #[test]
+    fn quick_code_has_one_machine_vector_and_each_loop_once_and_is_not_optimised() {
+        let source = b"kernel void k(global const float* in, global float* out, int n) {
+            float sum = 0;
+            for (int k = 0; k < n; k++) sum += in[k * n + (int)get_global_id(0)];
+            out[get_global_id(0)] = sum;
+        }";
+        let program = Program::build(source, b"").unwrap().program;
+        let (kernel, target) = (&program.kernels()[0], Target::unchecked("haswell").unwrap());
+        let traits = |tier| {
+            let text =
+                |stage| inspect(kernel, &spec_for(kernel), &Choice { tier, ..Choice::default() }, &target, stage);
+            let [plan, code] =
+                on_compiler_thread(|| [Stage::Planned, Stage::Assembly].map(|it| text(it).unwrap())).unwrap();
+            // Only the code generator that optimises aligns a loop.
+            [plan.contains("lanes: 8,"), !plan.contains("versioned"), !code.contains(".p2align\t6")]
+        };
+        assert_eq!((traits(Tier::Quick), traits(Tier::Optimised)), ([true; 3], [false; 3]));
     }
 
     #[test]

@@ -56,9 +56,10 @@ pub enum Fixed {
     ImageFormat([u32; 2]),
 }
 
-/// What the autotuner picks. The default is the code that a kernel starts with.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// What the autotuner picks. The default is the optimised code that tuning starts from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Choice {
+    pub tier: Tier,
     /// Holds the code to the geometry that the first code of its spec got, so that the two can share a launch.
     pub geometry: Option<Geometry>,
     /// `None` leaves the number to the compiler.
@@ -67,9 +68,17 @@ pub struct Choice {
     pub constants: Vec<SpecializationConstant>,
 }
 
+/// Whether the time to compile matters more than the speed of the code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Tier {
+    Quick,
+    #[default]
+    Optimised,
+}
+
 /// Whether to spend compile time on a second, fast version of the kernel, which assumes the usual case (such as that
 /// all lanes take one branch), and falls back to the general version where that fails.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Speculation {
     #[default]
     Never,
@@ -78,7 +87,7 @@ pub enum Speculation {
 }
 
 /// A scalar of the argument block that is compiled in. Such code serves only the launches that have its value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct SpecializationConstant {
     pub offset: u64,
     pub bytes: u64,
@@ -152,6 +161,24 @@ impl Spec {
             },
             distinct_buffers: are_distinct(arguments),
             fixed: arguments.iter().map(fixed).collect(),
+            safety,
+            interruptible: interruptible || safety == Safety::Strict,
+        }
+    }
+
+    /// The spec that serves all narrow launches of a kernel, whatever their range and arguments.
+    pub fn for_any_launch(usage: Usage, parameters: usize, safety: Safety, interruptible: bool) -> Spec {
+        Spec {
+            geometry: match usage {
+                Usage::IgnoresGroups => Geometry::Flat { lane_dimension: 0 },
+                Usage::KnowsGroups | Usage::Cooperates => Geometry::Groups { lane_dimension: 0 },
+            },
+            long_dimensions: [false; 3],
+            local_size: None,
+            narrow: true,
+            size_class: SizeClass::Many,
+            distinct_buffers: false,
+            fixed: smallvec::smallvec![Fixed::Nothing; parameters],
             safety,
             interruptible: interruptible || safety == Safety::Strict,
         }

@@ -18,6 +18,10 @@ pub struct Code {
 }
 
 impl Code {
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
     /// Links the code against `imports`. Must run on a compiler thread.
     ///
     /// # Safety

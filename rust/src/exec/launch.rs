@@ -3,23 +3,22 @@
 use super::canaries::{CANARY_BYTES, Canaries};
 use super::code::Code;
 use super::error::ResourceError;
+use super::status::Status;
+use super::subrange::{Subrange, UnitShape};
 use crate::abi::{
     Argument, Descriptor, FIRST_ARGUMENT_OBJECT, Geometry, LOCAL_SLACK_BYTES, Layout, MAX_SCRATCH_BYTES, MemoryView,
     NdRange, OBJECT_ALIGNMENT, Safety, Space, Storage,
 };
-use crate::sys::sync::Mutex;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// What a finished launch has to say.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Outcome {
-    /// The first fault, such as `blur, line 14: write to out[9], which has 9 elements, by work-item (9, 0, 0)`.
-    pub report: Option<String>,
-    /// The command must fail with `CL_OUT_OF_RESOURCES`. An interrupted launch fails without a report.
-    pub failed: bool,
-    /// The output of `printf`.
-    pub printed: Vec<u8>,
+/// What all the code that runs a part of one launch is given.
+pub struct Binding<'a> {
+    pub range: &'a NdRange,
+    pub local: [usize; 3],
+    pub arguments: &'a [Argument<'a>],
+    pub argument_block: Vec<u8>,
+    pub has_canaries: bool,
+    pub status: Arc<Status>,
 }
 
 /// Any number of threads may run a launch's units at once.
@@ -27,6 +26,8 @@ pub struct Launch {
     pub(super) code: Arc<Code>,
     pub(super) range: NdRange,
     pub(super) local: [usize; 3],
+    pub(super) subrange: Subrange,
+    pub(super) shape: UnitShape,
     /// The units along each axis.
     pub(super) extent: [u64; 3],
     pub(super) argument_block: Vec<u8>,
@@ -38,33 +39,23 @@ pub struct Launch {
     /// The room around each area of scratch memory; 0 without canaries.
     pub(super) gap: u64,
     pub(super) canaries: Canaries,
-    pub(super) stop: AtomicBool,
-    has_report: AtomicBool,
-    pub(super) outcome: Mutex<Outcome>,
+    pub status: Arc<Status>,
 }
 
 impl Launch {
+    /// The launch of those work-items that lie in `subrange`, which must be whole units of `code`.
+    ///
     /// # Safety
-    /// `code` must be compiled for the spec of this launch, and for no constant that `argument_block` lacks. That block
-    /// must be [packed](crate::abi::argument_block::pack) from the other arguments. Each [`MemoryView`] must stay
-    /// readable and writable for as long as units are run.
-    pub unsafe fn new(
-        code: Arc<Code>,
-        range: &NdRange,
-        local: [usize; 3],
-        arguments: &[Argument],
-        argument_block: Vec<u8>,
-        has_canaries: bool,
-    ) -> Result<Launch, ResourceError> {
+    /// `code` must be compiled for a spec that serves this launch, and for no constant that the argument block lacks.
+    /// That block must be [packed](crate::abi::argument_block::pack) from the rest of `binding`. Each [`MemoryView`]
+    /// must stay readable and writable for as long as units are run.
+    pub unsafe fn new(code: Arc<Code>, binding: &Binding, subrange: Subrange) -> Result<Launch, ResourceError> {
+        let &Binding { range, local, arguments, has_canaries, .. } = binding;
         let gap = if has_canaries { CANARY_BYTES } else { 0 };
         let (layout, geometry) = (&code.layout, code.layout.geometry);
-        let extent = match geometry {
-            Geometry::Flat { .. } => {
-                let [x, y, z] = geometry.dimensions().map(|dimension| range.global[dimension] as u64);
-                [x.div_ceil(layout.lanes), y, z]
-            }
-            _ => [0, 1, 2].map(|dimension| (range.global[dimension] / local[dimension]) as u64),
-        };
+        let shape = UnitShape::new(layout, local);
+        assert!(subrange.is_whole_units(shape, range), "whole units of this code");
+        let extent = subrange.extent(shape);
         let [row, rows, planes] = geometry.group_extent(local).map(|size| size as u64);
         let frames = if layout.has_barriers { row.div_ceil(layout.lanes) * rows * planes } else { 1 };
         extent
@@ -73,20 +64,20 @@ impl Launch {
             .ok_or_else(|| ResourceError::TooManyWorkItems { kernel: code.name.clone() })?;
 
         let mut launch = Launch {
-            argument_block,
+            argument_block: binding.argument_block.clone(),
             descriptors: Vec::with_capacity(layout.objects.len()),
             code: code.clone(),
             range: *range,
             local,
+            subrange,
+            shape,
             extent,
             frames_start: 0,
             frame_stride: layout.frame_bytes + gap,
             frames_end: 0,
             gap,
             canaries: Canaries::default(),
-            stop: AtomicBool::new(false),
-            has_report: AtomicBool::new(false),
-            outcome: Mutex::default(),
+            status: binding.status.clone(),
         };
         launch.describe_objects(arguments);
         launch.frames_end = launch.frames_start.saturating_add(frames.saturating_mul(launch.frame_stride));
@@ -174,13 +165,6 @@ impl Launch {
         self.code.layout.lanes
     }
 
-    pub(super) fn items_per_unit(&self) -> u64 {
-        match self.code.layout.geometry {
-            Geometry::Flat { .. } => self.lanes(),
-            _ => self.local.iter().product::<usize>() as u64,
-        }
-    }
-
     /// The unit that starts with the same work-item as `unit` of `wider`, which is this launch in code of the same
     /// geometry and no fewer lanes. The end of the one's units gives the end of the other's.
     pub fn unit_matching(&self, wider: &Launch, unit: u64) -> u64 {
@@ -201,33 +185,8 @@ impl Launch {
         self.frames_end as usize
     }
 
-    /// Makes running and later units return soon, and the launch fail.
-    pub fn interrupt(&self) {
-        self.stop.store(true, Relaxed);
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.stop.load(Relaxed)
-    }
-
     /// Stops the launch, and reports `cause` unless it had stopped before.
     pub fn fail(&self, cause: impl std::fmt::Display) {
-        self.report(true, || format!("{}: {cause}", self.code.name));
-    }
-
-    /// Takes the outcome, once every unit has run.
-    pub fn finish(&self) -> Outcome {
-        Outcome { failed: self.is_stopped(), ..std::mem::take(&mut *self.outcome.lock()) }
-    }
-
-    /// Keeps the first report, unless a later one is what stops the launch.
-    pub(super) fn report(&self, is_fatal: bool, text: impl FnOnce() -> String) {
-        let stops = is_fatal && !self.stop.swap(true, Relaxed);
-        if stops || !(self.has_report.load(Relaxed) || self.stop.load(Relaxed)) {
-            let mut outcome = self.outcome.lock();
-            if !self.has_report.swap(true, Relaxed) || stops {
-                outcome.report = Some(text());
-            }
-        }
+        self.status.fail(&self.code.name, cause);
     }
 }

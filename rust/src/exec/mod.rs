@@ -15,11 +15,15 @@ mod privatized;
 mod running;
 mod runtime_calls;
 mod scratch;
+mod status;
+mod subrange;
 mod thread_run;
 
 pub use code::Code;
 pub use error::ResourceError;
 pub use imports::imports;
-pub use launch::{Launch, Outcome};
+pub use launch::{Binding, Launch};
 pub use scratch::{Scratch, free_spare_scratch};
+pub use status::{Outcome, Status};
+pub use subrange::{Subrange, UnitShape};
 pub use thread_run::{Workspace, run_on_this_thread};

@@ -42,7 +42,7 @@ pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, copies: &m
         frames,
         frame_bytes: launch.frame_stride,
         spill: start.wrapping_add(launch.gap as usize),
-        stop: &launch.stop,
+        stop: &launch.status.stop,
         from: [0; 3],
         to: [0; 3],
         frame: frames,
@@ -51,8 +51,9 @@ pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, copies: &m
     };
     let mut running = Running { worker, launch, descriptors: &descriptors, first_arrival: (0, 0) };
     let run_boxes = || {
-        for (from, to) in boxes(units, launch.extent).take_while(|_| !launch.is_stopped()) {
-            (running.worker.from, running.worker.to) = (from, to);
+        for (from, to) in boxes(units, launch.extent).take_while(|_| !launch.status.is_stopped()) {
+            [running.worker.from, running.worker.to] =
+                [from, to].map(|unit| launch.shape.corner(launch.subrange, unit));
             // SAFETY: the worker describes valid memory (see the header of `exec`), laid out as this code expects,
             // and the box is not empty.
             unsafe { (launch.code.entry)((&raw mut running).cast()) };
@@ -130,7 +131,7 @@ impl Running<'_> {
         if code.safety == Safety::Off && !always_fatal {
             return;
         }
-        self.launch.report(always_fatal || code.safety == Safety::Strict, || {
+        self.launch.status.report(always_fatal || code.safety == Safety::Strict, || {
             let [x, y, z] = self.global_id(lane);
             let place = if line == 0 { String::new() } else { format!(", line {line}") };
             format!("{}{place}: {}, by work-item ({x}, {y}, {z})", code.name, what())

@@ -96,7 +96,7 @@ impl Running<'_> {
         if is_unterminated.get() {
             self.fault(line, lane, false, || "printf of a string that does not end within an object".to_owned());
         }
-        let printed = &mut self.launch.outcome.lock().printed;
+        let printed = &mut self.launch.status.outcome.lock().printed;
         let fits = printed.len() + text.len() <= MAX_PRINTED_BYTES;
         printed.extend(if fits { &text[..] } else { &[] });
         succeeded && fits

@@ -105,7 +105,7 @@ impl Scratch {
         self.block.as_ref().map_or(0, Block::address) as *mut u8
     }
 
-    pub(super) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.block.as_ref().map_or(0, Block::size)
     }
 

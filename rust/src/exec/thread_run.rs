@@ -43,7 +43,7 @@ pub fn run_on_this_thread(
 
     if launch.layout().reductions.iter().any(&may_privatize) {
         let units = first.end - first.start;
-        let picoseconds = units.saturating_mul(launch.items_per_unit() * MIN_PICOSECONDS_PER_ITEM);
+        let picoseconds = units.saturating_mul(launch.shape.items() * MIN_PICOSECONDS_PER_ITEM);
         workspace.copies = PrivatizedCopies::new(launch, &may_privatize, Duration::from_nanos(picoseconds / 1000));
         if workspace.copies.is_empty() && units >= PARTS_PER_SAMPLE.into() {
             let (started, sample) = (Instant::now(), units / u64::from(PARTS_PER_SAMPLE));

@@ -6,6 +6,7 @@
 //! computes the same in any code.
 //!
 //! The autotuner only decides. It reads no clock and runs no code: launches [record](Autotuner::record) their timings.
+//! It never waits: a candidate that is still compiling is asked for again at the next launch or slice.
 
 #![forbid(unsafe_code)]
 
@@ -14,8 +15,10 @@ use super::thresholds::*;
 use super::variant::Variant;
 use crate::compiler::{Candidate, Choice, SpecializationCandidate, SpecializationConstant, Speculation};
 use crate::exec::Code;
-use crate::sys::sync::{Mutex, MutexGuard};
+use crate::sys::sync::Mutex;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
+use std::task::Poll;
 
 pub struct Autotuner<C = Arc<Code>> {
     /// The kernel's, for the log.
@@ -28,7 +31,13 @@ struct State<C> {
     general: Best<C>,
     /// Has constants and has beaten `general`. It is withdrawn at the first launch that has other values.
     specialized: Option<Best<C>>,
+    /// The next candidate, while it compiles.
+    pending: Option<Choice>,
     candidate: Option<Arc<Variant<C>>>,
+    /// Those of the last candidate with new constants that was judged. They are not tried again.
+    judged_constants: Vec<SpecializationConstant>,
+    /// The selections that the candidate has been in.
+    rounds: u64,
     profile: ValueProfile,
     /// Starts as [`TIER_UP_FACTOR`], and backs off.
     tier_up_factor: u32,
@@ -59,6 +68,30 @@ pub struct Selection<C = Arc<Code>> {
     pub candidate: Option<Arc<Variant<C>>>,
     /// `None` once there is nothing left to learn.
     pub tuner: Option<Arc<Autotuner<C>>>,
+    /// How often the candidate has been selected before.
+    pub round: u64,
+    /// Present if a candidate has just been judged.
+    pub verdict: Option<Box<Verdict>>,
+}
+
+/// What the autotuner has learned, for a later process to go on from.
+#[derive(Serialize, Deserialize)]
+pub struct Verdict {
+    /// Each choice with the candidates that it has not met yet.
+    general: (Choice, Vec<Candidate>),
+    specialized: Option<(Choice, Vec<Candidate>)>,
+    judged_constants: Vec<SpecializationConstant>,
+}
+
+impl<C> Selection<C> {
+    pub fn only(current: Arc<Variant<C>>) -> Self {
+        Selection { current, candidate: None, tuner: None, round: 0, verdict: None }
+    }
+
+    /// The code with the most lanes. Each of its units is whole units of the other.
+    pub fn widest(&self) -> &Variant<C> {
+        self.candidate.as_ref().filter(|candidate| candidate.lanes > self.current.lanes).unwrap_or(&self.current)
+    }
 }
 
 impl<C> Autotuner<C> {
@@ -66,7 +99,10 @@ impl<C> Autotuner<C> {
         let state = State {
             general: Best::new(first),
             specialized: None,
+            pending: None,
             candidate: None,
+            judged_constants: Vec::new(),
+            rounds: 0,
             profile: ValueProfile::NotStarted,
             tier_up_factor: TIER_UP_FACTOR,
             has_had_candidate: false,
@@ -75,40 +111,57 @@ impl<C> Autotuner<C> {
         Arc::new(Autotuner { name: name.into(), state: Mutex::new(state) })
     }
 
-    /// The code for a launch on so many `items`. Calls `compile` if a new candidate is due. Calls for one autotuner must
-    /// take turns.
+    /// `None` if `load` lacks one of the winners.
+    pub fn restore(
+        name: &str,
+        verdict: Verdict,
+        load: impl Fn(&Choice) -> Option<Arc<Variant<C>>>,
+    ) -> Option<Arc<Self>> {
+        let best = |(choice, untried)| Some(Best { variant: load(&choice)?, untried });
+        let general = best(verdict.general)?;
+        let specialized = verdict.specialized.map_or(Some(None), |it| best(it).map(Some))?;
+        let tuner = Autotuner::new(name, general.variant.clone());
+        let mut state = tuner.state.lock();
+        if specialized.is_some() {
+            state.profile = ValueProfile::Over;
+        }
+        (state.general, state.specialized) = (general, specialized);
+        (state.judged_constants, state.has_had_candidate) = (verdict.judged_constants, true);
+        drop(state);
+        Some(tuner)
+    }
+
+    /// The code for a launch on so many `new_items`, or with 0 for a later slice of one.
+    ///
+    /// `compile` is polled for the candidate that is due. It must not block, and gives `None` if that has failed.
     pub fn select(
         self: &Arc<Self>,
         argument_block: &[u8],
-        items: usize,
-        compile: impl FnOnce(&Choice) -> Option<Arc<Variant<C>>>,
+        new_items: usize,
+        compile: impl FnOnce(&Choice) -> Poll<Option<Arc<Variant<C>>>>,
     ) -> Selection<C> {
         let mut state = self.state.lock();
         state.observe(argument_block);
-        state.compare(&self.name);
-        if state.candidate.is_none()
-            && state.is_due(items)
-            && let Some(choice) = state.next_candidate()
-        {
-            // Running launches record their timings meanwhile, and must not wait for the compiler.
-            let candidate = MutexGuard::unlocked(&mut state, || compile(&choice));
-            (state.candidate, state.timings) = (candidate, Timings::default());
-            state.has_had_candidate = true;
+        let verdict = state.compare(&self.name).then(|| Box::new(state.verdict()));
+        if state.candidate.is_none() && state.pending.is_none() && state.is_due(new_items) {
+            state.pending = state.next_candidate();
+            state.has_had_candidate |= state.pending.is_some();
+        }
+        state.rounds += 1;
+        if let Some(Poll::Ready(candidate)) = state.pending.as_ref().map(compile) {
+            (state.pending, state.candidate, state.timings, state.rounds) = (None, candidate, Timings::default(), 0);
         }
         let is_open = state.candidate.is_some()
+            || state.pending.is_some()
             || !state.current().untried.is_empty()
             || matches!(state.profile, ValueProfile::Stable(_));
         Selection {
             current: state.current().variant.clone(),
             candidate: state.candidate.clone(),
             tuner: is_open.then(|| self.clone()),
+            round: state.rounds,
+            verdict,
         }
-    }
-
-    /// The choice that has all the specialization candidates as constants.
-    pub fn fully_specialized(&self, argument_block: &[u8]) -> Choice {
-        let general = &self.state.lock().general.variant;
-        Choice { constants: constants(&general.specialization_candidates, argument_block), ..general.settled_choice() }
     }
 
     /// Counts what a launch of these variants measured, unless the autotuner has gone on to others since.
@@ -138,8 +191,10 @@ impl<C> State<C> {
     fn observe(&mut self, argument_block: &[u8]) {
         let holds = |it: &SpecializationConstant| *it == read(it.offset, it.bytes, argument_block);
         let variants = self.specialized.iter().map(|best| &best.variant).chain(&self.candidate);
-        if !variants.flat_map(|variant| &variant.choice.constants).all(holds) {
-            (self.specialized, self.candidate, self.timings) = (None, None, Timings::default());
+        let choices = variants.map(|variant| &variant.choice).chain(&self.pending);
+        if !choices.flat_map(|choice| &choice.constants).all(holds) {
+            (self.specialized, self.pending, self.candidate, self.timings) = (None, None, None, Timings::default());
+            self.judged_constants.clear();
             self.profile = ValueProfile::NotStarted;
             self.tier_up_factor = self.tier_up_factor.saturating_mul(BACK_OFF_FACTOR);
         }
@@ -151,7 +206,8 @@ impl<C> State<C> {
             ValueProfile::Stable(constants) => constants.retain(holds),
             ValueProfile::Over => {}
         }
-        if matches!(&self.profile, ValueProfile::Stable(constants) if constants.is_empty()) {
+        if matches!(&self.profile, ValueProfile::Stable(constants) if constants.is_empty() || *constants == self.judged_constants)
+        {
             self.profile = ValueProfile::Over;
         }
     }
@@ -159,6 +215,10 @@ impl<C> State<C> {
     /// Whether the kernel has earned the time that compiling a candidate takes.
     fn is_due(&mut self, items: usize) -> bool {
         let (time, factor) = (self.timings.current.time, self.tier_up_factor);
+        // Within one launch all arguments look stable. Once that has proved wrong, it takes a second launch to tell.
+        if items == 0 && factor > TIER_UP_FACTOR && matches!(self.profile, ValueProfile::Stable(_)) {
+            return false;
+        }
         let is_promising = matches!(self.profile, ValueProfile::Stable(_))
             || self.general.untried.last() == Some(&Candidate::Speculation);
         let is_eager = !self.has_had_candidate && is_promising && items >= MIN_EAGER_ITEMS && !time.is_zero();
@@ -178,17 +238,17 @@ impl<C> State<C> {
         })
     }
 
-    /// Once both codes have enough samples, promotes the candidate if it is faster, and drops it if not.
-    fn compare(&mut self, name: &str) {
+    /// Once both codes have enough samples, promotes the candidate if it is faster, and drops it if not. Says whether
+    /// it has done either.
+    fn compare(&mut self, name: &str) -> bool {
         let timings = self.timings;
-        if self.candidate.is_some() && timings.candidate.samples == 0 && timings.current.time >= MAX_UNSAMPLED_TIME {
-            // No other candidate would get a sample either.
-            self.candidate = None;
-            self.current().untried.clear();
+        let has_enough = timings.current.samples > 0
+            && timings.current.time + timings.candidate.time >= MIN_SAMPLED_TIME
+            && (timings.candidate.samples >= MIN_CANDIDATE_SAMPLES || timings.candidate.time >= MAX_CANDIDATE_TIME);
+        let Some(candidate) = self.candidate.take_if(|_| has_enough) else { return false };
+        if candidate.choice.constants != self.current().variant.choice.constants {
+            self.judged_constants.clone_from(&candidate.choice.constants);
         }
-        let has_enough = timings.current.time + timings.candidate.time >= MIN_SAMPLED_TIME
-            && timings.candidate.samples >= MIN_CANDIDATE_SAMPLES;
-        let Some(candidate) = self.candidate.take_if(|_| has_enough) else { return };
         let ratio = timings.candidate.seconds_per_unit() / timings.current.seconds_per_unit();
         let current = &self.current().variant;
         log::debug!("{name} takes {ratio:.2} times as long {} as {}", candidate.describe(), current.describe());
@@ -199,11 +259,18 @@ impl<C> State<C> {
             }
         }
         self.timings = Timings::default();
+        true
+    }
+
+    fn verdict(&self) -> Verdict {
+        let of = |best: &Best<C>| (best.variant.choice.clone(), best.untried.clone());
+        let (general, specialized) = (of(&self.general), self.specialized.as_ref().map(of));
+        Verdict { general, specialized, judged_constants: self.judged_constants.clone() }
     }
 }
 
 /// The values of those `candidates` that are worth compiling in.
-fn constants(candidates: &[SpecializationCandidate], argument_block: &[u8]) -> Vec<SpecializationConstant> {
+pub fn constants(candidates: &[SpecializationCandidate], argument_block: &[u8]) -> Vec<SpecializationConstant> {
     let constant = |candidate: &SpecializationCandidate| {
         let constant = read(candidate.offset, candidate.bytes, argument_block);
         (!candidate.only_if_small || constant.value <= MAX_SPECIALIZED_TRIP_COUNT).then_some(constant)

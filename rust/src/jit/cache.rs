@@ -1,12 +1,13 @@
-//! Machine code on disk. The cache is disposable: whatever goes wrong here only costs a compile.
+//! Machine code and the autotuner's verdicts on disk. The cache is disposable: whatever goes wrong here only costs a compile.
 //!
 //! An entry's name is a hash of all that its code depends on. The bitcode stands for the source, its included files and
-//! the options; the library's build id stands for the compiler. The content is a checksum and the serialised code.
+//! the options; the library's build id stands for the compiler. The content is a checksum and the serialised value.
 
 #![cfg_attr(not(test), forbid(unsafe_code))]
 
 use crate::compiler::{Artifact, Choice, Kernel, Spec, Target};
 use crate::sys::{build_id::BUILD_ID, folders};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::fs::{self, File};
@@ -42,6 +43,15 @@ impl Entry {
         made.ok().map(|()| Entry { folder, key })
     }
 
+    /// The entry for the verdict of the tuning that starts from this entry's code.
+    pub fn for_verdict(self) -> Entry {
+        Entry { key: Sha256::new().chain_update(self.key).chain_update("verdict").finalize().into(), ..self }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.path().exists()
+    }
+
     fn path(&self) -> PathBuf {
         self.folder.join(self.key.map(|byte| format!("{byte:02x}")).concat())
     }
@@ -50,7 +60,7 @@ impl Entry {
         Sha256::new().chain_update(self.key).chain_update(payload).finalize().into()
     }
 
-    pub fn read(&self) -> Option<Compiled> {
+    pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
         let content = fs::read(self.path()).ok()?;
         let (_, payload) = content.split_first_chunk().filter(|(sum, payload)| **sum == self.checksum(payload))?;
         // The time only orders entries for trimming.
@@ -58,9 +68,9 @@ impl Entry {
         postcard::from_bytes(payload).ok()
     }
 
-    pub fn write(&self, compiled: &Compiled) {
+    pub fn write(&self, value: &impl Serialize) {
         let write = || {
-            let payload = postcard::to_stdvec(compiled).map_err(io::Error::other)?;
+            let payload = postcard::to_stdvec(value).map_err(io::Error::other)?;
             let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
             file.write_all(&[&self.checksum(&payload), &payload[..]].concat())?;
             file.persist(self.path())?;

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 #[derive(Clone, Copy)]
 pub struct Clock {
-    /// Times compiles, and launches that have one code.
+    /// Times launches that have one code.
     pub wall: fn() -> Duration,
-    /// Times the samples that two codes are compared by, which another process's load must not distort.
+    /// Times compiles, and the samples that two codes are compared by. Other threads' load must not distort those.
     pub thread: fn() -> Duration,
 }
 

@@ -4,13 +4,14 @@
 
 use crate::compiler::{CompileError, CpuError, ThreadError};
 use crate::exec::ResourceError;
+use std::sync::Arc;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LaunchError {
     #[error("out of resources: {0}")]
     OutOfResources(#[from] ResourceError),
     #[error("internal compiler error: {0}")]
-    Internal(#[from] CodeError),
+    Internal(#[from] Arc<CodeError>),
 }
 
 /// Why a kernel has no machine code.

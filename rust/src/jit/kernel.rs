@@ -1,42 +1,39 @@
-//! A kernel with the machine code that has been made for it: one autotuner for each kind of launch that it has seen.
+//! A kernel with the machine code that has been asked for: single variants, and a ladder for each kind of launch.
+//!
+//! Its locks are held only to look something up, never while code compiles.
 
-use super::autotuner::{Autotuner, Selection};
-use super::cache::{Compiled, Entry};
+#![forbid(unsafe_code)]
+
+use super::autotuner::constants;
 use super::clock::Clock;
+use super::compilation::{Compilation, Recipe, VariantResult};
 use super::error::CodeError;
+use super::ladder::Ladder;
 use super::options::LaunchOptions;
-use super::variant::Variant;
-use crate::abi::{KernelSignature, argument_offsets};
-use crate::compiler::{self, Choice, Spec, Speculation, Target, on_compiler_thread};
-use crate::exec::{self, Code};
+use super::pace::Pace;
+use super::queue::{CompileQueue, Priority};
+use super::thresholds::MAX_SPECIALIZED_SPECS;
+use crate::abi::{KernelSignature, ParameterKind, argument_offsets};
+use crate::compiler::{self, Choice, Spec, Speculation, Target, Tier, on_compiler_thread};
 use crate::sys::sync::Mutex;
 use std::sync::Arc;
-
-/// Past this many, new launches share code that is specialized on less.
-const MAX_SPECIALIZED_KEYS: usize = 12;
 
 pub struct Kernel {
     pub(super) source: Arc<compiler::Kernel>,
     pub(super) argument_offsets: Vec<u64>,
     pub(super) clock: Clock,
-    /// Locked while a variant compiles, so that none is compiled twice.
-    tuners: Mutex<Vec<(Key, Arc<Autotuner>)>>,
-}
-
-/// Launches with equal keys share code.
-#[derive(PartialEq)]
-struct Key {
-    spec: Spec,
-    /// Where tuning starts. Only tests ask for another than the default.
-    choice: Choice,
-    cpu: Option<String>,
+    /// Of the last slice that was timed, in any code.
+    pub(super) pace: Pace,
+    /// Quick code, and the code of launches that are not tuned.
+    variants: Mutex<Vec<Arc<Compilation>>>,
+    ladders: Mutex<Vec<Arc<Ladder>>>,
 }
 
 impl Kernel {
     /// It has no code yet.
     pub fn new(source: &Arc<compiler::Kernel>) -> Kernel {
-        let argument_offsets = argument_offsets(&source.signature);
-        Kernel { source: source.clone(), argument_offsets, clock: Clock::REAL, tuners: Mutex::default() }
+        let (argument_offsets, (pace, variants, ladders)) = (argument_offsets(&source.signature), Default::default());
+        Kernel { source: source.clone(), argument_offsets, clock: Clock::REAL, pace, variants, ladders }
     }
 
     pub fn signature(&self) -> &KernelSignature {
@@ -48,75 +45,75 @@ impl Kernel {
         on_compiler_thread(|| Ok(compiler::explain(&self.source, &Target::named(cpu)?, asm)?))?
     }
 
-    /// The code for a launch on so many `items`, which is compiled first if need be.
-    pub(super) fn select(
-        &self,
-        spec: Spec,
-        argument_block: &[u8],
-        items: usize,
-        options: &LaunchOptions,
-    ) -> Result<Selection, CodeError> {
-        let speculation = if options.hot { Speculation::Always } else { Speculation::Never };
-        let choice = Choice { lanes: options.lanes, speculation, ..Choice::default() };
-        let mut key = Key { spec, choice, cpu: options.cpu.map(str::to_owned) };
-
-        let mut tuners = self.tuners.lock();
-        let find = |key: &Key| tuners.iter().position(|(known, _)| known == key);
-        if tuners.len() >= MAX_SPECIALIZED_KEYS && find(&key).is_none() {
-            key.spec = key.spec.generalized();
+    /// Has an idle core make the quick code for launches with `options`, unless that depends on their arguments.
+    pub fn prepare(&self, options: &LaunchOptions, queue: &Arc<CompileQueue>) {
+        let parameters = &self.signature().parameters;
+        if !parameters.iter().any(|it| matches!(it.kind, ParameterKind::Image { .. } | ParameterKind::Sampler)) {
+            let spec = Spec::for_any_launch(self.source.usage, parameters.len(), options.safety, options.interruptible);
+            queue.submit(&self.quick_code(&spec, options), Priority::Speculative, None);
         }
-        let index = find(&key).unwrap_or(tuners.len());
-        if index == tuners.len() {
-            let first = self.load(&key.spec, &key.choice, options, false)?;
-            tuners.push((key, Autotuner::new(&self.signature().name, first)));
-        }
-        let (Key { spec, .. }, tuner) = &tuners[index];
-        if options.hot {
-            let current = self.load(spec, &tuner.fully_specialized(argument_block), options, true)?;
-            return Ok(Selection { current, candidate: None, tuner: None });
-        }
-        Ok(tuner.select(argument_block, items, |choice| {
-            let candidate = self.load(spec, choice, options, true);
-            candidate.inspect_err(|error| log::warn!("{} keeps its code: {error}", self.signature().name)).ok()
-        }))
     }
 
-    /// Takes a variant from the cache, or else compiles it.
-    fn load(
+    /// The quick code that serves `spec`. Only image formats and samplers stay compiled in, since code for all of them
+    /// is long.
+    pub(super) fn quick_code(&self, spec: &Spec, options: &LaunchOptions) -> Arc<Compilation> {
+        let general = Spec::for_any_launch(self.source.usage, spec.fixed.len(), spec.safety, spec.interruptible);
+        let spec = Spec { narrow: spec.narrow, fixed: spec.fixed.clone(), ..general };
+        self.variant(spec, &Choice { tier: Tier::Quick, ..first_choice(options) }, options)
+    }
+
+    /// The one variant for a launch that is not tuned, which is compiled first if need be.
+    pub(super) fn fixed_code(&self, spec: Spec, argument_block: &[u8], options: &LaunchOptions) -> VariantResult {
+        if options.tier == Tier::Quick {
+            return self.quick_code(&spec, options).wait(options.on_compile);
+        }
+        let compilation = self.variant(spec, &first_choice(options), options);
+        let first = compilation.wait(options.on_compile)?;
+        if !options.hot {
+            return Ok(first);
+        }
+        let choice =
+            Choice { constants: constants(&first.specialization_candidates, argument_block), ..first.settled_choice() };
+        Compilation::new(compilation.recipe.with_choice(&choice)).wait(options.on_compile)
+    }
+
+    pub(super) fn ladder(&self, spec: Spec, options: &LaunchOptions) -> Arc<Ladder> {
+        self.find_or_add(&self.ladders, spec, &first_choice(options), options, |it| &it.optimised, Ladder::new)
+    }
+
+    fn variant(&self, spec: Spec, choice: &Choice, options: &LaunchOptions) -> Arc<Compilation> {
+        self.find_or_add(&self.variants, spec, choice, options, |it| it, |it| it)
+    }
+
+    /// Failures are forgotten, since a lack of threads or memory may pass.
+    fn find_or_add<T>(
         &self,
-        spec: &Spec,
+        table: &Mutex<Vec<Arc<T>>>,
+        mut spec: Spec,
         choice: &Choice,
         options: &LaunchOptions,
-        is_tuning: bool,
-    ) -> Result<Arc<Variant>, CodeError> {
-        let &LaunchOptions { cpu, cache_dir, on_compile, .. } = options;
-        let load = || {
-            let target = Target::named(cpu)?;
-            let entry = cache_dir.and_then(|folder| Entry::new(folder, &self.source, spec, choice, &target));
-            let compile = || {
-                let started = (self.clock.wall)();
-                let artifact = compiler::compile(&self.source, spec, choice, &target)?;
-                let compiled = Compiled { artifact, compile_time: (self.clock.wall)() - started };
-                entry.iter().for_each(|entry| entry.write(&compiled));
-                Ok::<_, CodeError>(compiled)
-            };
-            let Compiled { mut artifact, compile_time } =
-                entry.as_ref().and_then(Entry::read).map_or_else(compile, Ok)?;
-            Ok(Arc::new(Variant {
-                choice: choice.clone(),
-                geometry: artifact.layout.geometry,
-                lanes: artifact.layout.lanes,
-                candidates: std::mem::take(&mut artifact.candidates),
-                specialization_candidates: std::mem::take(&mut artifact.specialization_candidates),
-                compile_time,
-                // SAFETY: the artifact is fresh, or comes from an entry whose key covers the compiler, the kernel and
-                // the CPU. `Target::named` has checked that the host can run it.
-                code: Arc::new(unsafe { Code::load(artifact, self.signature(), spec.safety, &exec::imports()) }?),
-            }))
-        };
-        on_compile.inspect(|observer| observer.began(is_tuning));
-        let variant = on_compiler_thread(load).unwrap_or_else(|error| Err(error.into()));
-        on_compile.inspect(|observer| observer.ended(variant.is_ok()));
-        variant
+        compilation_of: fn(&T) -> &Compilation,
+        make: fn(Arc<Compilation>) -> Arc<T>,
+    ) -> Arc<T> {
+        let mut table = table.lock();
+        table.retain(|it| !compilation_of(it).has_failed());
+        let find = |spec: &Spec| table.iter().find(|it| compilation_of(it).recipe.is_for(spec, choice, options));
+        let mut found = find(&spec);
+        if found.is_none() && table.len() >= MAX_SPECIALIZED_SPECS {
+            spec = spec.generalized();
+            found = find(&spec);
+        }
+        if let Some(found) = found {
+            return found.clone();
+        }
+        let (cpu, cache_dir) = (options.cpu.map(Into::into), options.cache_dir.map(Into::into));
+        let (source, choice, clock) = (self.source.clone(), choice.clone(), self.clock);
+        table.push_mut(make(Compilation::new(Recipe { source, spec, choice, cpu, cache_dir, clock }))).clone()
     }
+}
+
+/// Only tests ask for another than the default.
+fn first_choice(options: &LaunchOptions) -> Choice {
+    let speculation = if options.hot { Speculation::Always } else { Speculation::Never };
+    Choice { lanes: options.lanes, speculation, ..Choice::default() }
 }

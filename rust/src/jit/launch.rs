@@ -1,4 +1,4 @@
-//! A launch as the runtime sees it. It runs the autotuner's current code, and gives a candidate a share of the work.
+//! A launch, or a slice of one, on fixed code: the current variant, and perhaps a candidate that gets a share of the work.
 
 use super::autotuner::{Autotuner, Selection};
 use super::clock::Clock;
@@ -8,8 +8,8 @@ use super::options::LaunchOptions;
 use super::sampling::{SampledRun, Timings};
 use super::variant::Variant;
 use crate::abi::{Argument, NdRange, Reduction, argument_block};
-use crate::compiler::{Spec, local_size};
-use crate::exec::{self, Outcome, Scratch};
+use crate::compiler::{Spec, Tier, local_size};
+use crate::exec::{self, Binding, Outcome, Scratch, Status, Subrange};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -19,6 +19,7 @@ pub struct Launch {
     pub(super) candidate: Option<Box<Bound>>,
     /// Present while the autotuner has something to learn.
     pub(super) tuner: Option<Arc<Autotuner>>,
+    round: u64,
     clock: Clock,
 }
 
@@ -29,7 +30,7 @@ pub(super) struct Bound {
 }
 
 impl Launch {
-    /// Binds `arguments`, compiling first if the kernel has no code for such a launch.
+    /// Binds `arguments` to the one variant that `options` ask for, compiling first if the kernel lacks it.
     ///
     /// # Safety
     /// `range` must be valid, and each argument of its parameter's kind. Each [`MemoryView`](crate::abi::MemoryView)
@@ -40,22 +41,32 @@ impl Launch {
         arguments: &[Argument],
         options: &LaunchOptions,
     ) -> Result<Launch, LaunchError> {
-        assert_eq!(arguments.len(), kernel.signature().parameters.len(), "one argument for each parameter");
-        let usage = kernel.source.usage;
-        let local = local_size(usage, range);
-        let block = argument_block::pack(&kernel.argument_offsets, range, local, arguments);
-        let spec = Spec::new(usage, range, local, arguments, options.safety, options.interruptible);
-        let Selection { current, candidate, tuner } = kernel.select(spec, &block, range.items(), options)?;
+        let (binding, spec) = bind_arguments(kernel, range, arguments, options);
+        let variant = kernel.fixed_code(spec, &binding.argument_block, options)?;
+        // SAFETY: the variant was made for this spec and block, and the caller vouches for the memory.
+        unsafe { Launch::bind(Selection::only(variant), &binding, Subrange::whole(range), kernel.clock) }
+    }
 
-        let has_canaries = options.canaries || cfg!(debug_assertions);
-        let bind = |variant: Arc<Variant>, block| {
-            // SAFETY: the variant was selected for this spec and block, and the caller vouches for the memory.
-            let launch =
-                unsafe { exec::Launch::new(variant.code.clone(), range, local, arguments, block, has_canaries) };
-            launch.map(|launch| Bound { variant, launch })
+    /// # Safety
+    /// As for [`exec::Launch::new`], for each variant of `selection`.
+    pub(super) unsafe fn bind(
+        selection: Selection,
+        binding: &Binding,
+        subrange: Subrange,
+        clock: Clock,
+    ) -> Result<Launch, LaunchError> {
+        let Selection { current, candidate, tuner, round, .. } = selection;
+        let bind = |variant: Arc<Variant>| {
+            // SAFETY: the contract is the same.
+            unsafe { exec::Launch::new(variant.code.clone(), binding, subrange) }
+                .map(|launch| Bound { variant, launch })
         };
-        let candidate = candidate.map(|variant| bind(variant, block.clone()).map(Box::new)).transpose()?;
-        Ok(Launch { current: bind(current, block)?, candidate, tuner, clock: kernel.clock })
+        let candidate = candidate.map(|variant| bind(variant).map(Box::new)).transpose()?;
+        Ok(Launch { current: bind(current)?, candidate, tuner, round, clock })
+    }
+
+    pub fn is_quick(&self) -> bool {
+        self.current.variant.choice.tier == Tier::Quick
     }
 
     fn parts(&self) -> impl Iterator<Item = &exec::Launch> {
@@ -78,13 +89,14 @@ impl Launch {
         self.widest().lanes()
     }
 
-    fn scratch_bytes(&self) -> usize {
+    /// What each thread needs.
+    pub fn scratch_bytes(&self) -> usize {
         self.parts().map(exec::Launch::scratch_bytes).fold(0, usize::max)
     }
 
     /// The memory for the one thread that the launch can't do without. This may wait for other launches to free it.
     pub fn scratch(&self) -> Result<Scratch, LaunchError> {
-        Ok(Scratch::required(self.scratch_bytes(), || self.current.launch.is_stopped())?)
+        Ok(Scratch::required(self.scratch_bytes(), || self.status().is_stopped())?)
     }
 
     /// The memory for one more thread, if the device has plenty.
@@ -105,7 +117,7 @@ impl Launch {
         let (current, widest) = (&self.current.launch, self.widest());
         let is_in_each_code = |it: &Reduction| self.parts().all(|part| part.layout().reductions.contains(it));
         let timings = if let Some(candidate) = &self.candidate {
-            let mut sampled = SampledRun::new(current, &candidate.launch, widest, self.clock);
+            let mut sampled = SampledRun::new(current, &candidate.launch, widest, self.round, self.clock);
             exec::run_on_this_thread(widest, scratch, chunks, is_in_each_code, |space, units| {
                 sampled.run(space, units)
             });
@@ -123,16 +135,29 @@ impl Launch {
         }
     }
 
-    /// Makes running and later calls of [`Launch::run`] return soon, and the launch fail.
-    pub fn interrupt(&self) {
-        self.parts().for_each(exec::Launch::interrupt);
+    /// All slices of a launch have the same.
+    pub fn status(&self) -> &Arc<Status> {
+        &self.current.launch.status
     }
 
     /// Takes the outcome, once every unit has run.
     pub fn finish(&self) -> Outcome {
-        let own = self.current.launch.finish();
-        // A kernel that prints has no candidates.
-        let other = self.candidate.as_ref().map(|candidate| candidate.launch.finish()).unwrap_or_default();
-        Outcome { failed: own.failed || other.failed, report: own.report.or(other.report), ..own }
+        self.status().finish()
     }
+}
+
+/// What a launch gives any of its code, and what optimised code for it is specialized on.
+pub(super) fn bind_arguments<'a>(
+    kernel: &Kernel,
+    range: &'a NdRange,
+    arguments: &'a [Argument<'a>],
+    options: &LaunchOptions,
+) -> (Binding<'a>, Spec) {
+    assert_eq!(arguments.len(), kernel.signature().parameters.len(), "one argument for each parameter");
+    let usage = kernel.source.usage;
+    let local = local_size(usage, range);
+    let argument_block = argument_block::pack(&kernel.argument_offsets, range, local, arguments);
+    let has_canaries = options.canaries || cfg!(debug_assertions);
+    let binding = Binding { range, local, arguments, argument_block, has_canaries, status: Arc::default() };
+    (binding, Spec::new(usage, range, local, arguments, options.safety, options.interruptible))
 }

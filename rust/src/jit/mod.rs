@@ -1,26 +1,34 @@
-//! A kernel's variants of machine code: compiles each when a launch first needs it, caches it, and tunes it.
+//! A kernel's variants of machine code: quick code first, then optimised code and the autotuner's candidates, which
+//! compile in the background. All are cached.
 //!
 //! This is also the way in for tests, so it exports all that they need: build a [`Program`], make a [`Kernel`] of one of
-//! its kernels, and run a [`Launch`].
+//! its kernels, and run a [`Launch`] or a [`TieredLaunch`].
 
 mod autotuner;
 mod cache;
 mod clock;
+mod compilation;
 mod error;
 mod kernel;
+mod ladder;
 mod launch;
 mod options;
+mod pace;
+mod queue;
 mod sampling;
 mod thresholds;
+mod tiered;
 mod variant;
 
 pub use crate::abi::{Argument, ImageLayout, MemoryView, NdRange, Safety};
-pub use crate::compiler::{BuildError, Built, CpuError, EXTENSIONS, Header, Program, ProgramKind, check_cpu};
-pub use crate::exec::{Outcome, ResourceError, Scratch, free_spare_scratch};
+pub use crate::compiler::{BuildError, Built, CpuError, EXTENSIONS, Header, Program, ProgramKind, Tier, check_cpu};
+pub use crate::exec::{Outcome, ResourceError, Scratch, Status, free_spare_scratch};
 pub use error::{CodeError, LaunchError};
 pub use kernel::Kernel;
 pub use launch::Launch;
 pub use options::{CompileObserver, LaunchOptions};
+pub use queue::{CompileQueue, CompileThreads, ManualThreads, Task};
+pub use tiered::{Background, Slice, TieredLaunch};
 
 #[cfg(test)]
 mod tests;

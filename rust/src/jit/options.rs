@@ -3,11 +3,13 @@
 #![forbid(unsafe_code)]
 
 use crate::abi::Safety;
+use crate::compiler::Tier;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LaunchOptions<'a> {
     pub safety: Safety,
-    /// Makes loops poll for [`super::Launch::interrupt`].
+    /// Makes loops poll for [`super::Status::interrupt`].
     pub interruptible: bool,
     /// An LLVM CPU name; `None` is the host.
     pub cpu: Option<&'a str>,
@@ -15,16 +17,19 @@ pub struct LaunchOptions<'a> {
     pub lanes: Option<u32>,
     /// Compiles at once as for a kernel that has run for long with these arguments.
     pub hot: bool,
+    /// Of a launch that is not tuned.
+    pub tier: Tier,
     /// Where machine code is kept between processes.
     pub cache_dir: Option<&'a std::path::Path>,
     /// Surrounds each area of scratch memory with canaries, and fails a launch that changes one. A debug build always
     /// does.
     pub canaries: bool,
-    pub on_compile: Option<&'a dyn CompileObserver>,
+    pub on_compile: Option<&'a Arc<dyn CompileObserver>>,
 }
 
-/// Hears when a launch stops to compile machine code, or to load it from the cache.
-pub trait CompileObserver: std::fmt::Debug {
-    fn began(&self, is_tuning: bool);
+/// Hears when a launch waits for machine code, and when code that it has asked for is made in the background. Each
+/// pair of calls comes from one thread.
+pub trait CompileObserver: std::fmt::Debug + Send + Sync {
+    fn began(&self, is_in_background: bool);
     fn ended(&self, succeeded: bool);
 }

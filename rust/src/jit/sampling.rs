@@ -47,20 +47,22 @@ pub struct SampledRun<'a> {
     candidate: &'a Launch,
     /// The one of the two in whose units the work is given.
     widest: &'a Launch,
+    /// Goes up by one with each launch, so that even a launch of one unit is the candidate's now and then.
+    first_sample: u64,
     clock: Clock,
     pub timings: Timings,
 }
 
 impl<'a> SampledRun<'a> {
-    pub fn new(current: &'a Launch, candidate: &'a Launch, widest: &'a Launch, clock: Clock) -> SampledRun<'a> {
-        SampledRun { current, candidate, widest, clock, timings: Timings::default() }
+    pub fn new(current: &'a Launch, candidate: &'a Launch, widest: &'a Launch, round: u64, clock: Clock) -> Self {
+        SampledRun { current, candidate, widest, first_sample: round, clock, timings: Timings::default() }
     }
 
     pub fn run(&mut self, workspace: &mut Workspace, units: Range<u64>) {
         let length = self.widest.units().div_ceil(SAMPLES_PER_LAUNCH);
         for sample in units.start / length..units.end.div_ceil(length) {
             let (start, end) = (units.start.max(sample * length), units.end.min((sample + 1) * length));
-            let (launch, timing) = match is_for_candidate(sample) {
+            let (launch, timing) = match is_for_candidate(self.first_sample + sample) {
                 true => (self.candidate, &mut self.timings.candidate),
                 false => (self.current, &mut self.timings.current),
             };
@@ -71,8 +73,7 @@ impl<'a> SampledRun<'a> {
     }
 }
 
-/// By Fibonacci hashing, so that the candidate's samples line up with no row length. The current code gets sample 0,
-/// and so always has some.
+/// By Fibonacci hashing, so that the candidate's samples line up with no row length. The current code gets sample 0.
 fn is_for_candidate(sample: u64) -> bool {
     sample > 0 && sample.wrapping_mul(0x9e37_79b9_7f4a_7c15) < u64::MAX / SAMPLES_PER_CANDIDATE_SAMPLE
 }

@@ -1,15 +1,51 @@
-//! Every threshold of the autotuner.
+//! Every threshold of the compile queue, the tiers and the autotuner.
 
 #![forbid(unsafe_code)]
 
 use std::time::Duration;
+
+/// Past this many, new launches share code that is specialized on less.
+pub const MAX_SPECIALIZED_SPECS: usize = 12;
+
+/// Of a program with more kernels, most are never launched.
+pub const MAX_SPECULATIVE_JOBS: usize = 64;
+/// How often a speculative job looks for an idle core.
+pub const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(2);
+/// Urgent jobs may have so many threads more, so that a long compile can't keep another kernel on quick code.
+pub const EXTRA_URGENT_THREADS: usize = 2;
+/// Optimised code is urgent once quick code has run this many times as long as its own compilation took.
+pub const URGENCY_FACTOR: u32 = 1;
+
+/// What quick code is taken to cost, in times of optimised code.
+pub const QUICK_SLOWDOWN: u32 = 8;
+/// A launch with loops starts on quick code if it has so many units. The first then costs a part of the whole.
+pub const MIN_QUICK_UNITS: u64 = 32;
+/// Stands for its lanes until it is compiled.
+pub const TYPICAL_QUICK_LANES: usize = 16;
+/// Quick code may need more than optimised code, and that must not be why a launch fails or waits.
+pub const MAX_QUICK_SCRATCH_BYTES: usize = 1 << 20;
+/// What a slice on quick code aims at, and so how long optimised code may lie ready and unused.
+pub const QUICK_SLICE_TIME: Duration = Duration::from_micros(500);
+/// For each thread of such a slice.
+pub const QUICK_ITEMS_WITHOUT_LOOPS: u64 = 1 << 15;
+pub const MAX_QUICK_ITEMS_WITH_LOOPS: u64 = 1 << 12;
+/// With loops, a slice has at most this many times the units of the one before.
+pub const QUICK_SLICE_GROWTH: u64 = 4;
+
+/// What a slice aims at while the autotuner has something to learn. Its threads wait for each other at its end.
+pub const TUNED_SLICE_TIME: Duration = Duration::from_millis(20);
+/// Where the kernel has never been timed, such a slice is one part in this many.
+pub const PARTS_PER_UNTIMED_SLICE: u64 = 16;
+/// Keeps that wait short beside the slice.
+pub const MIN_UNITS_PER_THREAD: u64 = 16;
 
 /// The tier-up threshold: a candidate is compiled once the current code has run this many times as long as its own
 /// compilation took.
 pub const TIER_UP_FACTOR: u32 = 2;
 /// The threshold grows by this whenever a changed argument withdraws code, which bounds the time spent on such code.
 pub const BACK_OFF_FACTOR: u32 = 2;
-/// A kernel that is launched twice on this many work-items is likely to go on, and gets its first candidate at once.
+/// A kernel that is launched twice on this many work-items is likely to go on, and gets its first candidate at once. Its
+/// first launch asks for optimised code at once.
 pub const MIN_EAGER_ITEMS: usize = 1 << 15;
 /// A scalar that is only a loop's trip count is compiled in up to this value.
 pub const MAX_SPECIALIZED_TRIP_COUNT: u64 = 64;
@@ -23,8 +59,8 @@ pub const SAMPLES_PER_CANDIDATE_SAMPLE: u64 = 4;
 pub const MIN_SAMPLED_TIME: Duration = Duration::from_millis(4);
 /// And the samples that the candidate must have had.
 pub const MIN_CANDIDATE_SAMPLES: u64 = 8;
-/// Launches of very few units never give the candidate a sample. Tuning gives up once they have run this long.
-pub const MAX_UNSAMPLED_TIME: Duration = Duration::from_millis(200);
+/// Launches of few units give few samples. Once the candidate's have taken this long, any number is enough.
+pub const MAX_CANDIDATE_TIME: Duration = Duration::from_millis(200);
 /// Another number of lanes must take less than this part of the current code's time. Other candidates rarely do harm,
 /// and only have to be faster.
 pub const MAX_WINNING_RATIO_FOR_LANES: f64 = 0.9;

@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use crate::abi::Geometry;
-use crate::compiler::{Candidate, Choice, SpecializationCandidate};
+use crate::compiler::{Candidate, Choice, Loops, SpecializationCandidate};
 use crate::exec::Code;
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,6 +16,7 @@ pub struct Variant<C = Arc<Code>> {
     /// What it settled on.
     pub geometry: Geometry,
     pub lanes: u64,
+    pub loops: Loops,
     /// The most promising first.
     pub candidates: Vec<Candidate>,
     pub specialization_candidates: Vec<SpecializationCandidate>,

@@ -6,7 +6,7 @@
 #![forbid(unsafe_code)]
 
 use super::Failure;
-use crate::jit::Launch;
+use crate::jit::Status;
 use crate::sys::sync::Mutex;
 use opencl_sys::CL_OUT_OF_RESOURCES;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
@@ -23,7 +23,7 @@ pub fn expect_cancellation(on: bool) {
 pub(super) struct Cancellation {
     /// The position in the queue of the last command that is cancelled, counted from 1.
     last: AtomicU64,
-    running: Mutex<Vec<Weak<Launch>>>,
+    running: Mutex<Vec<Weak<Status>>>,
 }
 
 impl Cancellation {
@@ -44,7 +44,7 @@ impl Cancellation {
     }
 
     /// Has a cancellation interrupt `launch`, even one that came during its compilation.
-    pub fn follow(&self, launch: &Arc<Launch>, position: u64) {
+    pub fn follow(&self, launch: &Arc<Status>, position: u64) {
         let mut running = self.running.lock();
         running.retain(|other| other.strong_count() > 0);
         running.push(Arc::downgrade(launch));

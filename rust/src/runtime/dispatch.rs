@@ -4,10 +4,10 @@ use super::built_kernel::{ArgumentValue, BuiltKernel};
 use super::cancellation::Cancellation;
 use super::failure::CommandError;
 use super::job::Chunks;
+use super::launch_settings::LaunchSettings;
 use super::observer::{Moment, Observer};
-use super::settings;
 use super::{Memory, watchdog};
-use crate::jit::{Argument, Launch, LaunchError, LaunchOptions, MemoryView, NdRange, Safety, Scratch};
+use crate::jit::{Argument, LaunchOptions, MemoryView, NdRange, Scratch, Slice, TieredLaunch};
 use crate::sys::fork::PerProcess;
 use crate::sys::output;
 use crate::sys::sync::Mutex;
@@ -16,7 +16,6 @@ use smallvec::SmallVec;
 use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 static PRINTF_SINK: RwLock<fn(&[u8])> = RwLock::new(print_to_stdout);
 
@@ -37,23 +36,13 @@ pub struct Dispatch {
     code: Arc<BuiltKernel>,
     range: NdRange,
     arguments: Vec<ArgumentValue<Arc<Memory>>>,
-    safety: Safety,
-    timeout: Option<Duration>,
-    is_cancellable: bool,
-    observer: Option<Observer>,
+    settings: LaunchSettings,
+    observer: Option<Arc<Observer>>,
 }
 
 impl Dispatch {
     pub(super) fn new(code: Arc<BuiltKernel>, range: NdRange, arguments: Vec<ArgumentValue<Arc<Memory>>>) -> Dispatch {
-        Dispatch {
-            code,
-            range,
-            arguments,
-            safety: settings::safety(),
-            timeout: settings::timeout(),
-            is_cancellable: Cancellation::is_expected(),
-            observer: Observer::take_next(),
-        }
+        Dispatch { code, range, arguments, settings: LaunchSettings::now(), observer: Observer::take_next() }
     }
 
     /// Bytes of local memory that one work-group needs.
@@ -75,20 +64,28 @@ impl Dispatch {
         if cancellation.covers(position) {
             return Err(CommandError::Cancelled { kernel: name() });
         }
-        let launch = Arc::new(self.prepare().map_err(not_launched)?);
-        if self.is_cancellable {
-            cancellation.follow(&launch, position);
+        let arguments: SmallVec<[Argument; 8]> = self.arguments.iter().map(for_launch).collect();
+        let on_compile = self.observer.clone().map(|observer| observer as _);
+        let options = LaunchOptions { on_compile: on_compile.as_ref(), ..self.settings.options() };
+        let (kernel, background) = (&self.code.kernel, self.settings.background());
+        // SAFETY: `api` has checked the range and the arguments. `self` holds the memory objects alive, and this returns
+        // only when every unit has run.
+        let launch = unsafe { TieredLaunch::new(kernel, &self.range, &arguments, &options, background, threads) };
+        let launch = launch.map_err(not_launched)?;
+        let status = launch.first().status().clone();
+        if self.settings.is_cancellable {
+            cancellation.follow(&status, position);
         }
-        let scratch = launch.scratch().map_err(not_launched)?;
-        let run = || self.execute(&launch, scratch, threads, timing);
-        let exceeded = match self.timeout {
-            Some(limit) => watchdog::supervise(&launch, limit, run).then_some(limit),
+        let scratch = launch.first().scratch().map_err(not_launched)?;
+        let run = || self.execute(launch, scratch, timing);
+        let exceeded = match self.settings.timeout {
+            Some(limit) => watchdog::supervise(&status, limit, run).then_some(limit),
             None => {
                 run();
                 None
             }
         };
-        let outcome = launch.finish();
+        let outcome = status.finish();
         if !outcome.printed.is_empty() {
             let sink = *PRINTF_SINK.read();
             sink(&outcome.printed);
@@ -101,40 +98,28 @@ impl Dispatch {
         }
     }
 
-    fn execute(
-        &self,
-        launch: &Arc<Launch>,
-        mut scratch: Scratch,
-        threads: usize,
-        timing: impl FnOnce(&mut dyn FnMut()),
-    ) {
+    fn execute(&self, launch: TieredLaunch, scratch: Scratch, timing: impl FnOnce(&mut dyn FnMut())) {
+        let (mut launch, mut scratch) = (Some(launch), Some(scratch));
         self.observer.iter().for_each(|observer| observer.tell(Moment::Started));
-        timing(&mut || {
-            let own = |chunks: Chunks| launch.run_chunks(&mut scratch, chunks);
-            let shared = launch.clone();
-            let help = move |chunks: Chunks| {
-                if let Some(mut scratch) = shared.scratch_for_helper() {
-                    shared.run_chunks(&mut scratch, chunks);
-                }
-            };
-            self.code.unit_cost.run(launch.units(), threads, own, help);
-        });
+        timing(&mut || launch.take().expect("one call").run(|slice| self.run_slice(slice, &mut scratch)));
         self.observer.iter().for_each(|observer| observer.tell(Moment::Ended));
     }
 
-    fn prepare(&self) -> Result<Launch, LaunchError> {
-        let arguments: SmallVec<[Argument; 8]> = self.arguments.iter().map(for_launch).collect();
-        let options = LaunchOptions {
-            safety: self.safety,
-            interruptible: self.timeout.is_some() || self.is_cancellable,
-            on_compile: self.observer.as_ref().map(|observer| observer as _),
-            cpu: settings::fixed().cpu.as_deref(),
-            cache_dir: settings::fixed().cache_dir.as_deref(),
-            ..LaunchOptions::default()
+    /// `scratch` is this thread's, and is replaced if the slice's code needs more.
+    fn run_slice(&self, Slice { launch, threads, .. }: &Slice, scratch: &mut Option<Scratch>) {
+        scratch.take_if(|scratch| scratch.size() < launch.scratch_bytes());
+        let scratch = match scratch.take().map_or_else(|| launch.scratch(), Ok) {
+            Ok(enough) => scratch.insert(enough),
+            Err(error) => return launch.status().fail(&self.code.kernel.signature().name, error),
         };
-        // SAFETY: `api` has checked the range and the arguments. `self` holds the memory objects alive, and `run` returns
-        // only when every unit has run.
-        unsafe { Launch::new(&self.code.kernel, &self.range, &arguments, &options) }
+        let own = |chunks: Chunks| launch.run_chunks(scratch, chunks);
+        let shared = launch.clone();
+        let help = move |chunks: Chunks| {
+            if let Some(mut scratch) = shared.scratch_for_helper() {
+                shared.run_chunks(&mut scratch, chunks);
+            }
+        };
+        self.code.unit_cost.run(launch.units(), *threads, own, help);
     }
 }
 

@@ -6,6 +6,7 @@
 
 use super::built_kernel::{ArgumentValue, BuiltKernel};
 use super::dispatch::Dispatch;
+use super::launch_settings::LaunchSettings;
 use super::{Context, Device, Identity, Program};
 use crate::abi::{KernelSignature, NdRange};
 use crate::sys::sync::Mutex;
@@ -34,6 +35,7 @@ impl Kernel {
         let mut kernel = Kernel { identity: Identity::default(), program, code, arguments: Mutex::default() };
         let count = kernel.signature().parameters.len();
         kernel.arguments.get_mut().resize_with(count, || None);
+        kernel.code.iter().flatten().for_each(|code| LaunchSettings::now().prepare(&code.kernel));
         Ok(Arc::new(kernel))
     }
 

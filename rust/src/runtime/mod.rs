@@ -17,6 +17,7 @@ mod image;
 mod image_format;
 mod job;
 mod kernel;
+mod launch_settings;
 mod logger;
 mod memory;
 mod observer;

@@ -5,6 +5,7 @@
 use crate::jit::CompileObserver;
 use std::cell::Cell;
 use std::fmt;
+use std::sync::Arc;
 
 /// `LaunchRecording` in Java has the same numbers.
 #[derive(Clone, Copy)]
@@ -21,8 +22,8 @@ pub(super) struct Observer(Box<dyn Fn(Moment) + Send + Sync>);
 
 thread_local!(static NEXT: Cell<Option<Observer>> = const { Cell::new(None) });
 
-/// Has `observer` follow the kernel that `enqueue` enqueues. It may be called under the kernel's lock, so it must be
-/// brief, and must not call OpenCL.
+/// Has `observer` follow the kernel that `enqueue` enqueues. It must be brief, and must not call OpenCL. Background
+/// threads may call it after the kernel has ended.
 pub fn observing<T>(observer: impl Fn(Moment) + Send + Sync + 'static, enqueue: impl FnOnce() -> T) -> T {
     NEXT.set(Some(Observer(Box::new(observer))));
     let result = enqueue();
@@ -32,8 +33,8 @@ pub fn observing<T>(observer: impl Fn(Moment) + Send + Sync + 'static, enqueue: 
 
 impl Observer {
     /// A thread that is ending has none.
-    pub fn take_next() -> Option<Observer> {
-        NEXT.try_with(Cell::take).ok()?
+    pub fn take_next() -> Option<Arc<Observer>> {
+        NEXT.try_with(Cell::take).ok()?.map(Arc::new)
     }
 
     pub fn tell(&self, moment: Moment) {
@@ -42,8 +43,8 @@ impl Observer {
 }
 
 impl CompileObserver for Observer {
-    fn began(&self, is_tuning: bool) {
-        self.tell(if is_tuning { Moment::Tuning } else { Moment::Compiling });
+    fn began(&self, is_in_background: bool) {
+        self.tell(if is_in_background { Moment::Tuning } else { Moment::Compiling });
     }
 
     fn ended(&self, succeeded: bool) {

@@ -98,6 +98,11 @@ impl Pool {
         job.join()
     }
 
+    /// Whether some command is being shared between threads just now.
+    pub fn has_jobs(&self) -> bool {
+        !self.jobs.read().unwrap_or_else(PoisonError::into_inner).is_empty()
+    }
+
     /// A worker's life, which starts in the state of searching.
     pub fn work_while(&self, goes_on: impl Fn() -> bool) {
         let (mut may_spin, mut saw_traffic) = (true, false);

@@ -16,7 +16,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-pub const NAMES: [&str; 8] = ["platforms", "safety", "timeout_ms", "device_type", "threads", "cpu", "cache_dir", "log"];
+pub const NAMES: [&str; 9] =
+    ["platforms", "safety", "timeout_ms", "device_type", "threads", "cpu", "tuning", "cache_dir", "log"];
 
 const VARIABLE_PREFIX: &str = "JOCL_RS_";
 const MAX_THREADS: u32 = 4096;
@@ -24,6 +25,7 @@ const PLATFORMS: [(&str, Platforms); 3] =
     [("all", Platforms::All), ("builtin", Platforms::Builtin), ("system", Platforms::System)];
 const SAFETIES: [(&str, Safety); 3] = [("guard", Safety::Guard), ("strict", Safety::Strict), ("off", Safety::Off)];
 const DEVICE_TYPES: [(&str, DeviceType); 2] = [("cpu", DeviceType::Cpu), ("gpu", DeviceType::Gpu)];
+const TUNINGS: [(&str, Tuning); 2] = [("background", Tuning::Background), ("off", Tuning::Off)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Platforms {
@@ -38,6 +40,13 @@ pub enum DeviceType {
     Gpu,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tuning {
+    Background,
+    /// Each launch waits for one fixed, optimised variant.
+    Off,
+}
+
 /// The settings that can't change once the runtime has started.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FixedSettings {
@@ -46,6 +55,7 @@ pub struct FixedSettings {
     pub threads: usize,
     /// `None` is the host's.
     pub cpu: Option<String>,
+    pub tuning: Tuning,
     /// `None` keeps nothing on disk.
     pub cache_dir: Option<PathBuf>,
     pub log: String,
@@ -147,6 +157,7 @@ impl Settings {
             // Follows both the affinity mask and the cgroup's quota.
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             cpu: None,
+            tuning: Tuning::Background,
             cache_dir: folders::default_cache(),
             log: "warn".into(),
         };
@@ -181,6 +192,7 @@ impl Settings {
                 jit::check_cpu(value).map_err(|cause| SettingError::UnusableCpu { value: value.into(), cause })?;
                 self.fixed.cpu = Some(value.into());
             }
+            "tuning" => self.fixed.tuning = choose(&TUNINGS, value, invalid)?,
             "cache_dir" if value == "off" => self.fixed.cache_dir = None,
             "cache_dir" => {
                 let path = std::path::absolute(value).map_err(|_| invalid("off, a directory's path"))?;
@@ -203,6 +215,7 @@ impl Settings {
             "device_type" => DEVICE_TYPES[position(&DEVICE_TYPES, fixed.device_type)].0.into(),
             "threads" => fixed.threads.to_string(),
             "cpu" => fixed.cpu.as_deref().unwrap_or("host").into(),
+            "tuning" => TUNINGS[position(&TUNINGS, fixed.tuning)].0.into(),
             "cache_dir" => fixed.cache_dir.as_ref().map_or("off".into(), |path| path.display().to_string()),
             "log" => fixed.log.clone(),
             _ => return Err(SettingError::Unknown { name: name.into() }),
@@ -254,7 +267,7 @@ mod tests {
 
     #[test]
     fn values_read_back_as_they_were_given() {
-        let values = ["system", "strict", "250", "gpu", "3", "host", "/a b/é", "warn,jocl_rs::api=debug"];
+        let values = ["system", "strict", "250", "gpu", "3", "host", "off", "/a b/é", "warn,jocl_rs::api=debug"];
         let mut settings = from(&[]);
         for (name, value) in NAMES.into_iter().zip(values) {
             settings.assign(name, value).unwrap();
@@ -267,6 +280,7 @@ mod tests {
         for (name, value, hint) in [
             ("safety", "gaurd", "guard, strict, off"),
             ("saftey", "guard", "platforms, safety, timeout_ms"),
+            ("tuning", "on", "background, off"),
             ("threads", "0", "1 to 4096"),
             ("timeout_ms", "1s", "none, 1 to"),
             ("log", "verbose", "warn, info"),

@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use crate::jit::Launch;
+use crate::jit::Status;
 use crate::sys::fork::PerProcess;
 use crate::sys::sync::{Condvar, Mutex};
 use crate::sys::thread::spawn_detached;
@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 #[derive(Default)]
 struct Watched {
-    launches: Vec<(Instant, Arc<Launch>)>,
+    launches: Vec<(Instant, Arc<Status>)>,
     /// When the thread next looks by itself. A later deadline need not wake it.
     alarm: Option<Instant>,
     started: bool,
@@ -21,7 +21,7 @@ static WATCHED: PerProcess<Mutex<Watched>> = PerProcess::new(Mutex::default);
 static CHANGED: PerProcess<Condvar> = PerProcess::new(Condvar::default);
 
 /// Calls `run`, and interrupts `launch` if that takes longer than `limit`. Says whether it had to.
-pub fn supervise(launch: &Arc<Launch>, limit: Duration, run: impl FnOnce()) -> bool {
+pub fn supervise(launch: &Arc<Status>, limit: Duration, run: impl FnOnce()) -> bool {
     let deadline = Instant::now() + limit;
     let mut watched = WATCHED.lock();
     watched.started = watched.started || spawn_detached("jocl-rs-timeout", watch);

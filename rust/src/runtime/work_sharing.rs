@@ -4,6 +4,7 @@
 
 use super::job::{Chunks, Job};
 use super::workers::POOL;
+use crate::sys::clock::picoseconds;
 use std::iter::once;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -53,10 +54,6 @@ impl UnitCost {
         };
         self.0.store((picoseconds(busy) / units).max(1), Relaxed);
     }
-}
-
-fn picoseconds(time: Duration) -> u64 {
-    (time.as_nanos() as u64).saturating_mul(1000)
 }
 
 /// Runs `0..units` on up to `threads` threads, in chunks of at least `grain`.

@@ -11,6 +11,10 @@ pub fn thread_time() -> Duration {
     read(libc::CLOCK_THREAD_CPUTIME_ID)
 }
 
+pub fn picoseconds(time: Duration) -> u64 {
+    (time.as_nanos() as u64).saturating_mul(1000)
+}
+
 fn read(clock: libc::clockid_t) -> Duration {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the call only writes `time`.

@@ -12,18 +12,29 @@ use std::path::Path;
 use std::sync::mpsc;
 use std::time::Duration;
 
-/// CPUs, lane counts where `None` is the compiler's choice, and whether the kernel counts as hot.
-const TARGETS: &[(Option<&str>, Option<u32>, bool)] = &[
-    (None, None, false),
-    (None, None, true),
-    (None, Some(1), false),
-    (None, Some(16), false),
-    (Some("haswell"), None, false),
-    (Some("haswell"), Some(1), false),
-    (Some("haswell"), Some(1), true),
-    (Some("x86-64-v2"), None, false),
-    (Some("x86-64-v2"), Some(4), true),
-    (Some("x86-64-v2"), Some(1), false),
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Code {
+    Quick,
+    Optimised,
+    /// As for a kernel that has run for long.
+    Hot,
+}
+
+/// CPUs, lane counts where `None` is the compiler's choice, and the kind of code.
+const TARGETS: &[(Option<&str>, Option<u32>, Code)] = &[
+    (None, None, Code::Optimised),
+    (None, None, Code::Hot),
+    (None, Some(1), Code::Optimised),
+    (None, Some(16), Code::Optimised),
+    (Some("haswell"), None, Code::Optimised),
+    (Some("haswell"), Some(1), Code::Optimised),
+    (Some("haswell"), Some(1), Code::Hot),
+    (Some("x86-64-v2"), None, Code::Optimised),
+    (Some("x86-64-v2"), Some(4), Code::Hot),
+    (Some("x86-64-v2"), Some(1), Code::Optimised),
+    (None, None, Code::Quick),
+    (Some("haswell"), None, Code::Quick),
+    (Some("x86-64-v2"), None, Code::Quick),
 ];
 
 /// Surrounds each buffer, and must be found unchanged.
@@ -48,10 +59,11 @@ fn run_file(path: &Path) -> Result<(), Failed> {
     for case in Case::all_in(&source)? {
         let kernel = program.kernels().iter().find(|it| it.signature.name == case.kernel).ok_or("no such kernel")?;
         let kernel = &Kernel::new(kernel);
-        for &(cpu, lanes, hot) in TARGETS.iter().filter(|(cpu, ..)| cpu.is_none_or(|name| check_cpu(name).is_ok())) {
-            let options = LaunchOptions { safety: case.safety, cpu, lanes, hot, ..LaunchOptions::default() };
+        for &(cpu, lanes, code) in TARGETS.iter().filter(|(cpu, ..)| cpu.is_none_or(|name| check_cpu(name).is_ok())) {
+            let (hot, tier) = (code == Code::Hot, if code == Code::Quick { Tier::Quick } else { Tier::Optimised });
+            let options = LaunchOptions { safety: case.safety, cpu, lanes, hot, tier, ..LaunchOptions::default() };
             run_case(&case, kernel, &options)
-                .map_err(|error| format!("line {}, cpu {cpu:?}, lanes {lanes:?}, hot {hot}: {error}", case.line))?;
+                .map_err(|error| format!("line {}, cpu {cpu:?}, lanes {lanes:?}, {code:?}: {error}", case.line))?;
         }
     }
     Ok(())
@@ -106,6 +118,7 @@ fn run_case(case: &Case, kernel: &Kernel, options: &LaunchOptions) -> Result<(),
         unsafe { Launch::new(kernel, &case.range, &arguments, options) }.map_err(|error| format!("{error:?}"))?;
     if options.lanes.is_none()
         && !options.hot
+        && options.tier == Tier::Optimised
         && (launch.lanes() == 1) != (case.one_lane || case.range.global == [1; 3])
     {
         return Err(format!("ran on {} lanes", launch.lanes()));

@@ -51,13 +51,10 @@ impl ItemLoops<'_> {
     pub fn emit(self) -> Option<Split> {
         let (builder, launch, geometry) = (self.runtime.builder, self.runtime.launch, self.plan.geometry);
         let corner = |first: usize| [0, 1, 2].map(|axis| launch.member(builder.context().int(64), first + 8 * axis));
-        let (mut from, mut to) = (corner(offset_of!(Worker, from)), corner(offset_of!(Worker, to)));
+        let (from, to) = (corner(offset_of!(Worker, from)), corner(offset_of!(Worker, to)));
         let Geometry::Flat { lane_dimension } = geometry else {
             return self.nest(Nest { from, to, counts: Counts::Groups }, |group| self.run_group(group));
         };
-        // A unit is one vector.
-        let lanes = builder.i64(self.plan.lanes() as i64);
-        (from[0], to[0]) = (builder.mul(from[0], lanes), builder.mul(to[0], lanes));
         self.nest(Nest { from, to, counts: Counts::Vectors }, |by_axis| {
             let position = by_dimension(geometry, by_axis);
             let global = [0, 1, 2].map(|it| builder.add(launch.size(argument_block::OFFSET, it), position[it]));

@@ -16,6 +16,7 @@ pub struct Footprint {
     pub private_bytes: u64,
     pub local_variables: HashSet<Value>,
     pub usage: Usage,
+    pub may_loop: bool,
 }
 
 pub struct CallGraph<'m> {
@@ -44,7 +45,7 @@ impl<'m> CallGraph<'m> {
             return Ok(());
         }
         self.path.push(function);
-        let mut total = Footprint::default();
+        let mut total = Footprint { may_loop: branches_back(function), ..Footprint::default() };
         for instruction in function.instructions() {
             total.instructions = total.instructions.saturating_add(1);
             collect_local_variables(instruction, &mut total.local_variables);
@@ -64,6 +65,7 @@ impl<'m> CallGraph<'m> {
                 total.private_bytes = total.private_bytes.saturating_add(called.private_bytes);
                 total.local_variables.extend(&called.local_variables);
                 total.usage = total.usage.max(called.usage);
+                total.may_loop |= called.may_loop;
             }
         }
         self.path.pop();
@@ -86,6 +88,15 @@ impl<'m> CallGraph<'m> {
             Ok(())
         }
     }
+}
+
+/// Every loop has such a branch, in whatever order its blocks lie.
+fn branches_back(function: Value) -> bool {
+    let mut passed = HashSet::new();
+    function.blocks().into_iter().any(|block| {
+        passed.insert(block);
+        block.successors().iter().any(|successor| passed.contains(successor))
+    })
 }
 
 fn collect_local_variables(user: Value, found: &mut HashSet<Value>) {

@@ -38,7 +38,7 @@ pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, FrontErr
     let finish = |kernel| {
         let signature = describe(&program, kernel, &calls)?;
         let usage = calls.footprint(kernel).usage.max(Usage::of_memory(&signature));
-        Ok(Arc::new(Kernel { signature, usage, bitcode: bitcode.clone() }))
+        Ok(Arc::new(Kernel { signature, usage, may_loop: calls.footprint(kernel).may_loop, bitcode: bitcode.clone() }))
     };
     kernels.map(finish).collect()
 }

@@ -297,3 +297,17 @@ fn an_induction_variable_has_a_constant_start_step_and_trip_count() {
         assert_eq!(function(&module).induction_variables(&[instruction(&module, "i")]), [expected], "{text}");
     }
 }
+
+#[test]
+fn a_target_machine_is_used_again_but_never_by_two_at_once() {
+    // No other test asks for this CPU.
+    let make = |optimises| x86::target_machine("nocona", "", optimises).unwrap();
+    let (first, second) = (make(true), make(true));
+    let address = first.raw;
+    assert_ne!(second.raw, address);
+    drop(first);
+    // A machine that was freed would leave its address to this one.
+    let other_kind = make(false);
+    assert_ne!(other_kind.raw, address);
+    assert_eq!(make(true).raw, address);
+}

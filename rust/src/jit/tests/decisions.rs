@@ -3,12 +3,13 @@
 #![forbid(unsafe_code)]
 
 use crate::abi::Geometry;
-use crate::compiler::{Candidate, Choice, SpecializationCandidate, Speculation};
+use crate::compiler::{Candidate, Choice, Loops, SpecializationCandidate, Speculation};
 use crate::jit::autotuner::{Autotuner, Selection};
 use crate::jit::sampling::{Timing, Timings};
 use crate::jit::thresholds::*;
 use crate::jit::variant::Variant;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
+use std::task::Poll;
 use std::time::Duration;
 
 const COMPILE_TIME: Duration = Duration::from_millis(10);
@@ -31,6 +32,7 @@ fn variant(choice: &Choice, candidates: &[Candidate], scalars: &[SpecializationC
         choice: choice.clone(),
         geometry: GEOMETRY,
         lanes: choice.lanes.unwrap_or(8).into(),
+        loops: Loops::None,
         candidates: candidates.into(),
         specialization_candidates: scalars.into(),
         compile_time: COMPILE_TIME,
@@ -44,7 +46,7 @@ impl Simulation {
     }
 
     fn select(&self) -> Selection<()> {
-        self.tuner.select(&self.arguments, self.items, |choice| Some(variant(choice, &[], &[])))
+        self.tuner.select(&self.arguments, self.items, |choice| Poll::Ready(Some(variant(choice, &[], &[]))))
     }
 
     /// One launch, which measures `timings`. Returns what the next one gets.
@@ -86,7 +88,7 @@ fn a_kernel_without_candidates_is_not_timed() {
 fn a_candidate_is_compiled_at_the_tier_up_threshold_in_the_current_geometry() {
     let choice = Simulation::new(&[Candidate::Lanes(4)], &[]).assert_tiers_up_after(TIER_UP_TIME);
     let speculation = Speculation::WhereItPays;
-    assert_eq!(choice, Choice { geometry: Some(GEOMETRY), lanes: Some(4), speculation, constants: Vec::new() });
+    assert_eq!(choice, Choice { geometry: Some(GEOMETRY), lanes: Some(4), speculation, ..Choice::default() });
 }
 
 #[test]
@@ -178,11 +180,13 @@ fn a_changed_argument_withdraws_specialized_code_and_backs_off() {
 }
 
 #[test]
-fn tuning_ends_if_the_candidate_gets_no_samples() {
-    let kernel = Simulation::new(&[Candidate::Lanes(4), Candidate::Lanes(2)], &[]);
+fn one_long_sample_of_each_code_is_enough() {
+    let kernel = Simulation::new(&[Candidate::Lanes(4)], &[]);
     kernel.run_for(TIER_UP_TIME);
-    assert!(kernel.run_for(MAX_UNSAMPLED_TIME - INSTANT).candidate.is_some());
-    assert!(kernel.run_for(INSTANT).tuner.is_none());
+    let sample = |time| Timing { time, units: 1, samples: 1 };
+    assert!(kernel.launch(Timings { candidate: sample(MAX_CANDIDATE_TIME), ..Timings::default() }).candidate.is_some());
+    let after = kernel.launch(Timings { current: sample(2 * MAX_CANDIDATE_TIME), ..Timings::default() });
+    assert_eq!((after.current.lanes, after.candidate.is_some()), (4, false));
 }
 
 #[test]
@@ -199,23 +203,60 @@ fn the_timings_of_an_earlier_selection_are_dropped() {
 fn a_candidate_that_fails_to_compile_is_skipped() {
     let kernel = Simulation::new(&[Candidate::Lanes(4), Candidate::Lanes(2)], &[]);
     kernel.tuner.record(&kernel.select().current, None, Timings::of_current(TIER_UP_TIME));
-    assert!(kernel.tuner.select(&[], 1, |_| None).candidate.is_none());
+    assert!(kernel.tuner.select(&[], 1, |_| Poll::Ready(None)).candidate.is_none());
     assert_eq!(kernel.assert_tiers_up_after(TIER_UP_TIME).lanes, Some(2));
 }
 
 #[test]
-fn a_running_launch_can_record_its_timings_while_a_candidate_compiles() {
-    let kernel = Simulation::new(&[Candidate::Speculation], &[]);
-    let (tuner, current) = (kernel.tuner.clone(), kernel.select().current);
-    tuner.record(&current, None, Timings::of_current(TIER_UP_TIME));
-    let (recorded, has_recorded) = mpsc::channel();
-    let selection = kernel.tuner.select(&[], 1, |choice| {
-        std::thread::spawn(move || {
-            tuner.record(&current, None, Timings::default());
-            recorded.send(())
+fn a_candidate_is_polled_for_until_it_is_ready_or_its_constants_change() {
+    let mut kernel = Simulation::new(&[], &[DIVISOR]);
+    kernel.tuner.record(&kernel.select().current, None, Timings::of_current(TIER_UP_TIME));
+    let poll = |kernel: &Simulation| {
+        let mut asked = None;
+        let selection = kernel.tuner.select(&kernel.arguments, 1, |choice| {
+            asked = Some(values(choice));
+            Poll::Pending
         });
-        has_recorded.recv_timeout(Duration::from_secs(60)).expect("the launch waits for the compiler");
-        Some(variant(choice, &[], &[]))
-    });
-    assert!(selection.candidate.is_some());
+        assert!(selection.candidate.is_none() && selection.tuner.is_some());
+        asked
+    };
+    assert_eq!([poll(&kernel), poll(&kernel)], [Some(vec![7]), Some(vec![7])]);
+    kernel.arguments[0] += 1;
+    assert_eq!(poll(&kernel), None);
+}
+
+#[test]
+fn a_restored_tuner_starts_on_the_winner_and_repeats_no_trial() {
+    for (ratio, expected) in [(0.5, vec![7]), (2.0, vec![])] {
+        let kernel = Simulation::new(&[], &[DIVISOR]);
+        assert!(kernel.run_for(TIER_UP_TIME).verdict.is_none());
+        let verdict = kernel.launch(sampled(ratio)).verdict.expect("a verdict");
+        let tuner = Autotuner::restore("k", *verdict, |choice| Some(variant(choice, &[], &[DIVISOR]))).unwrap();
+        let mut restored = Simulation { tuner, ..kernel };
+        let first = restored.select();
+        assert_eq!((values(&first.current.choice), first.tuner.is_some()), (expected, false));
+        restored.arguments[0] += 1;
+        assert_eq!(values(&restored.select().current.choice), []);
+    }
+}
+
+#[test]
+fn a_restored_tuner_goes_on_with_the_candidates_that_are_left() {
+    let kernel = Simulation::new(&[Candidate::Lanes(4), Candidate::Lanes(2)], &[]);
+    kernel.run_for(TIER_UP_TIME);
+    let verdict = kernel.launch(sampled(0.5)).verdict.expect("a verdict");
+    let tuner = Autotuner::restore("k", *verdict, |choice| Some(variant(choice, &[], &[]))).unwrap();
+    let restored = Simulation { tuner, ..kernel };
+    assert_eq!(restored.select().current.lanes, 4);
+    assert_eq!(restored.assert_tiers_up_after(TIER_UP_TIME).lanes, Some(2));
+}
+
+#[test]
+fn one_long_launch_is_enough_to_try_constants_until_some_have_been_withdrawn() {
+    let mut kernel = Simulation { items: 0, ..Simulation::new(&[], &[DIVISOR]) };
+    kernel.assert_tiers_up_after(TIER_UP_TIME);
+    kernel.arguments[0] += 1;
+    assert!(kernel.run_for(TIER_UP_TIME * BACK_OFF_FACTOR).candidate.is_none());
+    kernel.items = 1;
+    assert!(kernel.select().candidate.is_some());
 }

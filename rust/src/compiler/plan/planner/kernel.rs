@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 
 pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> Plan {
     let (spec, tuning) = (request.spec, request.tuning());
-    let Strategy { geometry, one_lane, divergence, is_tunable, specialization_candidates, .. } = strategy;
+    let Strategy { geometry, one_lane, divergence, specialization_candidates, .. } = strategy;
     let is_tiled = one_lane.is_none() && reuses_across_rows(function, &divergence.shapes, geometry, &tuning.cost);
     let LaneCount { lanes, reason, alternatives } = choose_lanes(function, &divergence, request, geometry, one_lane);
     let divergence = &if lanes == 1 { Divergence::new(function, None) } else { divergence };
@@ -39,7 +39,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
 
     // The first code of a kernel only suggests speculation, which about doubles the time to compile it.
     let speculates = request.choice.speculation != Speculation::Never;
-    let assumptions = (speculates || is_tunable).then(|| speculate(function, divergence, request)).flatten();
+    let assumptions = speculate(function, divergence, request);
     let speculative = assumptions.as_ref().filter(|_| speculates).map(|it| Speculative {
         version: plan_version(VersionContext { divergence: &it.divergence, may_bail_out: &it.may_bail_out, ..general }),
         // On one lane there are no guards, only checks, and a vector that fails one is slow anyway.
@@ -66,7 +66,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
             checks_barriers: spec.safety == Safety::Strict,
         }),
         polls_stop_flag: spec.interruptible || function.runtime_calls.contains(&RuntimeCall::Trap),
-        candidates: candidates.filter(|_| is_tunable).collect(),
+        candidates: candidates.collect(),
         specialization_candidates,
     }
 }

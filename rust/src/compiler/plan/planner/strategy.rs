@@ -4,7 +4,7 @@ use super::context::Request;
 use super::geometry::{best_geometry, divergence_for};
 use super::one_lane::{has_large_private_objects, reason_for_one_lane};
 use super::specialization::specialization_candidates;
-use crate::abi::{Geometry, RuntimeCall};
+use crate::abi::Geometry;
 use crate::compiler::analysis::divergence::Divergence;
 use crate::compiler::analysis::spin_loops::SpinLoops;
 use crate::compiler::ir::{Function, Value};
@@ -19,9 +19,7 @@ pub struct Strategy {
     pub yield_points: Vec<Value>,
     /// Across the lanes of the best geometry. It must be [renewed](Strategy::reanalyse) after each transform.
     pub divergence: Divergence,
-    pub(super) has_polling_loop: bool,
-    /// Whether the autotuner may run other code on a part of a launch.
-    pub(super) is_tunable: bool,
+    pub has_polling_loop: bool,
     pub(super) specialization_candidates: Vec<SpecializationCandidate>,
 }
 
@@ -44,22 +42,12 @@ impl Strategy {
         let one_lane =
             if spins { Some(LaneReason::SpinLoop) } else { reason_for_one_lane(function, &divergence.shapes, request) };
 
-        let prints_or_stops = |call: &RuntimeCall| matches!(call, RuntimeCall::Print(_) | RuntimeCall::Trap);
-        let is_tunable = !spec.interruptible && !function.runtime_calls.iter().any(prints_or_stops);
-        let specialization_candidates = match is_tunable && request.choice.constants.is_empty() {
+        let specialization_candidates = match request.choice.constants.is_empty() {
             true => specialization_candidates(function, &divergence.shapes),
             false => Vec::new(),
         };
         let has_polling_loop = any_polls;
-        Strategy {
-            geometry,
-            one_lane,
-            yield_points,
-            divergence,
-            has_polling_loop,
-            is_tunable,
-            specialization_candidates,
-        }
+        Strategy { geometry, one_lane, yield_points, divergence, has_polling_loop, specialization_candidates }
     }
 
     pub fn reanalyse(&mut self, function: &Function) {

@@ -1,6 +1,8 @@
 package dev.joclrs.internal;
 
 import com.jogamp.opencl.llb.CL;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * The Flight Recorder events of one launch. The built-in driver says when it compiles and when the kernel runs. An
@@ -18,8 +20,8 @@ final class LaunchRecording {
     private final String kernel;
     /** Null if only compiles are recorded. */
     private final Object launch;
-    private Object compile;
-    private boolean tuning;
+    /** By thread, since code for this launch may be made on several at once. */
+    private final Map<Thread, Compile> compiles = new HashMap<>();
     private boolean started;
 
     private LaunchRecording(String kernel, Object launch) {
@@ -37,11 +39,13 @@ final class LaunchRecording {
 
     synchronized void reached(int moment) {
         if (moment == COMPILING || moment == TUNING) {
-            tuning = moment == TUNING;
-            compile = FlightEvent.COMPILE.begin();
-        } else if ((moment == COMPILED || moment == COMPILE_FAILED) && compile != null) {
-            int status = moment == COMPILED ? CL.CL_SUCCESS : CL.CL_OUT_OF_RESOURCES;
-            FlightEvent.COMPILE.commit(compile, kernel, tuning, status);
+            compiles.put(Thread.currentThread(), new Compile(moment == TUNING));
+        } else if (moment == COMPILED || moment == COMPILE_FAILED) {
+            Compile compile = compiles.remove(Thread.currentThread());
+            if (compile != null && compile.event != null) {
+                int status = moment == COMPILED ? CL.CL_SUCCESS : CL.CL_OUT_OF_RESOURCES;
+                FlightEvent.COMPILE.commit(compile.event, kernel, compile.tuning, status);
+            }
         } else if (moment == STARTED && launch != null) {
             started = true;
             FlightEvent.LAUNCH.restart(launch);
@@ -56,6 +60,16 @@ final class LaunchRecording {
                 FlightEvent.LAUNCH.restart(launch);
             }
             FlightEvent.LAUNCH.commit(launch, kernel, workItems, status);
+        }
+    }
+
+    private static final class Compile {
+        /** Null if compiles are not recorded. */
+        private final Object event = FlightEvent.COMPILE.begin();
+        private final boolean tuning;
+
+        Compile(boolean tuning) {
+            this.tuning = tuning;
         }
     }
 }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.jogamp.common.nio.PointerBuffer;
 import com.jogamp.opencl.CLEventList;
 import com.jogamp.opencl.CLKernel;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -25,7 +27,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class FlightRecorderTest {
     private static final Pattern SPAN = Pattern.compile(
-            "(?s)type=\"dev.joclrs.(Compile|Launch)\".*?\"startTime\">([^<]+)<.*?\"duration\">([^<]+)<");
+            "(?s)type=\"dev.joclrs.(Compile|Launch)\".*?\"startTime\">([^<]+)<.*?\"duration\">([^<]+)<"
+            + "(?:(?!</event>).)*?(\"tuning\">true<|</event>)");
 
     @TempDir
     Path folder;
@@ -36,7 +39,7 @@ class FlightRecorderTest {
         assumeTrue(Files.exists(tool), "needs a JDK with Flight Recorder");
         Path recording = folder.resolve("run.jfr");
         new ChildJvm().variable("JAVA_TOOL_OPTIONS", "-XX:StartFlightRecording=settings=none,filename=" + recording)
-                .run(0, application);
+                .property("joclrs.cache_dir", folder.resolve("cache")).run(0, application);
         Path text = folder.resolve("events.txt");
         ProcessBuilder print = new ProcessBuilder(tool.toString(), "print", "--categories", "OpenCL");
         Collections.addAll(print.command(), format);
@@ -53,7 +56,7 @@ class FlightRecorderTest {
     }
 
     @Test
-    void aLaunchStartsAfterItsCompileAndAfterTheTuners() throws IOException, InterruptedException {
+    void aLaunchStartsAfterItsFirstCodeAndBetterCodeIsRecordedToo() throws IOException, InterruptedException {
         String events = record(Tuned.class, "--xml");
         ChildJvm.assertContains(events, "\"tuning\">false<", "\"tuning\">true<");
         List<Instant> compileEnds = new ArrayList<>();
@@ -62,17 +65,13 @@ class FlightRecorderTest {
             Instant start = OffsetDateTime.parse(event.group(2)).toInstant();
             if (event.group(1).equals("Launch")) {
                 launchStarts.add(start);
-            } else {
+            } else if (!event.group(4).contains("tuning")) {
                 compileEnds.add(start.plus(Duration.parse(event.group(3))));
             }
         }
-        Collections.sort(compileEnds);
-        Collections.sort(launchStarts);
-        assertEquals(2, compileEnds.size(), events);
-        assertEquals(2, launchStarts.size(), events);
-        for (int launch = 0; launch < 2; launch++) {
-            assertFalse(launchStarts.get(launch).isBefore(compileEnds.get(launch)), events);
-        }
+        assertEquals(1, compileEnds.size(), events);
+        assertEquals(1, launchStarts.size(), events);
+        assertFalse(launchStarts.get(0).isBefore(compileEnds.get(0)), events);
     }
 
     /** Callbacks run in order, so the events of the launches behind the gate are committed before a later one runs. */
@@ -85,7 +84,7 @@ class FlightRecorderTest {
         OnDevice.await(() -> done.get() == 1);
     }
 
-    /** The second launch of so many work-items gets a candidate with the divisor compiled in. */
+    /** A launch of so many work-items asks for optimised code at once. */
     static final class Tuned extends OnDevice {
         private static final int ITEMS = 1 << 16;
 
@@ -97,10 +96,12 @@ class FlightRecorderTest {
             CLKernel wrap = kernel("kernel void k(global uint *p, uint n) { uint i = get_global_id(0); p[i] = i % n; }")
                     .putArg(context.createIntBuffer(ITEMS)).putArg(7);
             PointerBuffer gate = gate();
-            for (int launch = 0; launch < 2; launch++) {
-                ok(cl.clEnqueueNDRangeKernel(queue.ID, wrap.ID, 1, null, pointers(ITEMS), null, 1, gate, null));
-            }
+            ok(cl.clEnqueueNDRangeKernel(queue.ID, wrap.ID, 1, null, pointers(ITEMS), null, 1, gate, null));
             openAndAwaitCommits(this, gate);
+            // The thread that has made the second variant is known to the JVM until it has committed its event.
+            File variants = new File(System.getProperty("joclrs.cache_dir"), "kernels");
+            await(() -> Arrays.stream(variants.list()).filter(name -> !name.startsWith(".")).count() >= 2);
+            await(() -> Thread.getAllStackTraces().keySet().stream().noneMatch(t -> t.getName().contains("jit")));
         }
     }
 

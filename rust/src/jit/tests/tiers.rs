@@ -1,0 +1,137 @@
+//! When a launch starts on quick code, and how optimised code takes over.
+
+#![forbid(unsafe_code)]
+
+use super::rig::{Rig, range};
+use crate::abi::Geometry;
+use crate::jit::thresholds::{MIN_EAGER_ITEMS, MIN_QUICK_UNITS};
+use crate::jit::{NdRange, Outcome, Safety};
+
+const NEVER: usize = usize::MAX;
+
+/// A kernel with a loop, which adds `n` to the element at `index`.
+fn adding(index: &str, prologue: &str) -> Rig<'static> {
+    Rig::new(&format!(
+        "kernel void k(global uint* sums, uint n) {{
+            int x = get_global_id(0) - get_global_offset(0), y = get_global_id(1), z = get_global_id(2);
+            {prologue}
+            for (uint k = 0; k < n; k++) sums[{index}] += k * k == k;
+        }}"
+    ))
+}
+
+#[test]
+fn optimised_code_takes_over_in_mid_launch_in_any_geometry() {
+    let (rows, columns) = ("(z * 70 + y) * 90 + x", "(z * 90 + x) * 70 + y");
+    let (knows_groups, cooperates) = ("if (get_local_id(0) > 100) return;", "barrier(CLK_LOCAL_MEM_FENCE);");
+    for (index, prologue, local, geometry) in [
+        (rows, "", None, Geometry::Flat { lane_dimension: 0 }),
+        (columns, "", None, Geometry::Flat { lane_dimension: 1 }),
+        (columns, knows_groups, Some([5, 7, 1]), Geometry::Flat { lane_dimension: 1 }),
+        (rows, cooperates, Some([9, 7, 1]), Geometry::Groups { lane_dimension: 0 }),
+        (rows, cooperates, Some([3, 5, 2]), Geometry::PackedGroups),
+    ] {
+        for first_busy_slice in [1, 23] {
+            let (range, mut sums) = (NdRange { offset: [3, 0, 0], ..range([90, 70, 2], local) }, [0; 90 * 70 * 2]);
+            let ran = adding(index, prologue).run(&range, &mut sums, &[2], first_busy_slice);
+            assert!(sums.iter().all(|&sum| sum == 2), "{geometry:?}");
+            assert_eq!((ran.quickness(), ran.last().current.variant.geometry), (vec![true, false], geometry));
+            assert_eq!(ran.outcome, Outcome::default());
+        }
+    }
+}
+
+#[test]
+fn a_launch_ends_on_quick_code_if_nothing_better_comes() {
+    let (rig, mut sums) = (adding("x", ""), [0; 4096]);
+    assert_eq!(rig.run(&range([4096, 1, 1], None), &mut sums, &[2], NEVER).quickness(), [true]);
+    assert!(sums.iter().all(|&sum| sum == 2));
+    assert_eq!(rig.threads.run_all(), 1);
+    assert_eq!(rig.run(&range([4096, 1, 1], None), &mut sums, &[2], NEVER).quickness(), [false]);
+}
+
+#[test]
+fn only_a_large_or_repeated_launch_asks_for_optimised_code_before_it_starts() {
+    let asks_at_once = |items, earlier_launches| {
+        let mut rig = Rig::new("kernel void k(global uint* out) { out[0] = 1; }");
+        rig.kernel.clock.wall = Default::default;
+        (0..=earlier_launches).for_each(|_| _ = rig.run(&range([items, 1, 1], None), &mut [0], &[], NEVER));
+        rig.threads.pending() > 0
+    };
+    assert!(!asks_at_once(MIN_EAGER_ITEMS - 1, 0) && !asks_at_once(1, 0));
+    assert!(asks_at_once(MIN_EAGER_ITEMS, 0) && asks_at_once(MIN_EAGER_ITEMS - 1, 1));
+}
+
+#[test]
+fn few_units_with_a_loop_have_both_tiers_compiled_at_once() {
+    let rig = adding("x", "");
+    rig.run(&range([1; 3], None), &mut [0], &[2], NEVER);
+    assert_eq!(rig.threads.pending(), 1);
+}
+
+#[test]
+fn the_code_that_is_prepared_serves_every_local_size() {
+    let cache = tempfile::tempdir().unwrap();
+    let mut rig = adding("x", "barrier(CLK_LOCAL_MEM_FENCE);");
+    rig.options.cache_dir = Some(cache.path());
+    let compiled = || cache.path().join("kernels").read_dir().map_or(0, Iterator::count);
+    rig.kernel.prepare(&rig.options, &rig.queue);
+    assert_eq!((compiled(), rig.threads.run_all(), compiled()), (0, 1, 1));
+    for local in [1, 4, 24, 64] {
+        let mut sums = [0; 3072];
+        let ran = rig.run(&range([3072, 1, 1], Some([local, 1, 1])), &mut sums, &[2], NEVER);
+        assert!(sums.iter().all(|&sum| sum == 2));
+        assert_eq!((ran.quickness(), compiled()), (vec![true], 1));
+    }
+}
+
+#[test]
+fn a_launch_waits_for_optimised_code_where_it_could_get_stuck_on_quick_code() {
+    let starts_quick = |rig: Rig, groups: u64| {
+        let ran = rig.run(&range([8 * groups as usize, 1, 1], Some([8, 1, 1])), &mut [0; 4096], &[0], NEVER);
+        ran.slices[0].is_quick()
+    };
+    let barrier = "barrier(CLK_LOCAL_MEM_FENCE);";
+    assert!(starts_quick(adding("x", barrier), MIN_QUICK_UNITS));
+    assert!(!starts_quick(adding("x", barrier), MIN_QUICK_UNITS - 1));
+    assert!(starts_quick(Rig::new(&format!("kernel void k(global uint* p, uint n) {{ {barrier} *p = n; }}")), 1));
+
+    let polls = format!("{barrier} while (atomic_add(sums, 0)) {{}}");
+    assert!(!starts_quick(adding("x", &polls), MIN_QUICK_UNITS));
+    let needs_scratch = format!("uint table[1 << 16]; table[x] = n; {barrier} n = table[y];");
+    assert!(!starts_quick(adding("x", &needs_scratch), MIN_QUICK_UNITS));
+    assert!(!starts_quick(Rig { may_start_on_quick_code: false, ..adding("x", barrier) }, MIN_QUICK_UNITS));
+}
+
+#[test]
+fn few_units_start_on_quick_code_once_the_kernel_is_known_to_be_brief() {
+    let mut rig = adding("x", "barrier(CLK_LOCAL_MEM_FENCE);");
+    rig.kernel.clock.wall = Default::default;
+    let starts_quick = |size| rig.run(&range([size, 1, 1], Some([size, 1, 1])), &mut [0; 64], &[2], NEVER).quickness();
+    assert_eq!([starts_quick(32), starts_quick(64)], [[false], [true]]);
+}
+
+#[test]
+fn the_tiers_of_a_launch_share_its_output_and_its_failure() {
+    let range = range([4096, 1, 1], None);
+    let ran = adding("x", "if (x % 4095 == 0) printf(\"%d;\", x);").run(&range, &mut [0; 4096], &[2], 1);
+    assert_eq!((ran.quickness(), &ran.outcome.printed[..]), (vec![true, false], &b"0;4095;"[..]));
+
+    for (index, quickness) in [("x - 1", vec![true]), ("x + 1", vec![true, false])] {
+        let mut strict = adding(index, "");
+        strict.options.safety = Safety::Strict;
+        let ran = strict.run(&range, &mut [0; 4096], &[2], 1);
+        assert!(ran.outcome.failed && ran.outcome.report.is_some());
+        assert_eq!(ran.quickness(), quickness);
+    }
+}
+
+#[test]
+fn optimised_code_from_the_cache_leaves_quick_code_out() {
+    let cache = tempfile::tempdir().unwrap();
+    for quickness in [vec![true, false], vec![false]] {
+        let mut rig = adding("x", "");
+        rig.options.cache_dir = Some(cache.path());
+        assert_eq!(rig.run(&range([4096, 1, 1], None), &mut [0; 4096], &[2], 1).quickness(), quickness);
+    }
+}
