@@ -104,11 +104,12 @@ pub(super) fn lower<'c>(
     target: &Target,
     observe: Observer,
 ) -> Result<Lowered<'c>, CompileError> {
-    let quick = (choice.tier == Tier::Quick).then(|| with_quick_tuning(target));
+    let is_quick = choice.tier == Tier::Quick;
+    let quick = is_quick.then(|| with_quick_tuning(target));
     let target = quick.as_ref().unwrap_or(target);
     let (signature, spec) = (&kernel.signature, &spec.held_to(choice.geometry));
     let (machine, module) =
-        (target.code_generator(true)?, context.parse_reachable(&kernel.bitcode.bytes, &signature.name)?);
+        (target.code_generator(!is_quick)?, context.parse_reachable(&kernel.bitcode.bytes, &signature.name)?);
     let verify = |stage| module.verify().map_err(|source| CompileError::InvalidCode { stage, source });
 
     let fuses = target.has_fused_multiply_add;
@@ -148,8 +149,8 @@ pub(super) fn lower<'c>(
     module.run_passes(if may_move_code { TIDY } else { TIDY_IN_LINEAR_TIME }, &machine)?;
     observe(Stage::Generated, &module);
 
-    let machine =
-        if blocks <= target.tuning.max_blocks_for_optimising { machine } else { target.code_generator(false)? };
+    let is_too_long = !is_quick && blocks > target.tuning.max_blocks_for_optimising;
+    let machine = if is_too_long { target.code_generator(false)? } else { machine };
     Ok(Lowered { machine, module, layout, loops, function, plan })
 }
 

@@ -1,6 +1,7 @@
 //! What the quick tier gives up, so that a kernel's first code comes soon.
 //!
 //! It takes the same path through the compiler as optimised code, with the same checks, and so computes the same bits.
+//! Most of its time is saved by LLVM's code generator, which the pipeline runs without optimisation.
 
 #![forbid(unsafe_code)]
 
@@ -16,6 +17,5 @@ pub fn with_quick_tuning(target: &Target) -> Target {
     tuning.loops.max_unrolled_instructions = 0;
     tuning.loops.max_row_walk_instructions = 0;
     tuning.max_blocks_for_code_motion = 0;
-    tuning.max_blocks_for_optimising = 0;
     target
 }
