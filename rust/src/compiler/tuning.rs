@@ -55,6 +55,8 @@ pub struct LegalizeTuning {
     pub max_unrolled_array_bytes: u64,
     /// For all such loops of a kernel, which bounds the time to compile them.
     pub unroll_budget_instructions: usize,
+    /// Rotating a loop takes time for each pair of the values that it carries.
+    pub max_rotated_phis: usize,
 }
 
 /// The cost model. A plain instruction or a contiguous access costs 1.
@@ -190,6 +192,7 @@ impl Tuning {
             max_unrolled_instructions: 700,
             max_unrolled_array_bytes: 256,
             unroll_budget_instructions: 2500,
+            max_rotated_phis: 200,
         },
         cost: CostTuning {
             loop_iterations: 8,

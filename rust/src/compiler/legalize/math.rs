@@ -6,7 +6,7 @@ use crate::compiler::tuning::LegalizeTuning;
 
 /// Far more than the built-ins have. It ends the work if a call can't be inlined.
 const MAX_LEVELS: usize = 32;
-const SHARE: &str = "function(early-cse,simplifycfg<sink-common-insts>,loop-mssa(loop-rotate,licm))";
+const SHARE: &str = "early-cse,simplifycfg<sink-common-insts>";
 
 /// Whether a built-in is long, and computes floating-point numbers from its operands alone.
 pub fn is_long_math(builtin: Value, tuning: &LegalizeTuning) -> bool {
@@ -28,12 +28,17 @@ pub fn declare_pure(builtin: Value) {
 
 /// Inlines the calls that are left, one level at a time, so that `sin(x)` and `cos(x)` share their reduction.
 /// Returns whether there were any.
-pub fn share_and_inline(module: &Module, machine: &TargetMachine, function: &Tracked<Value>) -> Result<bool, Error> {
+pub fn share_and_inline(
+    module: &Module,
+    machine: &TargetMachine,
+    function: &Tracked<Value>,
+    hoist: &str,
+) -> Result<bool, Error> {
     let callees =
         || function.get().instructions().into_iter().filter_map(Value::callee).filter(|it| !it.is_declaration());
     let has_any = callees().next().is_some();
     for _ in (0..MAX_LEVELS).take_while(|_| callees().next().is_some()) {
-        module.run_passes(SHARE, machine)?;
+        module.run_passes(&format!("function({SHARE},{hoist})"), machine)?;
         callees().for_each(|callee| callee.add_attribute("alwaysinline"));
         module.run_passes("always-inline,globaldce", machine)?;
     }

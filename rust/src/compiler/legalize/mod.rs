@@ -83,7 +83,6 @@ impl ItemFunction {
 const LOADER_ALIGNMENT: u32 = 4096;
 
 const SIMPLIFY: &str = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
-const UNROLL: &str = "loop-mssa(loop-rotate,licm),loop(loop-unroll-full)";
 
 /// Makes the item function's loops reducible, simplified and closed.
 pub fn canonicalize_loops(module: &Module, machine: &TargetMachine) -> Result<(), llvm::Error> {
@@ -124,10 +123,11 @@ pub fn legalize(
     };
     promote()?;
     entry::release_read_only_parameters(function());
-    if math::share_and_inline(module, machine, &function().track())? {
+    if math::share_and_inline(module, machine, &function().track(), hoisting(function(), tuning))? {
         promote()?;
     }
-    run(&format!("instsimplify,simplifycfg,{SIMPLIFY},{UNROLL},instsimplify"))?;
+    let hoist = hoisting(function(), tuning);
+    run(&format!("instsimplify,simplifycfg,{SIMPLIFY},{hoist},loop(loop-unroll-full),instsimplify"))?;
     let mut budget = tuning.unroll_budget_instructions;
     while unroll::mark_array_walks(module, tuning, function(), &mut budget) {
         run("loop-unroll<O1;no-partial;no-peeling;no-runtime>,instsimplify,simplifycfg")?;
@@ -152,6 +152,12 @@ pub fn legalize(
         canonicalize_loops(module, machine)
     })?;
     Ok(item)
+}
+
+/// The passes that move code out of the loops of `function`.
+fn hoisting(function: Value, tuning: &LegalizeTuning) -> &'static str {
+    let may_rotate = function.blocks().into_iter().all(|block| block.phis().len() <= tuning.max_rotated_phis);
+    if may_rotate { "loop-mssa(loop-rotate,licm)" } else { "loop-mssa(licm)" }
 }
 
 /// A pass run makes handles stale, so the function is looked up for each step.

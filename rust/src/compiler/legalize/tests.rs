@@ -272,3 +272,14 @@ fn a_specialization_constant_replaces_only_its_own_argument() {
         assert_eq!(count("data[i] = (uint)i / n;", &inputs, |it| it.is_a(Opcode::LLVMUDiv)), divisions);
     }
 }
+
+#[test]
+fn a_loop_that_carries_too_many_values_is_not_rotated() {
+    let body = "int a = i, b = 1; for (int k = 0; k < n; k++) { a = a * 3 + b; b ^= a; } data[i] = a + b;";
+    // A rotated loop has its test twice: before it, and at its end.
+    let tests = |max_rotated_phis| {
+        let tuning = LegalizeTuning { max_rotated_phis, ..LegalizeTuning::default() };
+        count(body, &Inputs { tuning, ..Inputs::default() }, |it| it.is_a(Opcode::LLVMICmp))
+    };
+    assert_eq!([tests(3), tests(2)], [2, 1]);
+}
