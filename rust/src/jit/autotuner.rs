@@ -245,11 +245,11 @@ impl<C> State<C> {
         let has_enough = timings.current.samples > 0
             && timings.current.time + timings.candidate.time >= MIN_SAMPLED_TIME
             && (timings.candidate.samples >= MIN_CANDIDATE_SAMPLES || timings.candidate.time >= MAX_CANDIDATE_TIME);
-        let Some(candidate) = self.candidate.take_if(|_| has_enough) else { return false };
+        let Some(candidate) = self.candidate.take_if(|_| has_enough || timings.is_hopeless()) else { return false };
         if candidate.choice.constants != self.current().variant.choice.constants {
             self.judged_constants.clone_from(&candidate.choice.constants);
         }
-        let ratio = timings.candidate.seconds_per_unit() / timings.current.seconds_per_unit();
+        let ratio = timings.ratio();
         let current = &self.current().variant;
         log::debug!("{name} takes {ratio:.2} times as long {} as {}", candidate.describe(), current.describe());
         if ratio < if candidate.choice.lanes == current.choice.lanes { 1.0 } else { MAX_WINNING_RATIO_FOR_LANES } {

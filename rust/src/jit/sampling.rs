@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::clock::Clock;
-use super::thresholds::{SAMPLES_PER_CANDIDATE_SAMPLE, SAMPLES_PER_LAUNCH};
+use super::thresholds::{HOPELESS_RATIO, MIN_HOPELESS_SAMPLES, SAMPLES_PER_CANDIDATE_SAMPLE, SAMPLES_PER_LAUNCH};
 use crate::exec::{Launch, Workspace};
 use std::ops::Range;
 use std::time::Duration;
@@ -24,7 +24,7 @@ impl Timing {
         self.samples += more.samples;
     }
 
-    pub fn seconds_per_unit(self) -> f64 {
+    fn seconds_per_unit(self) -> f64 {
         self.time.as_secs_f64() / self.units as f64
     }
 }
@@ -36,6 +36,16 @@ pub struct Timings {
 }
 
 impl Timings {
+    /// The candidate's time over the current code's, for the same work.
+    pub fn ratio(self) -> f64 {
+        self.candidate.seconds_per_unit() / self.current.seconds_per_unit()
+    }
+
+    /// Whether the candidate is so slow that more samples would only cost time.
+    pub fn is_hopeless(self) -> bool {
+        self.candidate.samples.min(self.current.samples) >= MIN_HOPELESS_SAMPLES && self.ratio() >= HOPELESS_RATIO
+    }
+
     /// Without a candidate, only the time counts.
     pub fn of_current(time: Duration) -> Timings {
         Timings { current: Timing { time, ..Timing::default() }, ..Timings::default() }
@@ -62,7 +72,7 @@ impl<'a> SampledRun<'a> {
         let length = self.widest.units().div_ceil(SAMPLES_PER_LAUNCH);
         for sample in units.start / length..units.end.div_ceil(length) {
             let (start, end) = (units.start.max(sample * length), units.end.min((sample + 1) * length));
-            let (launch, timing) = match is_for_candidate(self.first_sample + sample) {
+            let (launch, timing) = match is_for_candidate(self.first_sample + sample) && !self.timings.is_hopeless() {
                 true => (self.candidate, &mut self.timings.candidate),
                 false => (self.current, &mut self.timings.current),
             };

@@ -61,6 +61,9 @@ pub const MIN_SAMPLED_TIME: Duration = Duration::from_millis(4);
 pub const MIN_CANDIDATE_SAMPLES: u64 = 8;
 /// Launches of few units give few samples. Once the candidate's have taken this long, any number is enough.
 pub const MAX_CANDIDATE_TIME: Duration = Duration::from_millis(200);
+/// A candidate that takes this many times as long, once each code has had so many samples, gets no more.
+pub const HOPELESS_RATIO: f64 = 4.0;
+pub const MIN_HOPELESS_SAMPLES: u64 = 3;
 /// Another number of lanes must take less than this part of the current code's time. Other candidates rarely do harm,
 /// and only have to be faster.
 pub const MAX_WINNING_RATIO_FOR_LANES: f64 = 0.9;

@@ -260,3 +260,18 @@ fn one_long_launch_is_enough_to_try_constants_until_some_have_been_withdrawn() {
     kernel.items = 1;
     assert!(kernel.select().candidate.is_some());
 }
+
+#[test]
+fn a_hopeless_candidate_is_dropped_early() {
+    for (ratio, samples, is_dropped) in [
+        (HOPELESS_RATIO + 0.1, MIN_HOPELESS_SAMPLES, true),
+        (HOPELESS_RATIO - 0.1, MIN_HOPELESS_SAMPLES, false),
+        (HOPELESS_RATIO + 0.1, MIN_HOPELESS_SAMPLES - 1, false),
+    ] {
+        let kernel = Simulation::new(&[Candidate::Lanes(1)], &[]);
+        kernel.run_for(TIER_UP_TIME);
+        let mut timings = sampled(ratio);
+        timings.candidate.samples = samples;
+        assert_eq!(kernel.launch(timings).candidate.is_none(), is_dropped, "{ratio}, {samples}");
+    }
+}
