@@ -87,8 +87,8 @@ impl Compilation {
         self.result.get()
     }
 
-    pub fn has_failed(&self) -> bool {
-        matches!(self.result(), Some(Err(_)))
+    pub fn may_succeed_if_repeated(&self) -> bool {
+        matches!(self.result(), Some(Err(error)) if error.may_pass())
     }
 
     pub fn is_cached(&self) -> bool {
@@ -126,6 +126,7 @@ impl Job for Compilation {
     }
 
     fn run(&self) -> bool {
-        self.finish().is_ok()
+        let name = &self.recipe.source.signature.name;
+        self.finish().as_ref().inspect_err(|error| log::warn!("{name} keeps its code: {error}")).is_ok()
     }
 }

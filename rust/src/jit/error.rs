@@ -24,3 +24,10 @@ pub enum CodeError {
     #[error(transparent)]
     Thread(#[from] ThreadError),
 }
+
+impl CodeError {
+    /// Whether the cause may be a lack of threads or memory.
+    pub(super) fn may_pass(&self) -> bool {
+        matches!(self, CodeError::Thread(ThreadError::NotStarted(_)) | CodeError::Compile(CompileError::Llvm(_)))
+    }
+}

@@ -85,7 +85,6 @@ impl Kernel {
         self.find_or_add(&self.variants, spec, choice, options, |it| it, |it| it)
     }
 
-    /// Failures are forgotten, since a lack of threads or memory may pass.
     fn find_or_add<T>(
         &self,
         table: &Mutex<Vec<Arc<T>>>,
@@ -96,7 +95,7 @@ impl Kernel {
         make: fn(Arc<Compilation>) -> Arc<T>,
     ) -> Arc<T> {
         let mut table = table.lock();
-        table.retain(|it| !compilation_of(it).has_failed());
+        table.retain(|it| !compilation_of(it).may_succeed_if_repeated());
         let find = |spec: &Spec| table.iter().find(|it| compilation_of(it).recipe.is_for(spec, choice, options));
         let mut found = find(&spec);
         if found.is_none() && table.len() >= MAX_SPECIALIZED_SPECS {

@@ -105,6 +105,6 @@ impl Ladder {
             queue.submit(slot.insert(compilation), Priority::Candidate, observer);
             return Poll::Pending;
         };
-        Poll::Ready(result.clone().inspect_err(|error| log::warn!("{} keeps its code: {error}", self.name())).ok())
+        Poll::Ready(result.clone().ok())
     }
 }

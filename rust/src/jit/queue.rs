@@ -43,7 +43,7 @@ pub trait CompileThreads: Send + Sync {
 
 pub struct CompileQueue {
     threads: Arc<dyn CompileThreads>,
-    max_threads: usize,
+    cores: usize,
     state: Mutex<State>,
 }
 
@@ -62,9 +62,8 @@ struct Entry {
 }
 
 impl CompileQueue {
-    /// For a device of so many `cores`, one of which is left to the application.
     pub fn new(cores: usize, threads: Arc<dyn CompileThreads>) -> Arc<CompileQueue> {
-        Arc::new(CompileQueue { threads, max_threads: cores.saturating_sub(1).max(1), state: Mutex::default() })
+        Arc::new(CompileQueue { threads, cores, state: Mutex::default() })
     }
 
     /// Has `job` run with at least this priority. Asking again does no harm, and is how a forked child, whose queue
@@ -75,7 +74,7 @@ impl CompileQueue {
         priority: Priority,
         observer: Option<&Arc<dyn CompileObserver>>,
     ) {
-        if job.has_begun() {
+        if job.has_begun() || (priority == Priority::Speculative && self.cores == 1) {
             return;
         }
         let (job, mut state) = (Arc::downgrade(job) as Weak<dyn Job>, self.state.lock());
@@ -107,10 +106,12 @@ impl CompileQueue {
     /// Speculative jobs hold up no others. They are short, and the application often waits for one, so its core is free.
     fn allows(&self, priority: Priority, started: &[Entry]) -> bool {
         let asked_for = started.iter().filter(|entry| entry.priority > Priority::Speculative).count();
+        // One core is left to the application.
+        let max_threads = (self.cores - 1).max(1);
         match priority {
-            Priority::Speculative => started.len() < self.max_threads,
-            Priority::Candidate | Priority::Optimised => asked_for < self.max_threads,
-            Priority::Urgent => asked_for < self.max_threads + EXTRA_URGENT_THREADS,
+            Priority::Speculative => started.len() < max_threads,
+            Priority::Candidate | Priority::Optimised => asked_for < max_threads,
+            Priority::Urgent => asked_for < max_threads + EXTRA_URGENT_THREADS,
         }
     }
 

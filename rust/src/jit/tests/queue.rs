@@ -96,10 +96,12 @@ fn a_job_that_is_dropped_or_run_elsewhere_is_skipped() {
 }
 
 #[test]
-fn speculation_is_bounded() {
-    let bench = Bench::new(2);
-    let _jobs: Vec<_> = (0..2 * MAX_SPECULATIVE_JOBS).map(|_| bench.submit("a", Speculative)).collect();
-    assert_eq!(bench.threads.run_all(), 1 + MAX_SPECULATIVE_JOBS);
+fn speculation_is_bounded_and_needs_a_second_core() {
+    for (cores, expected) in [(1, 0), (2, 1 + MAX_SPECULATIVE_JOBS)] {
+        let bench = Bench::new(cores);
+        let _jobs: Vec<_> = (0..2 * MAX_SPECULATIVE_JOBS).map(|_| bench.submit("a", Speculative)).collect();
+        assert_eq!(bench.threads.run_all(), expected);
+    }
 }
 
 #[test]
