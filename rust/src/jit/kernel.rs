@@ -11,7 +11,7 @@ use super::error::CodeError;
 use super::ladder::Ladder;
 use super::options::LaunchOptions;
 use super::pace::Pace;
-use super::queue::{CompileQueue, Priority};
+use super::queue::{CompileQueue, Job, Priority};
 use super::thresholds::MAX_SPECIALIZED_SPECS;
 use crate::abi::{KernelSignature, ParameterKind, argument_offsets};
 use crate::compiler::{self, Choice, Spec, Speculation, Target, Tier, on_compiler_thread};
@@ -60,6 +60,11 @@ impl Kernel {
         let general = Spec::for_any_launch(self.source.usage, spec.fixed.len(), spec.safety, spec.interruptible);
         let spec = Spec { narrow: spec.narrow, fixed: spec.fixed.clone(), ..general };
         self.variant(spec, &Choice { tier: Tier::Quick, ..first_choice(options) }, options)
+    }
+
+    /// Takes back what [`Kernel::prepare`] has asked for, unless it is too late.
+    pub(super) fn withdraw(&self, quick: Arc<Compilation>) {
+        self.variants.lock().retain(|it| !Arc::ptr_eq(it, &quick) || it.has_begun());
     }
 
     /// The one variant for a launch that is not tuned, which is compiled first if need be.

@@ -117,8 +117,11 @@ impl CompileQueue {
 
     fn run(self: Arc<Self>, entry: Entry) {
         let wanted = || entry.job.upgrade().filter(|job| !job.has_begun());
-        while entry.priority == Priority::Speculative && !self.threads.has_idle_core() && wanted().is_some() {
+        // It sleeps first, since a launch that follows at once knows better what code it needs.
+        let mut may_start = entry.priority > Priority::Speculative;
+        while !may_start && wanted().is_some() {
             std::thread::sleep(IDLE_POLL_INTERVAL);
+            may_start = self.threads.has_idle_core();
         }
         if let Some(job) = wanted() {
             entry.observer.iter().for_each(|observer| observer.began(true));

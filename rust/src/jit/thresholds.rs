@@ -16,6 +16,10 @@ pub const EXTRA_URGENT_THREADS: usize = 2;
 /// Optimised code is urgent once quick code has run this many times as long as its own compilation took.
 pub const URGENCY_FACTOR: u32 = 1;
 
+/// A launch of so many work-items is taken to outlast the compile of optimised code. The time of both grows with the
+/// kernel's length.
+pub const MIN_LONG_ITEMS: usize = 1 << 21;
+pub const MIN_LONG_ITEMS_WITH_LOOPS: usize = 1 << 17;
 /// What quick code is taken to cost, in times of optimised code.
 pub const QUICK_SLOWDOWN: u32 = 8;
 /// A launch with loops starts on quick code if it has so many units. The first then costs a part of the whole.

@@ -119,20 +119,37 @@ impl Slicer<'_> {
         let observer = self.options.on_compile;
         let is_first = self.ladder.begin_launch(observer);
         if self.ladder.tuner().is_none() && self.background.may_start_on_quick_code {
-            let spec = &self.ladder.optimised.recipe.spec;
-            // Only a launch that is small, and the first of its kind, may be over before optimised code could pay.
-            if !is_first || self.binding.range.items() >= MIN_EAGER_ITEMS || self.may_get_stuck(spec) {
-                self.ask_for_optimised_code(Priority::Optimised);
-            }
-            let quick = self.kernel.quick_code(spec, self.options).wait(observer);
-            let quick =
-                quick.inspect_err(|error| log::warn!("{} has no quick code: {error}", self.kernel.signature().name));
-            self.quick = quick.ok().filter(|quick| self.can_start_on(quick));
+            self.quick = self.wait_for_quick_code(is_first);
         }
         if self.quick.is_none() {
             self.ladder.wait_for_tuner(observer)?;
         }
         Ok(())
+    }
+
+    /// `None` if the launch had better start on optimised code.
+    fn wait_for_quick_code(&self, is_first: bool) -> Option<Arc<Variant>> {
+        let spec = &self.ladder.optimised.recipe.spec;
+        let compilation = self.kernel.quick_code(spec, self.options);
+        if compilation.result().is_none() && self.would_outlast_quick_code() {
+            self.kernel.withdraw(compilation);
+            return None;
+        }
+        // Only a launch that is small, and the first of its kind, may be over before optimised code could pay.
+        if !is_first || self.binding.range.items() >= MIN_EAGER_ITEMS || self.may_get_stuck(spec) {
+            self.ask_for_optimised_code(Priority::Optimised);
+        }
+        let name = &self.kernel.signature().name;
+        let quick = compilation.wait(self.options.on_compile);
+        let quick = quick.inspect_err(|error| log::warn!("{name} has no quick code: {error}")).ok()?;
+        self.can_start_on(&quick).then_some(quick)
+    }
+
+    /// Whether optimised code would come before the launch's end. Making and running quick code would then only take a
+    /// core from the compiler, or half of one where two threads share it.
+    fn would_outlast_quick_code(&self) -> bool {
+        let min_items = if self.kernel.source.may_loop { MIN_LONG_ITEMS_WITH_LOOPS } else { MIN_LONG_ITEMS };
+        self.binding.range.items() >= min_items
     }
 
     /// A guess, from before there is code, that the launch will [need](Slicer::can_start_on) optimised code.

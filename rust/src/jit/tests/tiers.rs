@@ -4,7 +4,7 @@
 
 use super::rig::{Rig, range};
 use crate::abi::Geometry;
-use crate::jit::thresholds::{MIN_EAGER_ITEMS, MIN_QUICK_UNITS};
+use crate::jit::thresholds::*;
 use crate::jit::{NdRange, Outcome, Safety};
 
 const NEVER: usize = usize::MAX;
@@ -67,6 +67,33 @@ fn few_units_with_a_loop_have_both_tiers_compiled_at_once() {
     let rig = adding("x", "");
     rig.run(&range([1; 3], None), &mut [0], &[2], NEVER);
     assert_eq!(rig.threads.pending(), 1);
+}
+
+#[test]
+fn a_long_launch_takes_quick_code_only_if_that_is_ready() {
+    let straight = || Rig::new("kernel void k(global uint* out, uint n) { out[0] = n; }");
+    let starts_quick = |mut rig: Rig, items| {
+        // Keeps the slices long, and so few.
+        rig.kernel.clock.wall = Default::default;
+        rig.run(&range([items, 1, 1], None), &mut [0], &[2], NEVER).slices[0].is_quick()
+    };
+    for (rig, items) in [(straight as fn() -> _, MIN_LONG_ITEMS), (|| adding("0", ""), MIN_LONG_ITEMS_WITH_LOOPS)] {
+        assert!(starts_quick(rig(), items - 1) && !starts_quick(rig(), items));
+        let ready = rig();
+        ready.kernel.prepare(&ready.options, &ready.queue);
+        ready.threads.run_all();
+        assert!(starts_quick(ready, items));
+    }
+}
+
+#[test]
+fn a_long_launch_withdraws_quick_code_that_has_not_begun() {
+    let cache = tempfile::tempdir().unwrap();
+    let mut rig: Rig = adding("0", "");
+    (rig.options.cache_dir, rig.kernel.clock.wall) = (Some(cache.path()), Default::default);
+    rig.kernel.prepare(&rig.options, &rig.queue);
+    rig.run(&range([MIN_LONG_ITEMS_WITH_LOOPS, 1, 1], None), &mut [0], &[2], 0);
+    assert_eq!(cache.path().join("kernels").read_dir().unwrap().count(), 1);
 }
 
 #[test]
