@@ -56,8 +56,6 @@ impl Case {
         };
         let modes: &[Safety] = match theme {
             _ if !portable => &[Safety::Guard],
-            // The tuner leaves strict launches alone.
-            Theme::Repeated => &[Safety::Guard, Safety::Guard, Safety::Off],
             _ => &[Safety::Guard, Safety::Guard, Safety::Strict, Safety::Off],
         };
         let lanes: &[&str] = match theme {
