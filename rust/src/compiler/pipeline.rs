@@ -12,7 +12,8 @@ use super::kernel::Kernel;
 use super::legalize::{self, ItemFunction};
 use super::llvm::{Context, Module, TargetMachine};
 use super::plan::{Plan, PlanText, Request, Strategy, make_plan};
-use super::spec::{Candidate, Choice, Spec, SpecializationCandidate};
+use super::quick_tier::with_quick_tuning;
+use super::spec::{Candidate, Choice, Spec, SpecializationCandidate, Tier};
 use super::stage::Stage;
 use super::target::Target;
 use super::transform;
@@ -35,6 +36,17 @@ pub struct Artifact {
     /// The most promising first.
     pub candidates: Vec<Candidate>,
     pub specialization_candidates: Vec<SpecializationCandidate>,
+    pub loops: Loops,
+}
+
+/// What can keep a work-item running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Loops {
+    /// Its time is bounded by the length of its code.
+    None,
+    Independent,
+    /// It may wait for others, so its launch must run all at once, on all its threads.
+    Polling,
 }
 
 /// Keeps no state: equal inputs give equal code. Must run on a [compiler thread](super::on_compiler_thread).
@@ -43,10 +55,11 @@ pub struct Artifact {
 pub fn compile(kernel: &Kernel, spec: &Spec, choice: &Choice, target: &Target) -> Result<Artifact, CompileError> {
     let mut trace = |stage, code: &dyn Display| log::trace!("{}, {stage}:\n{code}", kernel.signature.name);
     let context = Context::new();
-    let Lowered { machine, module, plan, layout, .. } = lower(&context, kernel, spec, choice, target, &mut trace)?;
+    let Lowered { machine, module, plan, layout, loops, .. } =
+        lower(&context, kernel, spec, choice, target, &mut trace)?;
     let (object, stack_bytes) = machine.object_code(&module)?;
     let Plan { candidates, specialization_candidates, .. } = plan;
-    Ok(Artifact { object, stack_bytes, layout, candidates, specialization_candidates })
+    Ok(Artifact { object, stack_bytes, layout, candidates, specialization_candidates, loops })
 }
 
 /// The text of what [`compile`] has after one of its stages.
@@ -72,6 +85,7 @@ pub(super) struct Lowered<'c> {
     machine: TargetMachine,
     module: Module<'c>,
     layout: Layout,
+    loops: Loops,
     pub function: Function,
     pub plan: Plan,
 }
@@ -90,8 +104,12 @@ pub(super) fn lower<'c>(
     target: &Target,
     observe: Observer,
 ) -> Result<Lowered<'c>, CompileError> {
+    let is_quick = choice.tier == Tier::Quick;
+    let quick = is_quick.then(|| with_quick_tuning(target));
+    let target = quick.as_ref().unwrap_or(target);
     let (signature, spec) = (&kernel.signature, &spec.held_to(choice.geometry));
-    let (machine, module) = (target.code_generator(true)?, context.parse(&kernel.bitcode)?);
+    let (machine, module) =
+        (target.code_generator(!is_quick)?, context.parse_reachable(&kernel.bitcode.bytes, &signature.name)?);
     let verify = |stage| module.verify().map_err(|source| CompileError::InvalidCode { stage, source });
 
     let fuses = target.has_fused_multiply_add;
@@ -108,8 +126,19 @@ pub(super) fn lower<'c>(
     let (function, strategy) = middle.transform(imported)?;
     observe(Stage::Transformed, &function);
 
+    let loops = match function.loops().next() {
+        None => Loops::None,
+        Some(_) if strategy.has_polling_loop => Loops::Polling,
+        Some(_) => Loops::Independent,
+    };
     let plan = make_plan(&function, request, strategy);
-    log::debug!("{} runs on {} lanes, as {}", signature.name, plan.lanes(), plan.lane_reason);
+    log::debug!(
+        "{} runs on {} lanes in the tier {:?}, as {}",
+        signature.name,
+        plan.lanes(),
+        choice.tier,
+        plan.lane_reason
+    );
     observe(Stage::Planned, &PlanText(&function, &plan));
 
     middle.item.function.make_internal();
@@ -120,9 +149,9 @@ pub(super) fn lower<'c>(
     module.run_passes(if may_move_code { TIDY } else { TIDY_IN_LINEAR_TIME }, &machine)?;
     observe(Stage::Generated, &module);
 
-    let machine =
-        if blocks <= target.tuning.max_blocks_for_optimising { machine } else { target.code_generator(false)? };
-    Ok(Lowered { machine, module, layout, function, plan })
+    let is_too_long = !is_quick && blocks > target.tuning.max_blocks_for_optimising;
+    let machine = if is_too_long { target.code_generator(false)? } else { machine };
+    Ok(Lowered { machine, module, layout, loops, function, plan })
 }
 
 /// The steps between LLVM's item function and the plan.
@@ -195,7 +224,14 @@ mod tests {
     use super::*;
     use crate::abi::{Argument, NdRange, Safety};
     use crate::compiler::Program;
+    use crate::compiler::kernel::Bitcode;
     use crate::compiler::thread::on_compiler_thread;
+
+    fn spec_for(kernel: &Kernel) -> Spec {
+        let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: Some([16, 1, 1]) };
+        let arguments = vec![Argument::Value(&[]); kernel.signature.parameters.len()];
+        Spec::new(kernel.usage, &range, [16, 1, 1], &arguments, Safety::Guard, false)
+    }
 
     fn compiled_for_haswell() -> Artifact {
         let source = "kernel void k(global float* data, int n) {
@@ -204,15 +240,55 @@ mod tests {
         }";
         let program = Program::build(source.as_bytes(), b"").unwrap().program;
         let (kernel, target) = (&program.kernels()[0], Target::unchecked("haswell").unwrap());
-        let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: Some([16, 1, 1]) };
-        let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 2], Safety::Guard, false);
-        on_compiler_thread(|| compile(kernel, &spec, &Choice::default(), &target)).unwrap().unwrap()
+        on_compiler_thread(|| compile(kernel, &spec_for(kernel), &Choice::default(), &target)).unwrap().unwrap()
     }
 
     #[test]
     fn the_stack_size_covers_the_vectors_that_the_slow_path_saves() {
         let stack_bytes = compiled_for_haswell().stack_bytes;
         assert!((16 * 32..4096).contains(&stack_bytes), "{stack_bytes}");
+    }
+
+    #[test]
+    fn the_bodies_of_other_kernels_are_never_read() {
+        let source = format!(
+            "int twice(int x) {{ return 2 * x; }}
+            kernel void small(global int* out) {{ *out = twice(*out); }}
+            kernel void large(global int* out) {{ {} }}",
+            "*out = *out * 3 + 1;".repeat(2000)
+        );
+        let program = Program::build(source.as_bytes(), b"").unwrap().program;
+        // Nearly all of the bitcode is the large kernel's body.
+        let mut damaged = program.kernels()[0].bitcode.bytes.to_vec();
+        let middle = damaged.len() / 2;
+        damaged[middle..][..256].fill(0xff);
+        let compiles = |kernel: &Kernel| {
+            let kernel = Kernel { bitcode: Bitcode::new(damaged.clone()), ..kernel.clone() };
+            let (spec, target) = (spec_for(&kernel), Target::unchecked("haswell").unwrap());
+            on_compiler_thread(|| compile(&kernel, &spec, &Choice::default(), &target)).unwrap().is_ok()
+        };
+        assert!(compiles(&program.kernels()[0]));
+        assert!(!compiles(&program.kernels()[1]));
+    }
+
+    #[test]
+    fn quick_code_has_one_machine_vector_and_each_loop_once_and_is_not_optimised() {
+        let source = b"kernel void k(global const float* in, global float* out, int n) {
+            float sum = 0;
+            for (int k = 0; k < n; k++) sum += in[k * n + (int)get_global_id(0)];
+            out[get_global_id(0)] = sum;
+        }";
+        let program = Program::build(source, b"").unwrap().program;
+        let (kernel, target) = (&program.kernels()[0], Target::unchecked("haswell").unwrap());
+        let traits = |tier| {
+            let text =
+                |stage| inspect(kernel, &spec_for(kernel), &Choice { tier, ..Choice::default() }, &target, stage);
+            let [plan, code] =
+                on_compiler_thread(|| [Stage::Planned, Stage::Assembly].map(|it| text(it).unwrap())).unwrap();
+            // Only the code generator that optimises aligns a loop.
+            [plan.contains("lanes: 8,"), !plan.contains("versioned"), !code.contains(".p2align\t6")]
+        };
+        assert_eq!((traits(Tier::Quick), traits(Tier::Optimised)), ([true; 3], [false; 3]));
     }
 
     #[test]

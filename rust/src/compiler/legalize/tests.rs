@@ -36,7 +36,7 @@ fn legalized<T: Send>(body: &str, inputs: &Inputs, look: impl FnOnce(&ItemFuncti
     let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 3], *safety, false);
     let run = || {
         let (context, machine) = (Context::new(), x86::target_machine("x86-64", "", true).unwrap());
-        let module = context.parse(&kernel.bitcode).unwrap();
+        let module = context.parse(&kernel.bitcode.bytes).unwrap();
         let item = legalize(&module, &machine, &kernel.signature, &spec, constants, *fuses, tuning).unwrap();
         module.verify().unwrap();
         look(&item)
@@ -271,4 +271,15 @@ fn a_specialization_constant_replaces_only_its_own_argument() {
         let inputs = Inputs { constants: vec![constant], ..Inputs::default() };
         assert_eq!(count("data[i] = (uint)i / n;", &inputs, |it| it.is_a(Opcode::LLVMUDiv)), divisions);
     }
+}
+
+#[test]
+fn a_loop_that_carries_too_many_values_is_not_rotated() {
+    let body = "int a = i, b = 1; for (int k = 0; k < n; k++) { a = a * 3 + b; b ^= a; } data[i] = a + b;";
+    // A rotated loop has its test twice: before it, and at its end.
+    let tests = |max_rotated_phis| {
+        let tuning = LegalizeTuning { max_rotated_phis, ..LegalizeTuning::default() };
+        count(body, &Inputs { tuning, ..Inputs::default() }, |it| it.is_a(Opcode::LLVMICmp))
+    };
+    assert_eq!([tests(3), tests(2)], [2, 1]);
 }
