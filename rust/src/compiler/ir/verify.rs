@@ -260,7 +260,8 @@ mod tests {
     #[test]
     fn each_broken_invariant_is_named() {
         assert_eq!(verify(&doubling_loop()), Ok(()));
-        let cases: [(Defect, fn(&mut Function)); 12] = [
+        type Damage = fn(&mut Function);
+        let cases: [(Defect, Damage); 12] = [
             (Defect::BlockShape, |it| it.blocks[block(1)].instructions.swap(0, 1)),
             (Defect::BlockShape, |it| _ = it.blocks[block(3)].instructions.pop()),
             (Defect::Edge, |it| it.values[value(9)].op = Op::Jump(block(0))),

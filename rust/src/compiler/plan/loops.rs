@@ -36,7 +36,7 @@ pub enum Repetition {
     Rolled,
     Unrolled(i64),
     /// Whole vectors of iterations come first, and the rolled loop runs the rest.
-    Vectorized(VectorLoop),
+    Vectorized(Box<VectorLoop>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

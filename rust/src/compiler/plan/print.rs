@@ -151,7 +151,8 @@ fn versioning(versioned: &VersionedLoop) -> Vec<String> {
     match &versioned.repetition {
         Repetition::Rolled => {}
         Repetition::Unrolled(iterations) => notes.push(format!("unrolled {iterations} times")),
-        Repetition::Vectorized(VectorLoop { lanes: [main, epilogue], reductions, overlap_tests, .. }) => {
+        Repetition::Vectorized(vector_loop) => {
+            let VectorLoop { lanes: [main, epilogue], reductions, overlap_tests, .. } = &**vector_loop;
             notes.push(format!("vectorized by {} and {} iterations", main.count, epilogue.count));
             notes.extend(reductions.iter().map(|it| format!("reduces {}", it.phi)));
             notes.extend(overlap_tests.iter().map(|[one, other]| format!("overlap test of {one} and {other}")));

@@ -59,9 +59,9 @@ fn plan_versioning(context: &VersionContext, of: Loop, checked: &AccessPlans) ->
     let accesses = plan_fast_copy(context, of, checked, &hoisted, fallback);
     let repetition = match unrolled_iterations(context, of, &accesses) {
         Some(iterations) => Repetition::Unrolled(iterations),
-        None => {
-            plan_vector_loop(context, &recurrences, &exit, &hoisted).map_or(Repetition::Rolled, Repetition::Vectorized)
-        }
+        None => plan_vector_loop(context, &recurrences, &exit, &hoisted)
+            .map(Box::new)
+            .map_or(Repetition::Rolled, Repetition::Vectorized),
     };
     // On one lane, lengths tend to vary by work-item, and a branch on them would be mispredicted.
     let min_repeats = if context.lanes == 1 || may_bail_out { 0 } else { tuning.min_versioned_repeats };
