@@ -39,12 +39,15 @@ pub enum Storage {
     Local {
         bytes: u64,
     },
-    /// The lanes' copies alternate every `granule` bytes.
+    /// The lanes' copies alternate every `granule` bytes, unless that is [`ONE_COPY`].
     Private {
         bytes: u64,
         granule: u64,
     },
 }
+
+/// The granule of a private object whose first copy serves all lanes.
+pub const ONE_COPY: u64 = 0;
 
 /// The alignment of OpenCL's largest type.
 pub const OBJECT_ALIGNMENT: u64 = 128;

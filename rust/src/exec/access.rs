@@ -117,7 +117,7 @@ impl Running<'_> {
             Storage::Private { granule, .. } => {
                 let start =
                     descriptor.address + (self.worker.frame as u64 - self.worker.frames as u64) + lane * granule;
-                LaneAddress { start, offset, interleaving: Some((granule, layout.lanes)) }
+                LaneAddress { start, offset, interleaving: (granule != ONE_COPY).then_some((granule, layout.lanes)) }
             }
             _ => LaneAddress { start: descriptor.address, offset, interleaving: None },
         };

@@ -99,3 +99,27 @@ kernel void squares_a_matrix(global const int* in, global int* out) {
 //! arg in int[55] = i
 //! arg out int[40]
 //! expect out = { let sum = 0; for k in 0..4 { sum += (i + 4 + k) * (i + 4 * k + 2) + (i + 12 + k) * (i + 4 * k + 3) } sum }
+
+// All lanes build one table alike, and share a copy of it. The table is large enough to be cleared lazily.
+//! launch shared_table global=100
+//! arg data int[100] = 3 * i
+//! arg n int = 90
+//! expect data = if i >= 90 { 3 * i } else if i < 30 { 9 * i * i + 4 } else { 4 }
+//! report read of table[201]
+kernel void shared_table(global int* data, int n) {
+    int i = get_global_id(0), table[200];
+    if (i >= n) return;
+    for (int k = 0; k < n; k++) table[k] = k * k;
+    data[i] = table[data[i]] + table[n - 88];
+}
+
+// The same values, which only some lanes store.
+//! launch missed_table global=100
+//! arg data int[100] = i % 10
+//! expect data = i % 2 * (i % 10 + 1)
+kernel void missed_table(global int* data, int n) {
+    int i = get_global_id(0), table[100];
+    if (i & 1)
+        for (int k = 0; k < n; k++) table[k] = k + 1;
+    data[i] = table[data[i]];
+}

@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | Which sums of multiples is an integer made of? | [`affine`] |
 //! | How does a value differ from lane to lane? | [`shape`], [`uniformity`] |
+//! | Which private objects are the same in all lanes? | [`uniform_objects`] |
 //! | Where do lanes wait while others run? | [`frontiers`], and with the shapes [`divergence`] |
 //! | Which test would make a value uniform? | [`guard`] |
 //! | How does a loop count? | [`induction`], and for any of its values [`recurrence`] |
@@ -25,4 +26,5 @@ pub mod retry;
 pub mod shape;
 pub mod slice;
 pub mod spin_loops;
+pub mod uniform_objects;
 pub mod uniformity;

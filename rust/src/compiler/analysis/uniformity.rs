@@ -3,6 +3,7 @@
 use super::affine::summands;
 use super::shape::Shape::{self, *};
 use super::shape::Shapes;
+use super::uniform_objects::UniformObjects;
 use crate::abi::Space;
 use crate::compiler::ir::{BinaryOp, Conversion, Function, Id, Intrinsic, Op, Value};
 use crate::compiler::tuning::Tuning;
@@ -16,13 +17,20 @@ pub fn of_phi(function: &Function, shapes: &Shapes, phi: Value, is_blended: bool
 }
 
 /// For lanes that lie along `dimension`.
-pub fn of_statement(function: &Function, shapes: &Shapes, value: Value, dimension: usize) -> Shape {
+pub fn of_statement(
+    function: &Function,
+    shapes: &Shapes,
+    objects: &UniformObjects,
+    value: Value,
+    dimension: usize,
+) -> Shape {
     let op = function.op(value);
     match op {
         Op::Id(Id::Global(along) | Id::Position(along)) if *along == dimension => Affine(1),
         // Each lane gets an answer of its own, or has memory of its own.
         Op::RuntimeCall { .. } => Varying,
-        Op::Access(access) if access.is_atomic() || access.space == Space::Private => Varying,
+        Op::Access(access) if access.is_atomic() => Varying,
+        Op::Access(access) if access.space == Space::Private && !objects.is_object_of(function, access) => Varying,
         _ if op.operands().all(|it| shapes.is_uniform(it)) => Uniform,
         _ if op.operands().all(|it| shapes.of(it).stride() == Some(0)) => Likely(0),
         _ if function.ty(value).is_int() => of_integer(function, shapes, value),

@@ -4,7 +4,7 @@
 //! that are stored to, and the next vector clears only up to that.
 
 use super::simd::Simd;
-use crate::abi::{OBJECT_ALIGNMENT, Object, Storage, frame_offsets};
+use crate::abi::{OBJECT_ALIGNMENT, ONE_COPY, Object, Storage, frame_offsets};
 use crate::compiler::llvm::{Builder, Value};
 use crate::compiler::plan::Plan;
 
@@ -64,18 +64,17 @@ impl<'a> PrivateMemory<'a> {
         let builder = simd.builder;
         for (index, object) in self.objects.iter().enumerate() {
             let Storage::Private { bytes, granule } = object.storage else { continue };
-            let start = builder.offset_by(frame, self.offsets[index]);
+            let (start, copies) =
+                (builder.offset_by(frame, self.offsets[index]), if granule == ONE_COPY { 1 } else { simd.lanes });
             let Some(mark) = self.marks.iter().find(|mark| mark.object == index) else {
-                zero(builder, start, builder.i64((self.offsets[index + 1] - self.offsets[index]) as i64));
+                zero(builder, start, builder.i64((bytes * copies).next_multiple_of(OBJECT_ALIGNMENT) as i64));
                 continue;
             };
             let used = builder.apply("llvm.umin", &[mark.take(simd), builder.i64(bytes as i64)]);
             if granule < bytes || simd.lanes == 1 {
                 // A call of `memset` would cost more than the few stores that it usually takes. Each object is padded to this size.
-                let (chunk, end) = (
-                    builder.context().int(8).vector(OBJECT_ALIGNMENT),
-                    builder.mul(used, builder.i64(simd.lanes as i64)),
-                );
+                let (chunk, end) =
+                    (builder.context().int(8).vector(OBJECT_ALIGNMENT), builder.mul(used, builder.i64(copies as i64)));
                 builder.counted_loop(builder.i64(0), end, builder.i64(OBJECT_ALIGNMENT as i64), |at| {
                     builder.store(chunk.zero(), builder.offset(start, at))
                 });

@@ -5,7 +5,7 @@ use super::accesses::{Run, Transfer, Update};
 use super::kernel::{Branching, GuardPlan, Plan, Skip, Version};
 use super::lanes::Division;
 use super::loops::{Fallback, LoopPlan, Repetition, VectorLoop, VersionedLoop};
-use crate::abi::{Geometry, IndexType, Storage};
+use crate::abi::{Geometry, IndexType, ONE_COPY, Storage};
 use crate::compiler::analysis::guard::Predicate;
 use crate::compiler::ir::{self, Access, Block, Function, Name, Notes, Type, Value};
 use crate::compiler::spec::Candidate;
@@ -48,10 +48,14 @@ fn kernel_decisions(plan: &Plan) -> Vec<String> {
     lines.extend(plan.lazily_cleared.iter().map(|it| format!("cleared lazily: {}", plan.objects[it.object].name)));
     lines.extend(plan.polls_stop_flag.then(|| "polls: the stop flag".to_owned()));
     for object in &plan.objects {
-        if let Storage::Private { bytes, granule } = object.storage
-            && granule < bytes
-        {
-            lines.push(format!("interleaved: {}, every {granule} bytes", object.name));
+        match object.storage {
+            Storage::Private { granule: ONE_COPY, .. } => {
+                lines.push(format!("one copy for all lanes: {}", object.name))
+            }
+            Storage::Private { bytes, granule } if granule < bytes => {
+                lines.push(format!("interleaved: {}, every {granule} bytes", object.name))
+            }
+            _ => {}
         }
     }
     lines.extend(

@@ -22,7 +22,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
     let LaneCount { lanes, reason, alternatives } = choose_lanes(function, &divergence, request, geometry, one_lane);
     let divergence = &if lanes == 1 { Divergence::new(function, None) } else { divergence };
 
-    let objects = lay_out_objects(function);
+    let objects = lay_out_objects(function, &divergence.uniform_objects);
     // Whoever a kernel waits for may first want to see its updates.
     let may_privatize = spec.distinct_buffers && !strategy.has_polling_loop;
     let reductions = if may_privatize { privatizable_reductions(function) } else { Vec::new() };

@@ -35,8 +35,8 @@ pub fn choose_lanes(
         let (lanes, reason) = one_lane.map_or(many, |reason| (1, reason));
         return LaneCount { lanes, reason, alternatives: Vec::new() };
     }
-    let (shapes, max) = (&divergence.shapes, max_lanes(request, geometry));
-    let (many, reason) = best_vector(function, shapes, request.target, max);
+    let max = max_lanes(request, geometry);
+    let (many, reason) = best_vector(function, divergence, request.target, max);
     if let Some(reason) = one_lane {
         let vectors =
             [many.min(request.target.native_lanes()), many].into_iter().filter(|&it| reason.is_guess() && it > 1);
@@ -97,8 +97,8 @@ fn max_lanes(request: Request, geometry: Geometry) -> u64 {
     }
 }
 
-fn best_vector(function: &Function, shapes: &Shapes, target: &Target, max: u64) -> (u64, LaneReason) {
-    let native = target.native_lanes();
+fn best_vector(function: &Function, divergence: &Divergence, target: &Target, max: u64) -> (u64, LaneReason) {
+    let (shapes, native) = (&divergence.shapes, target.native_lanes());
     let by_registers = match lanes_for_own_vectors(function, shapes, target) {
         Some(lanes) => (lanes, LaneReason::OwnVectors),
         None => match native * machine_vectors(function, shapes, target) {
@@ -109,7 +109,7 @@ fn best_vector(function: &Function, shapes: &Shapes, target: &Target, max: u64) 
     let limits = [
         by_registers,
         (max, LaneReason::ShortRows),
-        (lanes_for_private_tables(function, shapes, target), LaneReason::PrivateTables),
+        (lanes_for_private_tables(function, divergence, target), LaneReason::PrivateTables),
     ];
     limits.into_iter().min_by_key(|&(lanes, _)| lanes).expect("a limit")
 }
@@ -133,9 +133,13 @@ pub fn lanes_for_own_vectors(function: &Function, shapes: &Shapes, target: &Targ
 }
 
 /// Each lane reads its own table at random, so all of those should stay in the cache.
-fn lanes_for_private_tables(function: &Function, shapes: &Shapes, target: &Target) -> u64 {
+fn lanes_for_private_tables(function: &Function, divergence: &Divergence, target: &Target) -> u64 {
     let lazy = lazily_cleared(function, &target.tuning.memory);
-    let is_lookup = |it: &&Access| it.space == Space::Private && !shapes.is_uniform(it.offset);
+    let is_lookup = |it: &&Access| {
+        it.space == Space::Private
+            && !divergence.shapes.is_uniform(it.offset)
+            && !divergence.uniform_objects.is_object_of(function, it)
+    };
     let lookups = function.accesses_in(function.hot_blocks()).map(|(_, access)| access).filter(is_lookup);
     let tables = lookups
         .filter_map(|it| function.known_object(it))

@@ -1,7 +1,8 @@
 //! Decisions about whole objects: how the private ones are laid out, and which buffers each thread may privatize.
 
-use crate::abi::{AccessKind, Object, Reduction, Space, Storage, UNTRACED_OBJECT};
+use crate::abi::{AccessKind, ONE_COPY, Object, Reduction, Space, Storage, UNTRACED_OBJECT};
 use crate::compiler::analysis::range::Ranges;
+use crate::compiler::analysis::uniform_objects::UniformObjects;
 use crate::compiler::ir::{Access, Function, Op, Value};
 use crate::compiler::plan::kernel::LazilyCleared;
 use crate::compiler::tuning::MemoryTuning;
@@ -24,8 +25,8 @@ fn agreed<T: Copy + PartialEq>(
 }
 
 /// Interleaves each private object whose accesses all have one width, and are aligned to it. An index that all lanes
-/// share then reads one vector.
-pub fn lay_out_objects(function: &Function) -> Vec<Object> {
+/// share then reads one vector. An object that is the same in all lanes has one copy.
+pub fn lay_out_objects(function: &Function, uniform: &UniformObjects) -> Vec<Object> {
     let aligned_width = |_, access: &Access| Some(access.component_bytes()).filter(|&it| it <= access.offset_alignment);
     let mut objects = function.objects.clone();
     for (index, width) in agreed(function, aligned_width) {
@@ -33,6 +34,13 @@ pub fn lay_out_objects(function: &Function) -> Vec<Object> {
             && bytes.is_multiple_of(width)
         {
             *granule = width;
+        }
+    }
+    for (index, object) in objects.iter_mut().enumerate() {
+        if let Storage::Private { granule, .. } = &mut object.storage
+            && uniform.contains(index)
+        {
+            *granule = ONE_COPY;
         }
     }
     objects

@@ -5,7 +5,8 @@ use super::atomics::plan_atomic;
 use super::bounds::{has_bounds, is_local, is_proved, object_bytes, storage};
 use super::context::VersionContext;
 use crate::abi::{AccessKind, Safety, Space, Storage, UNTRACED_OBJECT, max_shuffled_stride};
-use crate::compiler::ir::{Access, Block, Function, Value};
+use crate::compiler::analysis::uniform_objects::may_yet_access;
+use crate::compiler::ir::{Access, Block, Value};
 use crate::compiler::plan::accesses::{AccessPlan, Address, Check, Failure, PartialStore, PrivateRoute, Route};
 use crate::compiler::plan::accesses::{Run, Transfer};
 
@@ -13,7 +14,9 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
     let access = context.function.access(value).expect("an access");
     let (address, has_bounds) = (plan_address(context, access.offset), has_bounds(context, access));
     let is_proved = is_proved(context, access);
-    let has_copy_per_lane = access.space == Space::Private && context.lanes > 1;
+    let has_copy_per_lane = access.space == Space::Private
+        && context.lanes > 1
+        && !context.divergence.uniform_objects.is_object_of(context.function, access);
     let is_scalar =
         address.index.is_none() && context.is_uniform(access.object) && !access.is_atomic() && !has_copy_per_lane;
     let route = match access.kind {
@@ -155,16 +158,13 @@ fn private_route(context: &VersionContext, value: Value, address: &Address) -> P
     } else if address.index.is_none() {
         let block = context.function[value].block.expect("an instruction");
         let first_waiting = context.divergence.frontiers.waiting(block).next();
-        PrivateRoute::Row { is_masked: first_waiting.is_some_and(|it| reaches_private_memory(context.function, it)) }
+        PrivateRoute::Row {
+            is_masked: first_waiting
+                .is_some_and(|it| may_yet_access(context.function, it, |it| it.space == Space::Private)),
+        }
     } else if access.components == 1 && bytes / granule <= context.tuning().memory.max_tried_elements {
         PrivateRoute::EachRow(bytes / granule)
     } else {
         PrivateRoute::AcrossRows
     }
-}
-
-/// Whether a lane at this block, or at any later one, may yet access private memory.
-fn reaches_private_memory(function: &Function, block: Block) -> bool {
-    let first = function.loops().find(|of| of.contains(block)).map_or(block, |outermost| outermost.header);
-    function.accesses_in(first.up_to(function.past_last_block())).any(|(_, access)| access.space == Space::Private)
 }

@@ -39,12 +39,13 @@ pub fn speculate(function: &Function, general: &Divergence, request: Request) ->
     let mut may_bail_out: FxHashSet<Value> = function.instructions().collect();
     loop {
         let speculable = may_bail_out.iter().copied().filter(is_speculable).collect();
-        let divergence = Divergence::speculating(function, general.lane_dimension, speculable);
+        let divergence = general.speculating(function, speculable);
         let (count, early) = (may_bail_out.len(), before_any_effect(function, &divergence));
         may_bail_out.retain(|instruction| early.contains(instruction));
         if may_bail_out.len() == count {
             let assumptions = Assumptions { divergence, may_bail_out };
-            return (is_forced || pays(function, general, &assumptions, tuning)).then_some(assumptions);
+            let has_layout = assumptions.divergence.uniform_objects == general.uniform_objects;
+            return (has_layout && (is_forced || pays(function, general, &assumptions, tuning))).then_some(assumptions);
         }
     }
 }
