@@ -3,7 +3,7 @@
 kernel void k(global int* data, int m, int n) {
     int i = get_global_id(0), cells[100];
     if (data[i] > 0) {
-        cells[m] = 1;
+        cells[m] = i;
         cells[n] = 2;
         data[i] = cells[data[i]];
     }
