@@ -16,6 +16,7 @@ pub fn with_quick_tuning(target: &Target) -> Target {
     tuning.loops.versioning_budget_instructions = 0;
     tuning.loops.max_unrolled_instructions = 0;
     tuning.loops.max_row_walk_instructions = 0;
+    tuning.memory.scalarizes_hot_gathers = false;
     tuning.max_blocks_for_code_motion = 0;
     target
 }

@@ -150,6 +150,9 @@ pub struct MemoryTuning {
     pub max_tried_elements: u64,
     /// For a pointer of unknown provenance. Each costs a comparison of all lanes; the slow path tries the others.
     pub max_searched_objects: usize,
+    /// A gather or a scatter that runs often takes its lanes one by one. That is as fast as the instructions for it or
+    /// faster, but takes far longer to compile.
+    pub scalarizes_hot_gathers: bool,
     /// A smaller private array is cleared whole for each work-item.
     pub min_lazily_cleared_bytes: u64,
     /// The most components in a shuffle block for which transposing blocks beats one general shuffle.
@@ -245,6 +248,7 @@ impl Tuning {
             max_coalesced_components: 16,
             max_tried_elements: 10,
             max_searched_objects: 8,
+            scalarizes_hot_gathers: true,
             min_lazily_cleared_bytes: 512,
             max_transposed_components: 4,
         },

@@ -30,6 +30,8 @@ pub struct AccessPlan {
     pub is_packed: bool,
     /// A gather or a scatter moves each lane's components in blocks of so many, which it transposes.
     pub block_length: Option<u64>,
+    /// A gather or a scatter is the target's one instruction for that, and not a load or a store for each lane.
+    pub is_one_instruction: bool,
 }
 
 impl AccessPlan {

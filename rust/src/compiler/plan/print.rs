@@ -191,8 +191,12 @@ fn division(division: Division) -> &'static str {
 
 fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> String {
     let by_lane = |plan: &AccessPlan| {
-        let transposed = if plan.block_length.is_some() { ", transposed" } else { "" };
-        format!("{}{}{transposed}", if access.kind.writes() { "scatter" } else { "gather" }, index(&plan.address))
+        let manner = match plan.block_length {
+            _ if plan.is_one_instruction => ", one instruction",
+            Some(_) => ", transposed",
+            None => "",
+        };
+        format!("{}{}{manner}", if access.kind.writes() { "scatter" } else { "gather" }, index(&plan.address))
     };
     let route = match &plan.route {
         Route::SlowPath => return "slow path".to_owned(),

@@ -22,6 +22,8 @@ pub struct Target {
     pub has_mask_registers: bool,
     /// The narrowest element that can be stored under a mask, if any can.
     pub min_masked_store_bytes: Option<u64>,
+    /// It has instructions that gather and scatter elements of 32 or 64 bits under a mask.
+    pub has_gather_and_scatter: bool,
     /// A `float` goes from memory into a lane faster than an integer of its width.
     pub inserts_floats_faster: bool,
     pub(super) architecture: &'static dyn Architecture,

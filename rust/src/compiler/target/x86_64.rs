@@ -55,6 +55,7 @@ fn describe(name: String, features: String) -> Target {
         has_fused_multiply_add: has(&features, "fma"),
         has_mask_registers: has_avx512,
         min_masked_store_bytes,
+        has_gather_and_scatter: has_avx512,
         inserts_floats_faster: true,
         architecture: &X86_64,
         name,

@@ -1,6 +1,4 @@
 //! Moves components between vectors and a place for each lane, whose bounds are already checked.
-//!
-//! Each lane has a load or a store of its own. The gather and scatter instructions of today's processors are no faster.
 
 use super::context::AccessContext;
 use super::pointers::LanePointers;
@@ -11,12 +9,37 @@ use crate::compiler::llvm::Value;
 
 /// Returns the vectors read.
 pub fn gather_or_scatter(context: AccessContext, pointers: LanePointers) -> Vec<Value> {
-    if !context.access.kind.writes() {
-        return gather(context, pointers);
+    match context.access.components {
+        1 => gather_or_scatter_component(context, pointers, 0).into_iter().collect(),
+        _ if !context.access.kind.writes() => gather(context, pointers),
+        _ => {
+            scatter(context, divert_inactive_lanes(context, pointers), &context.operand_vectors());
+            Vec::new()
+        }
     }
-    let pointers = divert_inactive_lanes(context, pointers);
-    scatter(context, pointers, &context.operand_vectors());
-    Vec::new()
+}
+
+/// For pointers that lead to the component with this index. Returns the vector read.
+pub fn gather_or_scatter_component(context: AccessContext, pointers: LanePointers, index: u64) -> Option<Value> {
+    let Active { builder, simd, values, mask, .. } = context.active;
+    let places = || builder.index(builder.context().int(8).array(pointers.scale), pointers.base, pointers.indices);
+    let Some(&value) = context.access.values.get(index as usize) else {
+        let ty = context.component().vector(simd.lanes);
+        return Some(match context.plan.is_one_instruction {
+            true => builder.intrinsic("llvm.masked.gather", ty, &[places(), simd.truths(mask), ty.zero()]),
+            false => gather_component(context, pointers),
+        });
+    };
+    if context.plan.is_one_instruction {
+        builder.intrinsic(
+            "llvm.masked.scatter",
+            builder.context().void(),
+            &[values.vector(value), places(), simd.truths(mask)],
+        );
+    } else {
+        scatter(context, divert_inactive_lanes(context, pointers), &[values.vector(value)]);
+    }
+    None
 }
 
 pub fn gather(context: AccessContext, pointers: LanePointers) -> Vec<Value> {
@@ -63,7 +86,7 @@ pub fn gather_blocks(context: AccessContext, pointers: LanePointers, length: u64
 }
 
 /// Points the inactive lanes at the spill area, which spares a store a branch for each.
-pub fn divert_inactive_lanes(context: AccessContext, pointers: LanePointers) -> LanePointers {
+fn divert_inactive_lanes(context: AccessContext, pointers: LanePointers) -> LanePointers {
     let (active @ Active { builder, simd, runtime, .. }, plan) = (context.active, context.plan);
     if active.is_full() {
         return pointers;

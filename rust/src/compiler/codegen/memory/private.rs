@@ -2,7 +2,7 @@
 
 use super::checks::Checker;
 use super::context::AccessContext;
-use super::gather_scatter::{divert_inactive_lanes, gather_component, gather_or_scatter, scatter};
+use super::gather_scatter::{gather_or_scatter, gather_or_scatter_component};
 use super::pointers::LanePointers;
 use super::runs::store_blended;
 use crate::compiler::codegen::active::Active;
@@ -33,11 +33,7 @@ pub fn access_private(checker: Checker, route: PrivateRoute) -> Vec<Value> {
             let indices = builder.add(row_offsets, simd.counting(builder.i32(0), access.component_bytes() as i64));
             let component = |index: u64| {
                 let pointers = LanePointers { base: row(context, start, index), indices, scale: 1 };
-                let Some(&value) = access.values.get(index as usize) else {
-                    return Some(gather_component(context, pointers));
-                };
-                scatter(context, divert_inactive_lanes(context, pointers), &[active.values.vector(value)]);
-                None
+                gather_or_scatter_component(context, pointers, index)
             };
             (0..access.components).filter_map(component).collect()
         }

@@ -35,6 +35,7 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
         _ => Check::EachTime,
     };
     AccessPlan {
+        is_one_instruction: uses_gather_instruction(context, value, &route, check),
         address,
         route,
         check,
@@ -51,6 +52,21 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
         is_packed: context.is_packed(value),
         block_length: block_length(context, access, access.components).filter(|_| !context.is_packed(value)),
     }
+}
+
+fn uses_gather_instruction(context: &VersionContext, value: Value, route: &Route, check: Check) -> bool {
+    let (function, access) = (context.function, context.function.access(value).expect("an access"));
+    let is_one_element = access.components == 1 || matches!(route, Route::Private(PrivateRoute::AcrossRows));
+    // The instructions take a 32-bit index as signed, and only one that is checked is sure to be small.
+    let is_possible = context.request.target.has_gather_and_scatter
+        && matches!(access.kind, AccessKind::Load | AccessKind::Store)
+        && is_one_element
+        && access.component_bits >= 32
+        && context.lanes > 1
+        && check != Check::Off;
+    let is_rare =
+        matches!(route, Route::TestedRun { .. }) || function[value].block.is_some_and(|it| function.is_cold(it));
+    is_possible && (is_rare || !context.tuning().memory.scalarizes_hot_gathers)
 }
 
 /// Names the objects that are worth trying before the slow path.
