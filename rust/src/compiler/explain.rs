@@ -46,7 +46,9 @@ fn describe(function: &Function, plan: &Plan) -> String {
     if !others.is_empty() {
         remarks.push(format!("if it runs for long, other numbers of lanes are tried: {others}"));
     }
-    let accesses = function.accesses().map(|(value, it)| (it.location.line, describe_access(&plan.general, value, it)));
+    // The tables of the math functions have no line, and are not the author's concern.
+    let own = function.accesses().filter(|(_, access)| access.location.line > 0);
+    let accesses = own.map(|(value, it)| (it.location.line, describe_access(&plan.general, value, it)));
     remarks.extend(accesses.sorted().dedup().map(|(line, remark)| format!("line {line}: {remark}")));
 
     let (lanes, plural) = (plan.lanes(), if plan.lanes() == 1 { "" } else { "s" });
@@ -101,6 +103,12 @@ mod tests {
         );
         assert!(text.contains("line 3: read, contiguous, bounds checked before its loop\n"), "{text}");
         assert!(text.contains("line 4: write, contiguous, bounds checked\n"), "{text}");
+    }
+
+    #[test]
+    fn only_the_authors_own_accesses_are_listed() {
+        let text = explained("out[get_global_id(0)] = sin(in[get_global_id(0)]);");
+        assert_eq!(text.matches("  line ").count(), 2, "{text}");
     }
 
     #[test]

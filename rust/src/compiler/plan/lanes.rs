@@ -43,6 +43,7 @@ pub enum LaneReason {
     RowStreams,
     // For several.
     SmallLaunch,
+    LockStep,
     ShortRows,
     OwnVectors,
     PrivateTables,
@@ -71,6 +72,7 @@ impl fmt::Display for LaneReason {
             LaneReason::OwnRanges => "its loops do little but gather, each lane for a time of its own",
             LaneReason::RowStreams => "each work-item walks along memory, so its loops are vectorized instead",
             LaneReason::SmallLaunch => "the launch is small",
+            LaneReason::LockStep => "its work-items exchange values without a barrier, as those of a warp do",
             LaneReason::ShortRows => "its rows of work-items are short",
             LaneReason::OwnVectors => "its own vectors fill the registers",
             LaneReason::PrivateTables => "the private arrays of more would not fit the cache",

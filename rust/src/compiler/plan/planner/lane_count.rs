@@ -30,6 +30,14 @@ pub fn choose_lanes(
     geometry: Geometry,
     one_lane: Option<LaneReason>,
 ) -> LaneCount {
+    if one_lane.is_none() && relies_on_lock_step(function, request) {
+        let row = request.spec.local_size.map_or(MAX_LANES, |local| geometry.group_extent(local)[0] as u64);
+        return LaneCount {
+            lanes: row.next_power_of_two().min(MAX_LANES),
+            reason: LaneReason::LockStep,
+            alternatives: Vec::new(),
+        };
+    }
     if let Some(asked) = request.choice.lanes {
         let many = (u64::from(asked).next_power_of_two().min(MAX_LANES), LaneReason::Asked);
         let (lanes, reason) = one_lane.map_or(many, |reason| (1, reason));
@@ -54,6 +62,19 @@ pub fn choose_lanes(
     // Whatever the kernel, vectorizing must not lose to scalar code for long.
     let alternatives = neighbours.chain(narrower).chain([many, 1]).filter(|&it| it != lanes && (1..=max).contains(&it));
     LaneCount { lanes, reason, alternatives: alternatives.unique().collect() }
+}
+
+/// Whether one work-item may read through a `volatile` what another stores in local memory. Code for GPUs does that in
+/// place of a barrier. What it computes depends on the number of lanes, so all its variants must have the same.
+pub fn relies_on_lock_step(function: &Function, request: Request) -> bool {
+    let local =
+        |kind| function.accesses().map(|(_, it)| it).filter(move |it| it.kind == kind && it.space == Space::Local);
+    let is_stored = |load: &Access| {
+        local(AccessKind::Store).any(|store| store.is_volatile && request.aliasing(function).may_alias(load, store))
+    };
+    // A compare-and-swap loop reads so too.
+    let is_swapped = |load: &Access| local(COMPARE_AND_SWAP).any(|swap| swap.object == load.object);
+    local(AccessKind::VolatileLoad).any(|load| is_stored(load) && !is_swapped(load))
 }
 
 /// Lanes that wait for each other, or that take turns, gain or lose according to the data.

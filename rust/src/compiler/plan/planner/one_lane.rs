@@ -1,7 +1,7 @@
 //! Recognises the kernels that had better run on one lane.
 
 use super::context::Request;
-use super::lane_count::lanes_for_own_vectors;
+use super::lane_count::{lanes_for_own_vectors, relies_on_lock_step};
 use crate::abi::{AccessKind, Geometry, Space, frame_offsets};
 use crate::compiler::analysis::alias::Footprint;
 use crate::compiler::analysis::induction::ReductionVariable;
@@ -26,6 +26,8 @@ pub fn reason_for_one_lane(function: &Function, shapes: &Shapes, request: Reques
     };
     if has_large_private_objects(function, tuning) {
         Some(LaneReason::LargePrivateArrays)
+    } else if relies_on_lock_step(function, request) {
+        None
     } else if let Some(lanes) = request.choice.lanes {
         (lanes == 1).then_some(LaneReason::Asked)
     } else if request.spec.size_class == SizeClass::One {
