@@ -25,3 +25,24 @@ kernel void vectors(global float* x) {
     float4 v = (float4)(x[i], 2 * x[i], 40, -x[i]);
     x[i] = v[i % 4] + (any(v > 100) ? 0.5f : 0);
 }
+
+// A converted integer is never a NaN, and LLVM has other code for an operand of which it knows that.
+//! launch extremes_pass_over_a_nan global=70
+//! arg x float[70] = 0
+//! arg zero float[70] = 0
+//! expect x = 15 * (3 * i + 5)
+kernel void extremes_pass_over_a_nan(global float* x, global const float* zero) {
+    uint i = get_global_id(0);
+    float nan = zero[i] / zero[i], number = 3 * i + 5;
+    x[i] = fmin(number, nan) + 2 * fmin(nan, number) + 4 * fmax(number, nan) + 8 * fmax(nan, number);
+}
+
+// And other code again for a constant, and for each zero.
+//! launch constant_extremes_pass_over_a_nan global=70
+//! arg x float[70] = 0
+//! expect x = 15
+kernel void constant_extremes_pass_over_a_nan(global float* x) {
+    float nan = x[get_global_id(0)] / x[get_global_id(0)];
+    float zeros = fmin(nan, 0.0f) + fmin(nan, -0.0f) + fmax(nan, 0.0f) + fmax(nan, -0.0f);
+    x[get_global_id(0)] = zeros + fmin(nan, 7.0f) + fmax(8.0f, nan);
+}

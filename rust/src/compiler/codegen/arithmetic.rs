@@ -160,5 +160,22 @@ fn call_intrinsic(builder: &Builder, intrinsic: &Intrinsic, ty: Type, mut operan
         Intrinsic::Other(name) => (name.as_str(), None),
     };
     operands.extend(immediate);
-    builder.intrinsic(name, ty, &operands)
+    match (name, &operands[..]) {
+        // Against a constant, LLVM's own code is right and shorter.
+        (_, &[x, y]) if x.is_constant() || y.is_constant() => builder.intrinsic(name, ty, &operands),
+        ("llvm.minimumnum", &[x, y]) => float_extremum(builder, FloatPredicate::LLVMRealOLT, Opcode::LLVMOr, x, y),
+        ("llvm.maximumnum", &[x, y]) => float_extremum(builder, FloatPredicate::LLVMRealOGT, Opcode::LLVMAnd, x, y),
+        _ => builder.intrinsic(name, ty, &operands),
+    }
+}
+
+/// `fmin` or `fmax`, which pass over a NaN and take -0 to be less than 0: `tie` combines the bits of equal operands.
+///
+/// With AVX-512, LLVM 22's code for its intrinsics returns the NaN if it knows that the other operand is none.
+fn float_extremum(builder: &Builder, beats: FloatPredicate, tie: Opcode, x: Value, y: Value) -> Value {
+    let bits = |value: Value| builder.bitcast(value, value.ty().with_int_bits(value.ty().bits()));
+    let better = builder.select(builder.compare_floats(beats, y, x), y, x);
+    let tied = builder.bitcast(builder.binary(tie, bits(x), bits(y)), x.ty());
+    let ordered = builder.select(builder.compare_floats(FloatPredicate::LLVMRealOEQ, x, y), tied, better);
+    builder.select(builder.compare_floats(FloatPredicate::LLVMRealUNO, x, x), y, ordered)
 }
