@@ -65,8 +65,8 @@ mod tests {
     /// The outcome of an unchecked write to element `at` of `array`.
     fn write_to(array: &str, at: i32) -> Outcome {
         let source = format!(
-            "kernel void k(local volatile int* given, int at) {{
-                local volatile int shared[8];
+            "kernel void k(local int* given, int at) {{
+                local int shared[8];
                 volatile int own[8];
                 shared[at & 7] = own[at & 7];
                 {array}[at] = 1;

@@ -7,5 +7,5 @@ kernel void k(global int* data, local int* tile) {
     barrier(CLK_LOCAL_MEM_FENCE);
     data[lid] = tile[lid ^ 1];
 }
-// CHECK: lanes: 16
+// CHECK: lanes: 8
 // CHECK: candidate: lanes 1
