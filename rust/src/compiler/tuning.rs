@@ -55,8 +55,11 @@ pub struct LegalizeTuning {
     pub max_unrolled_array_bytes: u64,
     /// For all such loops of a kernel, which bounds the time to compile them.
     pub unroll_budget_instructions: usize,
-    /// Rotating a loop takes time for each pair of the values that it carries.
+    /// Rotating a loop takes time for each pair of the values that it carries. So does InstCombine, though less.
     pub max_rotated_phis: usize,
+    pub max_combined_phis: usize,
+    /// LLVM's `mem2reg` takes time for each pair of a function's variables.
+    pub max_variables_for_mem2reg: usize,
 }
 
 /// The cost model. A plain instruction or a contiguous access costs 1.
@@ -97,6 +100,8 @@ pub struct LaneTuning {
     pub min_scratch_gather_percent: u64,
     /// A kernel whose private arrays overflow the cache still gets this many lanes.
     pub min_private_table_lanes: u64,
+    /// A kernel that gathers or scatters starts with at most so many, since each lane of those is code to compile.
+    pub max_first_gathering_lanes: u64,
     /// The machine vectors that a launch of `SizeClass::Modest` starts with.
     pub modest_launch_vectors: u64,
     /// A store of at least so many components, of at most this width, is costly to spread over lanes.
@@ -196,6 +201,8 @@ impl Tuning {
             max_unrolled_array_bytes: 256,
             unroll_budget_instructions: 2500,
             max_rotated_phis: 200,
+            max_combined_phis: 500,
+            max_variables_for_mem2reg: 200,
         },
         cost: CostTuning {
             loop_iterations: 8,
@@ -219,6 +226,7 @@ impl Tuning {
             max_carried_percent: 50,
             min_scratch_gather_percent: 33,
             min_private_table_lanes: 4,
+            max_first_gathering_lanes: 16,
             modest_launch_vectors: 2,
             min_long_vector_components: 8,
             max_long_vector_component_bytes: 2,

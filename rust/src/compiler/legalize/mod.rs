@@ -48,7 +48,7 @@ pub use ops::{Id, Op};
 use super::KernelSignature;
 use super::builtins::link_builtins;
 use super::front::MAIN_FILE;
-use super::llvm::{self, Module, TargetMachine, Tracked, Value};
+use super::llvm::{self, Module, Opcode, TargetMachine, Tracked, Value};
 use super::spec::{Spec, SpecializationConstant};
 use super::tuning::LegalizeTuning;
 use crate::abi::{Object, RuntimeCall};
@@ -81,8 +81,6 @@ impl ItemFunction {
 
 /// The most that the JIT can align a constant to.
 const LOADER_ALIGNMENT: u32 = 4096;
-
-const SIMPLIFY: &str = "early-cse,instcombine<no-verify-fixpoint>,simplifycfg";
 
 /// Makes the item function's loops reducible, simplified and closed.
 pub fn canonicalize_loops(module: &Module, machine: &TargetMachine) -> Result<(), llvm::Error> {
@@ -126,8 +124,10 @@ pub fn legalize(
     if math::share_and_inline(module, machine, &function().track(), hoisting(function(), tuning))? {
         promote()?;
     }
-    let hoist = hoisting(function(), tuning);
-    run(&format!("instsimplify,simplifycfg,{SIMPLIFY},{hoist},loop(loop-unroll-full),instsimplify"))?;
+    let (combine, hoist) = (combining(function(), tuning), hoisting(function(), tuning));
+    run(&format!(
+        "instsimplify,simplifycfg,early-cse,{combine},simplifycfg,{hoist},loop(loop-unroll-full),instsimplify"
+    ))?;
     let mut budget = tuning.unroll_budget_instructions;
     while unroll::mark_array_walks(module, tuning, function(), &mut budget) {
         run("loop-unroll<O1;no-partial;no-peeling;no-runtime>,instsimplify,simplifycfg")?;
@@ -135,7 +135,7 @@ pub fn legalize(
     promote()?;
     bulk::expand_fills(module, function(), tuning);
     outline::share_locations_of_repeated_loads(function());
-    run("early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),adce,simplifycfg")?;
+    run(&format!("early-cse<memssa>,{combine},simplifycfg,loop-mssa(licm),adce,simplifycfg"))?;
 
     // The passes have left, or made, a few accesses of their own.
     outline::outline_accesses(module, function());
@@ -156,8 +156,17 @@ pub fn legalize(
 
 /// The passes that move code out of the loops of `function`.
 fn hoisting(function: Value, tuning: &LegalizeTuning) -> &'static str {
-    let may_rotate = function.blocks().into_iter().all(|block| block.phis().len() <= tuning.max_rotated_phis);
-    if may_rotate { "loop-mssa(loop-rotate,licm)" } else { "loop-mssa(licm)" }
+    if most_phis(function) <= tuning.max_rotated_phis { "loop-mssa(loop-rotate,licm)" } else { "loop-mssa(licm)" }
+}
+
+/// The pass that simplifies the instructions of `function`.
+fn combining(function: Value, tuning: &LegalizeTuning) -> &'static str {
+    if most_phis(function) <= tuning.max_combined_phis { "instcombine<no-verify-fixpoint>" } else { "instsimplify" }
+}
+
+/// In one block.
+fn most_phis(function: Value) -> usize {
+    function.blocks().into_iter().map(|block| block.phis().len()).fold(0, usize::max)
 }
 
 /// A pass run makes handles stale, so the function is looked up for each step.
@@ -211,6 +220,12 @@ fn inline_all_but_math(
         }
     }
     runtime_calls::replace_library_calls(module, &mut runtime_calls);
+    let has_many_variables = |function: &Value| {
+        let variables = function.entry_block().instructions().into_iter().filter(|it| it.is_a(Opcode::LLVMAlloca));
+        variables.count() > tuning.max_variables_for_mem2reg
+    };
+    let long: Vec<Tracked<Value>> = callees().filter(has_many_variables).map(Value::track).collect();
+    long.iter().for_each(|function| function.get().promote_variables());
     module.run_passes("function(mem2reg)", machine)?;
     callees().for_each(|callee| outline::outline_accesses(module, callee));
     entry::define_work_item_functions(module, spec);

@@ -26,7 +26,6 @@
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
-#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 #include <string>
 
@@ -208,28 +207,6 @@ void joclrs_set_memory_effects(LLVMValueRef function, bool reads_arguments, bool
   unwrap<Function>(function)->setMemoryEffects(
       MemoryEffects::argMemOnly(arguments) |
       MemoryEffects::inaccessibleMemOnly(hidden ? ModRefInfo::ModRef : ModRefInfo::NoModRef));
-}
-
-// Unlike mem2reg, whose time for each variable grows with the function, this visits only where the variable lives.
-// Gives up at a variable that is used other than by loading and storing it.
-bool joclrs_promote_variables(LLVMBasicBlockRef entry) {
-  SmallVector<AllocaInst *> variables;
-  for (Instruction &instruction : *unwrap(entry))
-    if (auto *variable = dyn_cast<AllocaInst>(&instruction))
-      variables.push_back(variable);
-  for (AllocaInst *variable : variables) {
-    SmallVector<Instruction *> accesses;
-    for (User *user : variable->users()) {
-      if (getLoadStorePointerOperand(user) != variable)
-        return false;
-      accesses.push_back(cast<Instruction>(user));
-    }
-    SSAUpdater updater;
-    if (!accesses.empty())
-      LoadAndStorePromoter(accesses, updater).run(accesses);
-    variable->eraseFromParent();
-  }
-  return true;
 }
 
 uint64_t joclrs_reported_stack_bytes(LLVMDiagnosticInfoRef diagnostic) {

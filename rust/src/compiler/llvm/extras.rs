@@ -1,4 +1,4 @@
-//! Declarations of `extras.cpp`.
+//! Declarations of `extras.cpp` and `ssa.cpp`.
 
 use llvm_sys::error::LLVMErrorRef;
 use llvm_sys::orc2::LLVMOrcJITDylibRef;
@@ -44,7 +44,7 @@ unsafe extern "C" {
     pub fn joclrs_is_rarely_taken(branch: LLVMValueRef, successor: u32) -> bool;
     pub fn joclrs_set_memory_effects(function: LLVMValueRef, reads: bool, writes: bool, hidden: bool);
     pub fn joclrs_request_unrolling(branch: LLVMValueRef, count: u32);
-    pub fn joclrs_promote_variables(entry: LLVMBasicBlockRef) -> bool;
+    pub fn joclrs_promote_variables(entry: LLVMBasicBlockRef);
     pub fn joclrs_reported_stack_bytes(diagnostic: LLVMDiagnosticInfoRef) -> u64;
     pub fn joclrs_set_result_range(call: LLVMValueRef, end: u64);
     pub fn joclrs_parse_reachable(

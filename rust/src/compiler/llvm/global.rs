@@ -38,12 +38,11 @@ impl Value {
         }
     }
 
-    /// Puts a function into SSA form. Its variables must only ever be loaded and stored whole.
+    /// Puts a function into SSA form. A variable stays unless it is only ever loaded and stored whole.
     /// All values become stale.
     pub fn promote_variables(self) {
-        let is_promoted = ffi!(joclrs_promote_variables(self.entry_block().raw()));
+        ffi!(joclrs_promote_variables(self.entry_block().raw()));
         epoch::end_for_values();
-        assert!(is_promoted, "a variable is used other than by loads and stores");
     }
 
     /// Drops a variable's section, and any alignment beyond `max_bytes`.
