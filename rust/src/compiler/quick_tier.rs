@@ -13,6 +13,7 @@ pub fn with_quick_tuning(target: &Target) -> Target {
     let tuning = &mut target.tuning;
     tuning.legalize.unroll_budget_instructions = 0;
     tuning.lanes.max_doubled_instructions = 0;
+    tuning.speculation.max_instructions = 0;
     tuning.loops.versioning_budget_instructions = 0;
     tuning.loops.max_unrolled_instructions = 0;
     tuning.loops.max_row_walk_instructions = 0;

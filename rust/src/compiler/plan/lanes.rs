@@ -40,9 +40,11 @@ pub enum LaneReason {
     OneWorkItem,
     LongVectors,
     OwnRanges,
+    OwnStacks,
     RowStreams,
     // For several.
     SmallLaunch,
+    Gathers,
     LockStep,
     ShortRows,
     OwnVectors,
@@ -54,7 +56,7 @@ pub enum LaneReason {
 impl LaneReason {
     /// Whether one lane is only likely to be faster, so that the autotuner should try more.
     pub fn is_guess(self) -> bool {
-        matches!(self, LaneReason::LongVectors | LaneReason::OwnRanges | LaneReason::RowStreams)
+        matches!(self, LaneReason::LongVectors | LaneReason::OwnRanges | LaneReason::OwnStacks | LaneReason::RowStreams)
     }
 }
 
@@ -70,8 +72,10 @@ impl fmt::Display for LaneReason {
                 "its own vectors have many small components, which are costly to spread over lanes"
             }
             LaneReason::OwnRanges => "its loops do little but gather, each lane for a time of its own",
+            LaneReason::OwnStacks => "each work-item searches with a stack of its own, for a time of its own",
             LaneReason::RowStreams => "each work-item walks along memory, so its loops are vectorized instead",
             LaneReason::SmallLaunch => "the launch is small",
+            LaneReason::Gathers => "more would take long to compile, with a load or a store for each",
             LaneReason::LockStep => "its work-items exchange values without a barrier, as those of a warp do",
             LaneReason::ShortRows => "its rows of work-items are short",
             LaneReason::OwnVectors => "its own vectors fill the registers",

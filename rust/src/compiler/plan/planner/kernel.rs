@@ -43,8 +43,9 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         may_bail_out: &FxHashSet::default(),
     };
 
-    // The first code of a kernel only suggests speculation, which about doubles the time to compile it.
-    let speculates = request.choice.speculation != Speculation::Never;
+    // The first code of a kernel only suggests speculation, which about doubles the time to compile it. Where one lane
+    // is chosen for its speed, that time is short and the checks are much of the work.
+    let speculates = request.choice.speculation != Speculation::Never || reason.is_guess();
     let assumptions = speculate(function, divergence, request);
     let speculative = assumptions.as_ref().filter(|_| speculates).map(|it| Speculative {
         version: plan_version(VersionContext {

@@ -51,17 +51,29 @@ pub fn choose_lanes(
         let alternatives = vectors.dedup().collect();
         return LaneCount { lanes: 1, reason, alternatives };
     }
-    let modest = request.tuning().lanes.modest_launch_vectors * request.target.native_lanes();
-    let is_held_back = request.spec.size_class == SizeClass::Modest && many > modest;
-    let (lanes, reason) = if is_held_back { (modest, LaneReason::SmallLaunch) } else { (many, reason) };
+    let limit = limit_for_first_code(function, &divergence.shapes, request).filter(|&(limit, _)| limit < many);
+    let (lanes, reason) = limit.unwrap_or((many, reason));
 
     // These estimates are rough, so the neighbouring numbers are worth a try.
     let is_rough = matches!(reason, LaneReason::OwnVectors | LaneReason::PrivateTables);
     let neighbours = [lanes / 2, 2 * lanes].into_iter().filter(|_| is_rough);
     let narrower = narrower_alternatives(function, divergence, request.target).filter(|&it| it < lanes);
     // Whatever the kernel, vectorizing must not lose to scalar code for long.
-    let alternatives = neighbours.chain(narrower).chain([many, 1]).filter(|&it| it != lanes && (1..=max).contains(&it));
+    let alternatives = neighbours.chain([many]).chain(narrower).chain([1]);
+    let alternatives = alternatives.filter(|&it| it != lanes && (1..=max).contains(&it));
     LaneCount { lanes, reason, alternatives: alternatives.unique().collect() }
+}
+
+/// More lanes than this are left to the autotuner, since they may never repay the time that they take to compile.
+fn limit_for_first_code(function: &Function, shapes: &Shapes, request: Request) -> Option<(u64, LaneReason)> {
+    let tuning = request.tuning();
+    let gathers = function.accesses_in(function.hot_blocks()).any(|(_, it)| is_scattered(shapes, tuning, it));
+    let modest = tuning.lanes.modest_launch_vectors * request.target.native_lanes();
+    let limits = [
+        (request.spec.size_class == SizeClass::Modest).then_some((modest, LaneReason::SmallLaunch)),
+        gathers.then_some((tuning.lanes.max_first_gathering_lanes, LaneReason::Gathers)),
+    ];
+    limits.into_iter().flatten().min_by_key(|&(lanes, _)| lanes)
 }
 
 /// Whether one work-item may read through a `volatile` what another stores in local memory. Code for GPUs does that in

@@ -1,6 +1,7 @@
 //! Recognises the kernels that had better run on one lane.
 
 use super::context::Request;
+use super::cost::weighted_cost;
 use super::lane_count::{lanes_for_own_vectors, relies_on_lock_step};
 use crate::abi::{AccessKind, Geometry, Space, frame_offsets};
 use crate::compiler::analysis::alias::Footprint;
@@ -11,7 +12,7 @@ use crate::compiler::analysis::slice::{depends_on, moves_with};
 use crate::compiler::ir::{Access, Function, Loop, Op, Value};
 use crate::compiler::plan::lanes::LaneReason;
 use crate::compiler::spec::SizeClass;
-use crate::compiler::tuning::LaneTuning;
+use crate::compiler::tuning::{LaneTuning, Tuning};
 
 pub fn has_large_private_objects(function: &Function, tuning: &LaneTuning) -> bool {
     frame_offsets(&function.objects, 1).last().is_some_and(|&bytes| bytes > tuning.max_private_bytes)
@@ -32,6 +33,8 @@ pub fn reason_for_one_lane(function: &Function, shapes: &Shapes, request: Reques
         (lanes == 1).then_some(LaneReason::Asked)
     } else if request.spec.size_class == SizeClass::One {
         Some(LaneReason::OneWorkItem)
+    } else if searches_with_stack(function, shapes, request.tuning()) {
+        Some(LaneReason::OwnStacks)
     } else if !matches!(request.spec.geometry, Geometry::Flat { .. })
         || lanes_for_own_vectors(function, shapes, request.target).is_some()
     {
@@ -50,6 +53,26 @@ fn stores_long_vector(shapes: &Shapes, tuning: &LaneTuning, access: &Access) -> 
         && access.components >= tuning.min_long_vector_components
         && access.component_bytes() <= tuning.max_long_vector_component_bytes
         && !shapes.is_uniform(access.offset)
+}
+
+/// Whether most of the work is in loops that push and pop until a work-item is done, as in backtracking or a tree walk.
+/// Lanes would gather and scatter at each step, take each other's branches, and wait for the longest search.
+fn searches_with_stack(function: &Function, shapes: &Shapes, tuning: &Tuning) -> bool {
+    let is_search = |&of: &Loop| {
+        let uses_stack = |kind| {
+            let mut accesses = function.accesses_in(of.blocks()).map(|(_, access)| access);
+            accesses.any(|it| (it.kind, it.space) == (kind, Space::Private) && !shapes.is_uniform(it.offset))
+        };
+        let mut exit_conditions = function.exiting_blocks(of).filter_map(|block| function.condition(block));
+        exit_conditions.all(|it| !shapes.is_uniform(it))
+            && uses_stack(AccessKind::Store)
+            && uses_stack(AccessKind::Load)
+            && !function.any_in(of.blocks(), Op::suspends)
+    };
+    let searches: Vec<Loop> = function.loops().filter(is_search).collect();
+    let is_in_search = |value| searches.iter().any(|&of| function.is_in_loop(value, of));
+    let searching = weighted_cost(function, &tuning.cost, |it| is_in_search(it).into());
+    2 * searching > weighted_cost(function, &tuning.cost, |_| 1)
 }
 
 /// Whether a loop does little but walk a range of its own in each lane, as over a row of a sparse matrix. One lane

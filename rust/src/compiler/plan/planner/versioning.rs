@@ -11,7 +11,7 @@ use crate::compiler::analysis::recurrence::{Recurrence, Recurrences};
 use crate::compiler::ir::{Access, Block, Loop, Op, Value};
 use crate::compiler::plan::accesses::{AccessPlan, AccessPlans, Address, Check, Failure, PrivateRoute, Route};
 use crate::compiler::plan::loops::{Fallback, LoopPlan, RangeCheck, Repetition, VersionedLoop};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The offsets of the accesses whose checks are hoisted.
 type Hoisted = FxHashMap<Value, Recurrence>;
@@ -109,7 +109,7 @@ fn plan_fast_copy(
     hoisted: &Hoisted,
     fallback: Fallback,
 ) -> AccessPlans {
-    let (function, mut plans) = (context.function, AccessPlans::default());
+    let (function, mut plans, mut prefetched) = (context.function, AccessPlans::default(), FxHashSet::default());
     // Until an iteration has had an effect, it can start again in the checked copy. That spares a slow path.
     let mut can_restart = fallback == Fallback::CheckedCopy;
     for value in function.instructions_in(of.blocks()) {
@@ -127,7 +127,8 @@ fn plan_fast_copy(
             (plan.check, plan.address) = (Check::Hoisted, Address::default());
             plan.prefetch = prefetch_down_column(context, access, offset);
         } else {
-            plan.prefetch = prefetch_indirect(context, of, access, |it| hoisted.contains_key(&it));
+            plan.prefetch = prefetch_indirect(context, of, access, |it| hoisted.contains_key(&it))
+                .filter(|_| prefetched.insert((access.object, access.offset)));
             if can_restart && plan.on_failure == Failure::SlowPath && has_bounds(context, access) {
                 plan.on_failure = Failure::CheckedCopy;
             }
