@@ -147,9 +147,10 @@ impl<'a> Body<'a> {
         let (builder, function) = (self.runtime.builder, self.values.function);
         match (function.op(function.terminator(block)), self.version.blocks[block].branching) {
             (&Op::Branch { condition, targets, .. }, Branching::Divergent) => {
-                let condition = self.values.vector(condition);
-                self.send(block, targets[0], builder.and(mask, condition));
-                self.send(block, targets[1], builder.and(mask, builder.not(condition)));
+                // From the negated condition, LLVM would make a second comparison.
+                let taken = builder.and(mask, self.values.vector(condition));
+                self.send(block, targets[0], taken, mask);
+                self.send(block, targets[1], builder.xor(mask, taken), mask);
                 builder.jump(self.next(block, &targets));
             }
             (&Op::Branch { condition, targets, .. }, Branching::Speculated(edge)) => {
@@ -183,12 +184,13 @@ impl<'a> Body<'a> {
     }
 
     fn send_all(&mut self, from: ir::Block, to: ir::Block, mask: Value) {
-        self.send(from, to, mask);
+        self.send(from, to, mask, mask);
         self.runtime.builder.jump(self.next(from, &[to]));
     }
 
-    /// Moves the lanes of `mask` along an edge.
-    fn send(&self, from: ir::Block, to: ir::Block, mask: Value) {
+    /// Moves the lanes of `mask` along an edge. All that are `active` at its start write the phis, which then need not
+    /// wait for the branch: a lane that gets there later writes them again.
+    fn send(&self, from: ir::Block, to: ir::Block, mask: Value, active: Value) {
         let (builder, values) = (self.runtime.builder, &self.values);
         let joins_others = self.version.blocks[from].waiting.contains(&to);
         if let Some(&variable) = self.mask_variables.get(&to) {
@@ -203,8 +205,10 @@ impl<'a> Body<'a> {
                 None => values.vector(incoming[edge].1),
             };
             let is_blended = joins_others && !values.is_scalar(phi);
-            builder
-                .store(if is_blended { values.simd.blend(mask, sent, builder.read(variable)) } else { sent }, variable);
+            builder.store(
+                if is_blended { values.simd.blend(active, sent, builder.read(variable)) } else { sent },
+                variable,
+            );
         }
     }
 }
