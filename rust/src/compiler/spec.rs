@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+use super::kernel::Kernel;
 use super::tuning::{LaunchTuning, Tuning};
 use super::usage::Usage;
 use crate::abi::{Argument, Geometry, MAX_LANES, MemoryView, NdRange, Safety};
@@ -36,7 +37,7 @@ pub struct Spec {
     pub interruptible: bool,
 }
 
-/// How many work-items there are to fill lanes with.
+/// How many work-items there are to fill lanes with. Only code that waits for other work-items relies on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SizeClass {
     One,
@@ -167,14 +168,15 @@ impl Spec {
     }
 
     /// The spec that serves all narrow launches of a kernel, whatever their range and arguments.
-    pub fn for_any_launch(usage: Usage, parameters: usize, safety: Safety, interruptible: bool) -> Spec {
+    pub fn for_any_launch(kernel: &Kernel, safety: Safety, interruptible: bool) -> Spec {
+        let (usage, parameters) = (kernel.usage, kernel.signature.parameters.len());
         Spec {
             geometry: match usage {
                 Usage::IgnoresGroups => Geometry::Flat { lane_dimension: 0 },
                 Usage::KnowsGroups | Usage::Cooperates => Geometry::Groups { lane_dimension: 0 },
             },
             long_dimensions: [false; 3],
-            local_size: None,
+            local_size: kernel.signature.required_group_size.filter(|_| usage != Usage::IgnoresGroups),
             narrow: true,
             size_class: SizeClass::Many,
             distinct_buffers: false,
@@ -187,6 +189,11 @@ impl Spec {
     /// The spec that serves any local size, image format and sampler.
     pub fn generalized(self) -> Spec {
         Spec { local_size: None, fixed: smallvec::smallvec![Fixed::Nothing; self.fixed.len()], ..self }
+    }
+
+    /// Whether the launches of the two differ only in their number of work-items.
+    pub fn differs_only_in_size(&self, other: &Spec) -> bool {
+        *self == Spec { size_class: self.size_class, long_dimensions: self.long_dimensions, ..other.clone() }
     }
 
     /// With a [`Choice::geometry`], the spec that leaves the compiler no other geometry.

@@ -13,8 +13,9 @@ use super::options::LaunchOptions;
 use super::pace::Pace;
 use super::queue::{CompileQueue, Job, Priority};
 use super::thresholds::MAX_SPECIALIZED_SPECS;
+use super::variant::Variant;
 use crate::abi::{KernelSignature, ParameterKind, argument_offsets};
-use crate::compiler::{self, Choice, Spec, Speculation, Target, Tier, on_compiler_thread};
+use crate::compiler::{self, Choice, Loops, Spec, Speculation, Target, Tier, on_compiler_thread};
 use crate::sys::sync::Mutex;
 use std::sync::Arc;
 
@@ -49,7 +50,7 @@ impl Kernel {
     pub fn prepare(&self, options: &LaunchOptions, queue: &Arc<CompileQueue>) {
         let parameters = &self.signature().parameters;
         if !parameters.iter().any(|it| matches!(it.kind, ParameterKind::Image { .. } | ParameterKind::Sampler)) {
-            let spec = Spec::for_any_launch(self.source.usage, parameters.len(), options.safety, options.interruptible);
+            let spec = Spec::for_any_launch(&self.source, options.safety, options.interruptible);
             queue.submit(&self.quick_code(&spec, options), Priority::Speculative, None);
         }
     }
@@ -57,9 +58,20 @@ impl Kernel {
     /// The quick code that serves `spec`. Only image formats and samplers stay compiled in, since code for all of them
     /// is long.
     pub(super) fn quick_code(&self, spec: &Spec, options: &LaunchOptions) -> Arc<Compilation> {
-        let general = Spec::for_any_launch(self.source.usage, spec.fixed.len(), spec.safety, spec.interruptible);
-        let spec = Spec { narrow: spec.narrow, fixed: spec.fixed.clone(), ..general };
+        let general = Spec::for_any_launch(&self.source, spec.safety, spec.interruptible);
+        let local_size = general.local_size.filter(|_| general.local_size == spec.local_size);
+        let spec = Spec { local_size, narrow: spec.narrow, fixed: spec.fixed.clone(), ..general };
         self.variant(spec, &Choice { tier: Tier::Quick, ..first_choice(options) }, options)
+    }
+
+    /// Optimised code of a launch that had another size, and serves one with `spec` too.
+    pub(super) fn code_for_another_size(&self, spec: &Spec, options: &LaunchOptions) -> Option<Arc<Variant>> {
+        let ladders = self.ladders.lock();
+        let related = ladders.iter().map(|ladder| &*ladder.optimised).filter(|Compilation { recipe, .. }| {
+            recipe.spec.differs_only_in_size(spec) && recipe.is_for(&recipe.spec, &first_choice(options), options)
+        });
+        let ready = related.filter_map(|compilation| compilation.result()?.as_ref().ok());
+        ready.filter(|variant| variant.loops != Loops::Polling).max_by_key(|variant| variant.lanes).cloned()
     }
 
     /// Takes back what [`Kernel::prepare`] has asked for, unless it is too late.

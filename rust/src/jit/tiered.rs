@@ -12,7 +12,7 @@ use super::options::LaunchOptions;
 use super::queue::{CompileQueue, Priority};
 use super::thresholds::*;
 use super::variant::Variant;
-use crate::abi::{Argument, NdRange};
+use crate::abi::{Argument, Geometry, NdRange};
 use crate::compiler::{Loops, Spec};
 use crate::exec::{Binding, Status, Subrange, UnitShape};
 use smallvec::{SmallVec, smallvec};
@@ -46,7 +46,7 @@ struct Slicer<'a> {
     threads: usize,
     binding: Binding<'a>,
     ladder: Arc<Ladder>,
-    /// The code that the launch started on, unless that was optimised. It can run whatever is left.
+    /// The code that the launch started on, unless that was its own optimised code. It can run whatever is left.
     quick: Option<Arc<Variant>>,
     /// The next box last.
     left: SmallVec<[Subrange; 4]>,
@@ -130,6 +130,10 @@ impl Slicer<'_> {
     /// `None` if the launch had better start on optimised code.
     fn wait_for_quick_code(&self, is_first: bool) -> Option<Arc<Variant>> {
         let spec = &self.ladder.optimised.recipe.spec;
+        if let Some(borrowed) = self.kernel.code_for_another_size(spec, self.options) {
+            self.ask_for_optimised_code(Priority::Optimised);
+            return self.can_start_on(&borrowed).then_some(borrowed);
+        }
         let compilation = self.kernel.quick_code(spec, self.options);
         if compilation.result().is_none() && self.would_outlast_quick_code() {
             self.kernel.withdraw(compilation);
@@ -162,16 +166,25 @@ impl Slicer<'_> {
     fn can_start_on(&self, quick: &Arc<Variant>) -> bool {
         let whole = Subrange::whole(self.binding.range);
         let is_brief = || {
-            let items = self.kernel.pace.items_in(quick.compile_time / QUICK_SLOWDOWN);
+            let items = self.kernel.pace.items_in(quick.compile_time / self.slowdown(quick));
             items.is_some_and(|items| items >= whole.items())
         };
-        let is_safe_bet = match quick.loops {
+        let cannot_get_stuck = match quick.loops {
             Loops::None => true,
             Loops::Independent => whole.units(self.shape(quick)) >= MIN_QUICK_UNITS || is_brief(),
             Loops::Polling => false,
         };
         let has_little_scratch = |launch: Launch| launch.scratch_bytes() <= MAX_QUICK_SCRATCH_BYTES;
-        is_safe_bet && self.bind(Selection::only(quick.clone()), whole).is_ok_and(has_little_scratch)
+        cannot_get_stuck && self.bind(Selection::only(quick.clone()), whole).is_ok_and(has_little_scratch)
+    }
+
+    /// What a work-item is taken to cost on `quick`, in times of optimised code. Lanes that stay empty cost as much.
+    fn slowdown(&self, quick: &Variant) -> u32 {
+        let row = match quick.geometry {
+            Geometry::Flat { lane_dimension } => self.binding.range.global[lane_dimension],
+            grouped => grouped.group_extent(self.binding.local)[0],
+        };
+        QUICK_SLOWDOWN * (quick.lanes / row as u64).max(1) as u32
     }
 
     /// `new_items` are those of the launch, for its first slice, and else 0.
@@ -233,7 +246,7 @@ impl Slicer<'_> {
     }
 
     fn time(&self, slice: &Slice, run: &mut impl FnMut(&Slice)) {
-        let quick = self.quick.as_ref().filter(|_| slice.launch.is_quick());
+        let quick = self.quick.as_ref().filter(|&quick| Arc::ptr_eq(quick, &slice.launch.current.variant));
         if quick.is_none() && slice.launch.tuner.is_none() && self.kernel.pace.is_known() {
             return run(slice);
         }

@@ -6,6 +6,7 @@ use super::rig::{Rig, range};
 use crate::abi::Geometry;
 use crate::jit::thresholds::*;
 use crate::jit::{NdRange, Outcome, Safety};
+use std::sync::Arc;
 
 const NEVER: usize = usize::MAX;
 
@@ -136,6 +137,45 @@ fn few_units_start_on_quick_code_once_the_kernel_is_known_to_be_brief() {
     rig.kernel.clock.wall = Default::default;
     let starts_quick = |size| rig.run(&range([size, 1, 1], Some([size, 1, 1])), &mut [0; 64], &[2], NEVER).quickness();
     assert_eq!([starts_quick(32), starts_quick(64)], [[false], [true]]);
+}
+
+#[test]
+fn lanes_that_quick_code_leaves_empty_count_as_its_time() {
+    let starts_quick = |row| {
+        let rig = adding("x", "barrier(CLK_LOCAL_MEM_FENCE);");
+        rig.kernel.pace.record(32 * u64::from(QUICK_SLOWDOWN), TUNED_SLICE_TIME);
+        let launch = range([16, 1, 1], Some([row, 1, 1]));
+        rig.run(&launch, &mut [0; 16], &[2], NEVER).slices[0].is_quick()
+    };
+    assert_eq!([starts_quick(16), starts_quick(1)], [true, false]);
+}
+
+#[test]
+fn a_launch_of_another_size_starts_on_the_optimised_code_that_is_there() {
+    let after_one_item = |prologue| {
+        let (rig, mut sums) = (adding("x", prologue), [0; 4096]);
+        rig.run(&range([1; 3], None), &mut [0], &[2], 0);
+        let ran = rig.run(&range([4096, 1, 1], None), &mut sums, &[2], 1);
+        assert!(sums.iter().all(|&sum| sum == 2));
+        let variants = [&ran.slices[0], ran.last()].map(|slice| slice.current.variant.clone());
+        (ran.quickness(), Arc::ptr_eq(&variants[0], &variants[1]))
+    };
+    assert_eq!(after_one_item(""), (vec![false], false));
+    // The code for one work-item never lets another run.
+    assert_eq!(after_one_item("while (atomic_add(sums + x, 0) == 7) {}"), (vec![false], true));
+}
+
+#[test]
+fn quick_code_has_no_more_lanes_than_a_required_group_fills() {
+    let rig = Rig::new(
+        "__attribute__((reqd_work_group_size(2, 1, 1))) kernel void k(global uint* out) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            out[get_global_id(0)] = get_local_id(0);
+        }",
+    );
+    let mut out = [9; 4];
+    let ran = rig.run(&range([4, 1, 1], Some([2, 1, 1])), &mut out, &[], NEVER);
+    assert_eq!((ran.quickness(), ran.last().lanes(), out), (vec![true], 2, [0, 1, 0, 1]));
 }
 
 #[test]
