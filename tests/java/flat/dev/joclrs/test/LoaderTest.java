@@ -134,7 +134,7 @@ class LoaderTest {
 
     @Test
     void aFailureListsEachAttempt() throws IOException {
-        Path library = root.resolve("classes/dev/joclrs/native/linux-x86_64/libjocl_rs.so");
+        Path library = root.resolve("classes/dev/joclrs/native/linux-x86_64/libjocl_rs.so.1");
         Files.createDirectories(library.getParent());
         Files.write(library, new byte[100]);
         List<String> classPath = ChildJvm.classPath();

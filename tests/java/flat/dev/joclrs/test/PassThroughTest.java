@@ -10,6 +10,7 @@ import com.jogamp.opencl.CLPlatform;
 import com.jogamp.opencl.llb.CL;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,8 +49,16 @@ class PassThroughTest extends OnDevice {
     @Test
     void ourOwnIcdIsHidden(@TempDir Path vendors) throws IOException {
         Path library = vendors.resolve("libjocl_rs.so");
-        try (InputStream in = getClass().getResourceAsStream("/dev/joclrs/native/linux-x86_64/libjocl_rs.so")) {
-            Files.copy(in, library);
+        try (OutputStream out = Files.newOutputStream(library)) {
+            String part = "/dev/joclrs/native/linux-x86_64/libjocl_rs.so.";
+            for (int number = 0; getClass().getResource(part + number) != null; number++) {
+                try (InputStream in = getClass().getResourceAsStream(part + number)) {
+                    byte[] chunk = new byte[1 << 16];
+                    for (int count = in.read(chunk); count >= 0; count = in.read(chunk)) {
+                        out.write(chunk, 0, count);
+                    }
+                }
+            }
         }
         Files.write(vendors.resolve("jocl-rs.icd"), Collections.singleton(library.toString()));
         assertLists("[jocl-rs] default jocl-rs", new ChildJvm().variable("OCL_ICD_VENDORS", vendors));
