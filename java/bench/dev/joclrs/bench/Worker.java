@@ -53,7 +53,7 @@ public final class Worker {
                 .measurementIterations(SAMPLES)
                 .measurementTime(TimeValue.milliseconds(50));
         if (measure.kind() == Measure.Kind.KERNEL) {
-            options.include("KernelBenchmark").param("name", measure.name()).warmupTime(TimeValue.milliseconds(100));
+            options.include("KernelBenchmark").param("name", measure.name()).warmupTime(TimeValue.milliseconds(500));
         } else {
             options.include("Benchmark." + measure.name() + "$").warmupTime(TimeValue.milliseconds(600));
         }
