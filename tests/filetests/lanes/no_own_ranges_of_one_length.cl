@@ -7,7 +7,7 @@ kernel void k(global float* y, global const int* starts, global const int* colum
     for (int j = 0; j < n; j++) sum += x[columns[starts[row] + j]];
     y[row] = sum;
 }
-// CHECK: as several machine vectors
+// CHECK: as more would take long to compile
 // CHECK: candidate: lanes 8
 // CHECK-NEXT: candidate: lanes 4
 // CHECK-NEXT: candidate: lanes 1
