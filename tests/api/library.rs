@@ -95,5 +95,5 @@ fn the_device_can_answer_as_a_gpu() {
 fn a_mistyped_variable_hides_the_platform_and_says_why() {
     let (printed, errors) = clinfo("JOCL_RS_SAFETY", "strickt");
     assert_eq!(answer(&printed, "#PLATFORMS"), "0");
-    assert!(errors.contains("JOCL_RS_SAFETY") && errors.contains("guard, strict, off"), "{errors}");
+    assert!(errors.contains("JOCL_RS_SAFETY") && errors.contains("guard, strict, sanitize, off"), "{errors}");
 }

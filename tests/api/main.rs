@@ -15,4 +15,5 @@ mod lifetimes;
 mod process;
 mod programs;
 mod queues;
+mod sanitizer;
 mod scratch;

@@ -41,6 +41,10 @@ pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: 
             }
         }
     }
+    if case.portable {
+        note("code: Sanitized");
+        comparison.launch(Run { lanes: None, code: Code::Sanitized, n: case.n, pause: Duration::ZERO })?;
+    }
     if with_peer && case.portable {
         eprintln!("ours agree; a crash from here on is the peer's");
         let mut buffers = initial.clone();

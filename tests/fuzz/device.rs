@@ -27,6 +27,8 @@ pub enum Code {
     Hot,
     /// As in an application: quick code, then optimised code, then the tuner's candidates.
     Tiered,
+    /// With the sanitizer, which must find nothing.
+    Sanitized,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -91,7 +93,7 @@ impl Kernel {
         arguments.push(Argument::Value(&n));
         let cpu = case.cpu.filter(|name| check_cpu(name).is_ok());
         let options = LaunchOptions {
-            safety: case.safety,
+            safety: if run.code == Code::Sanitized { Safety::Sanitize } else { case.safety },
             cpu,
             lanes: run.lanes,
             hot: run.code == Code::Hot,

@@ -6,7 +6,16 @@ pub enum Safety {
     #[default]
     Guard,
     Strict,
+    /// As `Strict`, and data races and uninitialised values are found too.
+    Sanitize,
     Off,
+}
+
+impl Safety {
+    /// Whether a fault fails the launch.
+    pub fn is_strict(self) -> bool {
+        matches!(self, Safety::Strict | Safety::Sanitize)
+    }
 }
 
 /// The index space. Unused dimensions have size 1 and offset 0; `local` divides `global`.
@@ -30,7 +39,7 @@ impl NdRange {
 pub struct MemoryView {
     pub address: usize,
     pub size: usize,
-    /// Created with `CL_MEM_READ_ONLY`; only [`Safety::Strict`] acts on it.
+    /// Created with `CL_MEM_READ_ONLY`; only the [strict](Safety::is_strict) modes act on it.
     pub read_only: bool,
 }
 

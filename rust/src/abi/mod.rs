@@ -9,6 +9,7 @@ mod layout;
 mod limits;
 mod objects;
 mod runtime_calls;
+mod sanitizer;
 mod signature;
 mod worker;
 
@@ -19,5 +20,6 @@ pub use layout::*;
 pub use limits::*;
 pub use objects::*;
 pub use runtime_calls::*;
+pub use sanitizer::*;
 pub use signature::*;
 pub use worker::*;

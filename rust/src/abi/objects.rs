@@ -18,7 +18,7 @@ pub struct Object {
 }
 
 /// Who shares a piece of memory. Constant memory counts as global.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Space {
     Global,
     Local,
@@ -39,6 +39,8 @@ pub enum Storage {
     Local {
         bytes: u64,
     },
+    /// Local memory of the size that the launch gives this other object.
+    LocalLike(usize),
     /// The lanes' copies alternate every `granule` bytes, unless that is [`ONE_COPY`].
     Private {
         bytes: u64,

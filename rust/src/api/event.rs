@@ -56,7 +56,7 @@ pub fn info(event: Handle<Event>, name: cl_event_info) -> Result<Info> {
         CL_EVENT_COMMAND_EXECUTION_STATUS => {
             // An application that polls will make no blocking call to run the command.
             event.queue().filter(|_| !event.is_finished()).inspect(|queue| queue.flush());
-            Ok(event.status().into())
+            Ok(event.show_status().into())
         }
         _ => Err(UNKNOWN_QUERY),
     })

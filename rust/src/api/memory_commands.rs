@@ -63,9 +63,10 @@ impl Located {
         let is_valid = flags & !(CL_MAP_READ | CL_MAP_WRITE) == 0 || flags == CL_MAP_WRITE_INVALIDATE_REGION;
         ensure(is_valid, CL_INVALID_VALUE, "the map flags are unknown or contradict each other")?;
         self.ensure_host_may(flags & CL_MAP_READ != 0, flags & !CL_MAP_READ != 0)?;
-        submission.submit(queue, command_type, Work::Hold(vec![memory.clone()]))?;
-        memory.map(self.span.address());
-        Ok(self.span.address())
+        let address = self.span.address();
+        submission.submit(queue, command_type, Work::Map(self.span, flags != CL_MAP_READ))?;
+        memory.map(address);
+        Ok(address)
     }
 }
 

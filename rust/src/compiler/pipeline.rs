@@ -17,7 +17,7 @@ use super::spec::{Candidate, Choice, Spec, SpecializationCandidate, Tier};
 use super::stage::Stage;
 use super::target::Target;
 use super::transform;
-use crate::abi::{Layout, symbol};
+use crate::abi::{Layout, Safety, symbol};
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 
@@ -171,9 +171,14 @@ impl MiddleEnd<'_> {
     }
 
     fn transform(&mut self, mut imported: Imported) -> Result<(Function, Strategy), CompileError> {
-        self.promote_scalars(&mut imported.function)?;
+        // The sanitizer is to see each access as the source has it.
+        let sanitizes = self.request.spec.safety == Safety::Sanitize;
+        match sanitizes {
+            true => self.instrument(&mut imported.function)?,
+            false => self.promote_scalars(&mut imported.function)?,
+        }
         let mut strategy = Strategy::new(&imported.function, self.request);
-        if strategy.one_lane.is_some() {
+        if strategy.one_lane.is_some() || sanitizes {
             let mut function = imported.function;
             transform::insert_yields(&mut function, &strategy.yield_points);
             return verify_after("inserting yields", &function).map(|()| (function, strategy));
@@ -187,6 +192,12 @@ impl MiddleEnd<'_> {
             strategy.reanalyse(&function);
         }
         Ok((function, strategy))
+    }
+
+    fn instrument(&self, function: &mut Function) -> Result<(), CompileError> {
+        transform::instrument(function, self.request.spec);
+        transform::remove_dead_code(function);
+        verify_after("instrumenting", function)
     }
 
     fn promote_scalars(&self, function: &mut Function) -> Result<(), CompileError> {

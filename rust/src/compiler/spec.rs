@@ -35,6 +35,19 @@ pub struct Spec {
     pub safety: Safety,
     /// Loops poll the launch's stop flag.
     pub interruptible: bool,
+    /// The default, unless `safety` is `Sanitize`.
+    pub sanitizing: Sanitizing,
+}
+
+/// What the sanitizer knows of a launch. The less it must watch, the faster the code.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sanitizing {
+    /// The arguments that have bytes which nothing has set.
+    pub partly_set: Vec<usize>,
+    /// Each access to a buffer is announced, since another command may run at the same time.
+    pub records_footprints: bool,
+    /// The range has several rows, so an id along dimension 0 does not tell work-items apart.
+    pub has_rows: bool,
 }
 
 /// How many work-items there are to fill lanes with. Only code that waits for other work-items relies on it.
@@ -163,7 +176,11 @@ impl Spec {
             distinct_buffers: are_distinct(arguments),
             fixed: arguments.iter().map(fixed).collect(),
             safety,
-            interruptible: interruptible || safety == Safety::Strict,
+            interruptible: interruptible || safety.is_strict(),
+            sanitizing: Sanitizing {
+                has_rows: safety == Safety::Sanitize && items > range.global[0],
+                ..Sanitizing::default()
+            },
         }
     }
 
@@ -182,7 +199,8 @@ impl Spec {
             distinct_buffers: false,
             fixed: smallvec::smallvec![Fixed::Nothing; parameters],
             safety,
-            interruptible: interruptible || safety == Safety::Strict,
+            interruptible: interruptible || safety.is_strict(),
+            sanitizing: Sanitizing::default(),
         }
     }
 

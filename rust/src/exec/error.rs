@@ -15,4 +15,8 @@ pub enum ResourceError {
     DeviceFull { bytes: usize, free: usize },
     #[error("its local and private memory takes {bytes} bytes on one thread, and the system refuses them")]
     Refused { bytes: usize },
+    #[error("the sanitizer's shadow memory of {bytes} bytes does not fit the device's memory")]
+    NoRoomForShadow { bytes: usize },
+    #[error("it has too many work-items for the sanitizer")]
+    TooLargeToSanitize,
 }

@@ -3,6 +3,7 @@
 use super::canaries::{CANARY_BYTES, Canaries};
 use super::code::Code;
 use super::error::ResourceError;
+use super::sanitizer::{LaunchShadow, Numbering, Watch};
 use super::status::Status;
 use super::subrange::{Subrange, UnitShape};
 use crate::abi::{
@@ -18,6 +19,7 @@ pub struct Binding<'a> {
     pub arguments: &'a [Argument<'a>],
     pub argument_block: Vec<u8>,
     pub has_canaries: bool,
+    pub watch: Option<&'a Arc<Watch>>,
     pub status: Arc<Status>,
 }
 
@@ -39,6 +41,8 @@ pub struct Launch {
     /// The room around each area of scratch memory; 0 without canaries.
     pub(super) gap: u64,
     pub(super) canaries: Canaries,
+    /// For sanitized code.
+    pub(super) shadow: Option<Box<LaunchShadow>>,
     pub status: Arc<Status>,
 }
 
@@ -77,6 +81,7 @@ impl Launch {
             frames_end: 0,
             gap,
             canaries: Canaries::default(),
+            shadow: None,
             status: binding.status.clone(),
         };
         launch.describe_objects(arguments);
@@ -86,6 +91,12 @@ impl Launch {
         }
         if gap > 0 {
             launch.place_canaries();
+        }
+        if code.safety == Safety::Sanitize {
+            let (numbering, watch) =
+                (Numbering::new(geometry, range, local), binding.watch.cloned().unwrap_or_default());
+            launch.shadow =
+                Some(Box::new(LaunchShadow::new(layout, &launch.descriptors, arguments, numbering, *range, watch)?));
         }
         Ok(launch)
     }
@@ -117,7 +128,7 @@ impl Launch {
         let code = &*self.code;
         let writable = |address, size| Descriptor { address, size, writable_size: size, is_privatized: false };
         let constant = |address, size| Descriptor { writable_size: 0, ..writable(address, size) };
-        let buffer = |view: MemoryView| match view.read_only && code.safety == Safety::Strict {
+        let buffer = |view: MemoryView| match view.read_only && code.safety.is_strict() {
             true => constant(view.address as u64, view.size as u64),
             false => writable(view.address as u64, view.size as u64),
         };
@@ -131,10 +142,11 @@ impl Launch {
         let mut constants = code.constants.iter();
 
         for (index, object) in code.layout.objects.iter().enumerate() {
-            self.descriptors.push(match object.storage {
+            let descriptor = match object.storage {
                 Storage::None => Descriptor::default(),
                 Storage::Constant { bytes } => constant(*constants.next().expect("an address"), bytes),
                 Storage::Local { bytes } => local(bytes),
+                Storage::LocalLike(other) => local(self.descriptors[other].size),
                 Storage::Private { bytes, .. } => writable(code.frame_offsets[index], bytes),
                 Storage::Argument => match arguments[index - FIRST_ARGUMENT_OBJECT] {
                     Argument::Buffer(view) | Argument::Image(view, _) => buffer(view),
@@ -145,7 +157,8 @@ impl Launch {
                         constant(self.argument_block.as_ptr() as u64 + start, bytes.len() as u64)
                     }
                 },
-            });
+            };
+            self.descriptors.push(descriptor);
         }
         self.frames_start = (used + LOCAL_SLACK_BYTES).next_multiple_of(OBJECT_ALIGNMENT) + gap;
         for (descriptor, object) in self.descriptors.iter_mut().zip(&code.layout.objects) {

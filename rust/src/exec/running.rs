@@ -2,6 +2,7 @@
 
 use super::launch::Launch;
 use super::privatized::PrivatizedCopies;
+use super::sanitizer::Checker;
 use super::scratch::Scratch;
 use crate::abi::{Descriptor, Geometry, Safety, Space, Worker};
 use crate::sys::float_mode;
@@ -20,6 +21,8 @@ pub struct Running<'a> {
     pub descriptors: &'a [Descriptor],
     /// The barrier, and its line, at which the group's first vector ended this pass.
     pub first_arrival: (u32, u32),
+    /// For sanitized code.
+    pub checker: Option<Box<Checker<'a>>>,
 }
 
 pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, copies: &mut PrivatizedCopies) {
@@ -49,18 +52,33 @@ pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, copies: &m
         position: [0; 3],
         group: [0; 3],
     };
-    let mut running = Running { worker, launch, descriptors: &descriptors, first_arrival: (0, 0) };
+    // SAFETY: these are the worker's descriptors.
+    let checker = launch.shadow.as_ref().map(|shadow| unsafe { Checker::new(shadow, launch.layout(), &descriptors) });
+    let checker = match checker.transpose() {
+        Ok(checker) => checker.map(Box::new),
+        Err(error) => return launch.fail(error),
+    };
+    // The sanitizer has work to do between two groups.
+    let is_group_by_group = checker.is_some() && !matches!(launch.layout().geometry, Geometry::Flat { .. });
+    let step = if is_group_by_group { 1 } else { units.end - units.start };
+    let mut running = Running { worker, launch, descriptors: &descriptors, first_arrival: (0, 0), checker };
     let run_boxes = || {
-        for (from, to) in boxes(units, launch.extent).take_while(|_| !launch.status.is_stopped()) {
-            [running.worker.from, running.worker.to] =
-                [from, to].map(|unit| launch.shape.corner(launch.subrange, unit));
+        let all = units.step_by(step.max(1) as usize).flat_map(|first| boxes(first..first + step, launch.extent));
+        for (from, to) in all.take_while(|_| !launch.status.is_stopped()) {
+            let corners = [from, to].map(|unit| launch.shape.corner(launch.subrange, unit));
+            [running.worker.from, running.worker.to] = corners;
+            running.checker.iter_mut().filter(|_| is_group_by_group).for_each(|it| it.begin_group(corners[0]));
             // SAFETY: the worker describes valid memory (see the header of `exec`), laid out as this code expects,
             // and the box is not empty.
             unsafe { (launch.code.entry)((&raw mut running).cast()) };
+            running.checker.iter_mut().filter(|_| !launch.status.is_stopped()).for_each(|it| it.end_group());
         }
     };
     let stack = launch.code.stack_bytes as usize + RUNTIME_STACK_BYTES;
     float_mode::with_default(|| stacker::maybe_grow(stack, stack, run_boxes));
+    if let Some(checker) = running.checker {
+        checker.hand_over(&launch.code.name, &mut launch.status.findings.lock());
+    }
     launch.canaries.check(scratch).unwrap_or_else(|overwritten| launch.fail(overwritten));
 }
 
@@ -131,7 +149,7 @@ impl Running<'_> {
         if code.safety == Safety::Off && !always_fatal {
             return;
         }
-        self.launch.status.report(always_fatal || code.safety == Safety::Strict, || {
+        self.launch.status.report(always_fatal || code.safety.is_strict(), || {
             let [x, y, z] = self.global_id(lane);
             let place = if line == 0 { String::new() } else { format!(", line {line}") };
             format!("{}{place}: {}, by work-item ({x}, {y}, {z})", code.name, what())

@@ -1,7 +1,9 @@
-//! What compiled code calls for `printf`, for faults other than accesses out of bounds, and for checking barriers.
+//! What compiled code calls for `printf`, for faults other than accesses out of bounds, for checking barriers, and for
+//! the sanitizer.
 
 use super::printf::{self, PrintfValue};
 use super::running::{Running, each_lane};
+use super::sanitizer::Operands;
 use crate::abi::{NO_ARRIVAL, PrintOperand, RuntimeCall, Space, Worker, spill};
 use std::cell::Cell;
 
@@ -14,8 +16,10 @@ const MAX_PRINTED_BYTES: usize = 16 << 20;
 /// As for [`Running::serve`].
 pub unsafe extern "C" fn runtime_call(worker: *mut Worker, call: u32, line: u32, lanes: u64) {
     let body = |running: &mut Running| {
-        let call = &running.launch.code.layout.runtime_calls[call as usize];
-        each_lane(lanes).for_each(|lane| running.runtime_call(call, line, lane));
+        let (site, call) = (call, &running.launch.code.layout.runtime_calls[call as usize]);
+        if !running.sanitizer_call(site, call, lanes) {
+            each_lane(lanes).for_each(|lane| running.runtime_call(call, line, lane));
+        }
     };
     // SAFETY: the contract is the same.
     unsafe { Running::serve(worker, body) }
@@ -27,6 +31,9 @@ pub unsafe extern "C" fn runtime_call(worker: *mut Worker, call: u32, line: u32,
 /// As for [`Running::serve`].
 pub unsafe extern "C" fn check_barrier(worker: *mut Worker, barrier: u32, line: u32, absent: u64) {
     let body = |running: &mut Running| {
+        if let Some(checker) = running.checker.as_mut().filter(|_| barrier == NO_ARRIVAL) {
+            checker.clock().pass_barrier();
+        }
         if barrier == NO_ARRIVAL || running.first_arrival.0 == NO_ARRIVAL {
             running.first_arrival = (barrier, line);
         }
@@ -49,6 +56,29 @@ impl Running<'_> {
         self.read(spill::VALUES, row * self.launch.code.layout.lanes + lane)
     }
 
+    /// Serves a call for all `lanes` at once. Returns whether it is one of the sanitizer's.
+    fn sanitizer_call(&mut self, site: u32, call: &RuntimeCall, lanes: u64) -> bool {
+        let (layout, is_stopped) = (self.launch.layout(), self.launch.status.is_stopped());
+        let bytes = layout.spill_bytes - spill::VALUES;
+        // SAFETY: the rows lie in the spill area, which is aligned and initialised, and nothing writes them meanwhile.
+        let rows = unsafe { std::slice::from_raw_parts(self.spilled(spill::VALUES, bytes).cast(), bytes as usize / 8) };
+        let operands = Operands { rows, width: layout.lanes, lanes };
+        let Some(checker) = &mut self.checker else { return false };
+        match call {
+            // What follows a fault is not the kernel's doing.
+            RuntimeCall::Probe(_) | RuntimeCall::Uninitialised(..) if is_stopped => {}
+            RuntimeCall::Probe(probe) => checker.probe(&self.worker, site, probe, operands),
+            RuntimeCall::Uninitialised(..) => checker.note_misuse(&self.worker, site, operands),
+            RuntimeCall::BarrierFlags => checker.clock().set_next_flags(rows[lanes.trailing_zeros() as usize]),
+            &RuntimeCall::UnsetBytes { count, .. } => {
+                let checker = self.checker.as_ref().expect("a checker");
+                each_lane(lanes).for_each(|it| self.write(spill::OBJECTS, it, checker.unset_bytes(operands, it, count)))
+            }
+            _ => return false,
+        }
+        true
+    }
+
     fn runtime_call(&self, call: &RuntimeCall, line: u32, lane: u64) {
         let report = |is_fatal, what: &str| self.fault(line, lane, is_fatal, || what.to_owned());
         match call {
@@ -59,6 +89,7 @@ impl Running<'_> {
             RuntimeCall::DivisionByZero => report(false, "integer division by zero"),
             RuntimeCall::Unreachable => report(false, "code marked unreachable is reached"),
             RuntimeCall::Trap => report(true, "__builtin_trap is called"),
+            other => unreachable!("{other:?} outside sanitized code"),
         }
     }
 

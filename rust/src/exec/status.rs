@@ -2,13 +2,15 @@
 
 #![forbid(unsafe_code)]
 
+use super::sanitizer::Findings;
 use crate::sys::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// What a finished launch has to say.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
-    /// The first fault, such as `blur, line 14: write to out[9], which has 9 elements, by work-item (9, 0, 0)`.
+    /// The first fault, such as `blur, line 14: write to out[9], which has 9 elements, by work-item (9, 0, 0)`. A line
+    /// for each of the sanitizer's findings comes before it.
     pub report: Option<String>,
     /// The command must fail with `CL_OUT_OF_RESOURCES`. An interrupted launch fails without a report.
     pub failed: bool,
@@ -21,6 +23,7 @@ pub struct Status {
     pub(super) stop: AtomicBool,
     has_report: AtomicBool,
     pub(super) outcome: Mutex<Outcome>,
+    pub(super) findings: Mutex<Findings>,
 }
 
 impl Status {
@@ -40,7 +43,12 @@ impl Status {
 
     /// Takes the outcome, once every unit has run.
     pub fn finish(&self) -> Outcome {
-        Outcome { failed: self.is_stopped(), ..std::mem::take(&mut *self.outcome.lock()) }
+        let outcome = std::mem::take(&mut *self.outcome.lock());
+        let Some(found) = std::mem::take(&mut *self.findings.lock()).into_report() else {
+            return Outcome { failed: self.is_stopped(), ..outcome };
+        };
+        let report = outcome.report.into_iter().fold(found, |found, fault| found + "\n" + &fault);
+        Outcome { report: Some(report), failed: true, ..outcome }
     }
 
     /// Keeps the first report, unless a later one is what stops the launch.

@@ -12,9 +12,9 @@ use super::ladder::Ladder;
 use super::options::LaunchOptions;
 use super::pace::Pace;
 use super::queue::{CompileQueue, Job, Priority};
-use super::thresholds::MAX_SPECIALIZED_SPECS;
+use super::thresholds::{MAX_SPECIALIZED_SPECS, SANITIZED_LANES};
 use super::variant::Variant;
-use crate::abi::{KernelSignature, ParameterKind, argument_offsets};
+use crate::abi::{KernelSignature, ParameterKind, Safety, argument_offsets};
 use crate::compiler::{self, Choice, Loops, Spec, Speculation, Target, Tier, on_compiler_thread};
 use crate::sys::sync::Mutex;
 use std::sync::Arc;
@@ -60,7 +60,8 @@ impl Kernel {
     pub(super) fn quick_code(&self, spec: &Spec, options: &LaunchOptions) -> Arc<Compilation> {
         let general = Spec::for_any_launch(&self.source, spec.safety, spec.interruptible);
         let local_size = general.local_size.filter(|_| general.local_size == spec.local_size);
-        let spec = Spec { local_size, narrow: spec.narrow, fixed: spec.fixed.clone(), ..general };
+        let (fixed, sanitizing) = (spec.fixed.clone(), spec.sanitizing.clone());
+        let spec = Spec { local_size, narrow: spec.narrow, fixed, sanitizing, ..general };
         self.variant(spec, &Choice { tier: Tier::Quick, ..first_choice(options) }, options)
     }
 
@@ -128,8 +129,9 @@ impl Kernel {
     }
 }
 
-/// Only tests ask for another than the default.
+/// Only tests and the sanitizer have another than the default.
 fn first_choice(options: &LaunchOptions) -> Choice {
     let speculation = if options.hot { Speculation::Always } else { Speculation::Never };
-    Choice { lanes: options.lanes, speculation, ..Choice::default() }
+    let lanes = options.lanes.or((options.safety == Safety::Sanitize).then_some(SANITIZED_LANES));
+    Choice { lanes, speculation, ..Choice::default() }
 }

@@ -151,13 +151,18 @@ pub(super) fn bind_arguments<'a>(
     kernel: &Kernel,
     range: &'a NdRange,
     arguments: &'a [Argument<'a>],
-    options: &LaunchOptions,
+    options: &LaunchOptions<'a>,
 ) -> (Binding<'a>, Spec) {
     assert_eq!(arguments.len(), kernel.signature().parameters.len(), "one argument for each parameter");
     let usage = kernel.source.usage;
     let local = local_size(usage, range);
     let argument_block = argument_block::pack(&kernel.argument_offsets, range, local, arguments);
     let has_canaries = options.canaries || cfg!(debug_assertions);
-    let binding = Binding { range, local, arguments, argument_block, has_canaries, status: Arc::default() };
-    (binding, Spec::new(usage, range, local, arguments, options.safety, options.interruptible))
+    let (watch, status) = (options.watch, Arc::default());
+    let mut spec = Spec::new(usage, range, local, arguments, options.safety, options.interruptible);
+    if let Some(watch) = watch {
+        (spec.sanitizing.partly_set, spec.sanitizing.records_footprints) =
+            (watch.partly_set(), watch.records_footprints());
+    }
+    (Binding { range, local, arguments, argument_block, has_canaries, watch, status }, spec)
 }

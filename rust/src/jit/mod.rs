@@ -22,6 +22,7 @@ mod variant;
 
 pub use crate::abi::{Argument, ImageLayout, MemoryView, NdRange, Safety};
 pub use crate::compiler::{BuildError, Built, CpuError, EXTENSIONS, Header, Program, ProgramKind, Tier, check_cpu};
+pub use crate::exec::{Acceptance, ByteSet, Filter, Footprint, Watch, WatchedBuffer};
 pub use crate::exec::{Outcome, ResourceError, Scratch, Status, free_spare_scratch};
 pub use error::{CodeError, LaunchError};
 pub use kernel::Kernel;

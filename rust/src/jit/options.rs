@@ -4,6 +4,7 @@
 
 use crate::abi::Safety;
 use crate::compiler::Tier;
+use crate::exec::Watch;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +25,8 @@ pub struct LaunchOptions<'a> {
     /// Surrounds each area of scratch memory with canaries, and fails a launch that changes one. A debug build always
     /// does.
     pub canaries: bool,
+    /// For [`Safety::Sanitize`].
+    pub watch: Option<&'a Arc<Watch>>,
     pub on_compile: Option<&'a Arc<dyn CompileObserver>>,
 }
 

@@ -71,3 +71,8 @@ pub const MIN_HOPELESS_SAMPLES: u64 = 3;
 /// Another number of lanes must take less than this part of the current code's time. Other candidates rarely do harm,
 /// and only have to be faster.
 pub const MAX_WINNING_RATIO_FOR_LANES: f64 = 0.9;
+
+/// Sanitized code has so many lanes on every CPU, so that its accesses come in one order.
+pub const SANITIZED_LANES: u32 = 16;
+/// For the same reason, a sanitized launch of up to so many work-items has one thread.
+pub const MAX_SERIAL_SANITIZED_ITEMS: usize = 4096;

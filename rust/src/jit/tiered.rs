@@ -12,7 +12,7 @@ use super::options::LaunchOptions;
 use super::queue::{CompileQueue, Priority};
 use super::thresholds::*;
 use super::variant::Variant;
-use crate::abi::{Argument, Geometry, NdRange};
+use crate::abi::{Argument, Geometry, NdRange, Safety};
 use crate::compiler::{Loops, Spec};
 use crate::exec::{Binding, Status, Subrange, UnitShape};
 use smallvec::{SmallVec, smallvec};
@@ -56,7 +56,7 @@ struct Slicer<'a> {
 
 impl<'a> TieredLaunch<'a> {
     /// Binds `arguments`, and waits for code if the kernel has none that such a launch can start on. Without a
-    /// `background`, there is one slice, on the code of [`Launch::new`].
+    /// `background`, and for the sanitizer, there is one slice, on the code of [`Launch::new`].
     ///
     /// # Safety
     /// As for [`Launch::new`], for every slice.
@@ -69,9 +69,13 @@ impl<'a> TieredLaunch<'a> {
         threads: usize,
     ) -> Result<TieredLaunch<'a>, LaunchError> {
         let whole = Subrange::whole(range);
-        let Some(background) = background else {
+        let sanitizes = options.safety == Safety::Sanitize;
+        let Some(background) = background.filter(|_| !sanitizes) else {
             // SAFETY: the contract is the same.
             let launch = Arc::new(unsafe { Launch::new(kernel, range, arguments, options) }?);
+            let is_small =
+                range.items() <= MAX_SERIAL_SANITIZED_ITEMS && launch.current.variant.loops != Loops::Polling;
+            let threads = if sanitizes && is_small { 1 } else { threads };
             return Ok(TieredLaunch { first: Slice { launch, threads, items: whole.items() }, slicer: None });
         };
         let (binding, spec) = bind_arguments(kernel, range, arguments, options);

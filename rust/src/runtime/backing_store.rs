@@ -1,6 +1,7 @@
 //! The bytes of memory objects.
 
 use super::callbacks::Destructors;
+use super::contents::Contents;
 use crate::jit::free_spare_scratch;
 use crate::sys::memory::{self, Block, Purpose};
 
@@ -10,6 +11,7 @@ pub struct BackingStore {
     /// `None` for the application's memory.
     _block: Option<Block>,
     kept: Destructors,
+    pub(super) contents: Contents,
 }
 
 impl BackingStore {
@@ -21,13 +23,14 @@ impl BackingStore {
             free_spare_scratch();
             Block::new(size, Purpose::MemoryObject)
         })?;
-        Some(BackingStore { address: block.address(), size, _block: Some(block), kept: Destructors::default() })
+        let (kept, contents) = (Destructors::default(), Contents::new(size, false));
+        Some(BackingStore { address: block.address(), size, _block: Some(block), kept, contents })
     }
 
     /// # Safety
     /// The bytes must stay readable and writable while the storage lives.
     pub unsafe fn on_host(address: usize, size: usize) -> BackingStore {
-        BackingStore { address, size, _block: None, kept: Destructors::default() }
+        BackingStore { address, size, _block: None, kept: Destructors::default(), contents: Contents::new(size, true) }
     }
 
     pub fn address(&self) -> usize {

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::callbacks::{self, Destructors};
+use super::history::History;
 use super::{Device, Identity};
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ pub struct Context {
     /// As the application gave them, with the terminator.
     pub properties: Vec<isize>,
     handler: Option<ErrorHandler>,
+    pub(super) history: History,
 }
 
 impl Context {
@@ -25,6 +27,7 @@ impl Context {
             devices,
             properties,
             handler,
+            history: History::default(),
         })
     }
 

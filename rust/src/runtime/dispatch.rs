@@ -3,11 +3,13 @@
 use super::built_kernel::{ArgumentValue, BuiltKernel};
 use super::cancellation::Cancellation;
 use super::failure::CommandError;
+use super::history::Deeds;
 use super::job::Chunks;
 use super::launch_settings::LaunchSettings;
 use super::observer::{Moment, Observer};
-use super::{Memory, watchdog};
+use super::{Memory, watchdog, watching};
 use crate::jit::{Argument, LaunchOptions, MemoryView, NdRange, Scratch, Slice, TieredLaunch};
+use crate::jit::{Filter, ResourceError, Watch};
 use crate::sys::fork::PerProcess;
 use crate::sys::output;
 use crate::sys::sync::Mutex;
@@ -51,12 +53,14 @@ impl Dispatch {
     }
 
     /// Runs the kernel on up to `threads` threads, as the command at `position` of a queue that has `cancellation`.
-    /// `timing` is handed the part that a profile counts. Returns the report of a fault that the kernel survived.
+    /// `timing` is handed the part that a profile counts, and `deeds` get what a sanitized kernel has touched. Returns
+    /// the report of a fault that the kernel survived.
     pub(super) fn run(
         &self,
         cancellation: &Cancellation,
         position: u64,
         threads: usize,
+        deeds: Option<&mut Deeds>,
         timing: impl FnOnce(&mut dyn FnMut()),
     ) -> Result<Option<String>, CommandError> {
         let name = || self.code.kernel.signature().name.clone();
@@ -66,7 +70,9 @@ impl Dispatch {
         }
         let arguments: SmallVec<[Argument; 8]> = self.arguments.iter().map(for_launch).collect();
         let on_compile = self.observer.clone().map(|observer| observer as _);
-        let options = LaunchOptions { on_compile: on_compile.as_ref(), ..self.settings.options() };
+        let watch = self.watch(deeds.is_some()).map_err(|error| not_launched(error.into()))?;
+        let options =
+            LaunchOptions { on_compile: on_compile.as_ref(), watch: watch.as_ref(), ..self.settings.options() };
         let (kernel, background) = (&self.code.kernel, self.settings.background());
         // SAFETY: `api` has checked the range and the arguments. `self` holds the memory objects alive, and this returns
         // only when every unit has run.
@@ -86,6 +92,9 @@ impl Dispatch {
             }
         };
         let outcome = status.finish();
+        if let Some((deeds, watch)) = deeds.zip(watch.as_ref()) {
+            *deeds = watching::deeds(self.code.kernel.signature(), &self.arguments, watch);
+        }
         if !outcome.printed.is_empty() {
             let sink = *PRINTF_SINK.read();
             sink(&outcome.printed);
@@ -96,6 +105,16 @@ impl Dispatch {
             (true, None, Some(fault)) => Err(CommandError::Faulted(fault)),
             (true, None, None) => Err(CommandError::Interrupted { kernel: name() }),
         }
+    }
+
+    /// `None` for a launch that is not sanitized. That may set any byte of what it can write.
+    fn watch(&self, records_footprints: bool) -> Result<Option<Arc<Watch>>, ResourceError> {
+        let Some(filter) = &self.settings.filter else {
+            let objects = self.arguments.iter().filter_map(watching::memory_of);
+            objects.filter(|memory| !memory.view().read_only).for_each(|memory| memory.storage.contents.set_all());
+            return Ok(None);
+        };
+        watching::watch(&self.arguments, Filter::clone(filter), records_footprints).map(Some)
     }
 
     fn execute(&self, launch: TieredLaunch, scratch: Scratch, timing: impl FnOnce(&mut dyn FnMut())) {

@@ -8,20 +8,21 @@
 
 use super::cancellation::Cancellation;
 use super::failure::{CommandError, Failure};
+use super::history::{Deeds, Node};
 use super::pool::Task;
-use super::queue::{Command, CommandQueue};
+use super::queue::{Command, CommandQueue, Fencing, Retired};
 use super::wait::wait_until;
 use super::workers::POOL;
-use super::{Context, Identity, Work, callbacks};
+use super::{Context, Identity, Work, callbacks, settings};
 use crate::sys::sync::{Condvar, LazyLock, Mutex, MutexGuard};
 use crate::sys::thread::panic_message;
 use opencl_sys::*;
 use smallvec::SmallVec;
 use std::mem;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Arc;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicI32, AtomicU64, AtomicUsize};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 pub type Queue = CommandQueue<Event>;
@@ -52,6 +53,8 @@ pub struct Event {
     blockers: AtomicUsize,
     state: Mutex<State>,
     finished: Condvar,
+    /// Its place in the context's history, if it is followed.
+    node: OnceLock<Arc<Node>>,
 }
 
 type StatusCallback = Box<dyn FnOnce(&Arc<Event>, cl_int) + Send>;
@@ -68,6 +71,8 @@ struct State {
     times: Option<[u64; 4]>,
     /// The end was recorded ahead of the clean-up that follows the work.
     has_ended: bool,
+    /// Later commands of its queue wait for it.
+    is_fence: bool,
 }
 
 struct Dependent {
@@ -84,12 +89,11 @@ impl Event {
     /// A command that is not yet enqueued.
     pub fn command(queue: Arc<Queue>, command_type: cl_command_type, work: Work) -> Arc<Event> {
         let times = (queue.properties() & CL_QUEUE_PROFILING_ENABLE != 0).then(|| [now(); 4]);
-        Self::new(
-            Origin::Command(queue),
-            command_type,
-            CL_QUEUED,
-            State { work: Some(work), times, ..State::default() },
-        )
+        let node = queue.is_followed().then(|| queue.context.history.new_node());
+        let state = State { work: Some(work), times, ..State::default() };
+        let command = Self::new(Origin::Command(queue), command_type, CL_QUEUED, state);
+        node.into_iter().for_each(|node| _ = command.node.set(node));
+        command
     }
 
     fn new(origin: Origin, command_type: cl_command_type, status: cl_int, state: State) -> Arc<Event> {
@@ -102,6 +106,7 @@ impl Event {
             blockers: AtomicUsize::new(1),
             state: Mutex::new(state),
             finished: Condvar::default(),
+            node: OnceLock::new(),
         })
     }
 
@@ -123,9 +128,19 @@ impl Event {
         self.status.load(Acquire)
     }
 
+    /// The status, for the application. What that enqueues from now on is ordered after an event that has ended.
+    pub fn show_status(&self) -> cl_int {
+        let status = self.status();
+        if let Some(node) = self.node.get().filter(|_| status <= CL_COMPLETE) {
+            self.context().history.show_host(&node.ancestors());
+        }
+        status
+    }
+
     /// `None` unless the command was profiled and is complete.
     pub fn time(&self, stage: Stage) -> Option<u64> {
-        self.state.lock().times.filter(|_| self.status() == CL_COMPLETE).map(|times| times[stage as usize])
+        let is_complete = self.show_status() == CL_COMPLETE;
+        self.state.lock().times.filter(|_| is_complete).map(|times| times[stage as usize])
     }
 
     /// Calls back once, with `trigger` when the status reaches it, or with the error that ends the event.
@@ -136,6 +151,7 @@ impl Event {
             return state.callbacks.push((trigger, Box::new(callback)));
         }
         drop(state);
+        self.show_status();
         callback(self, if status < CL_COMPLETE { status } else { trigger });
     }
 
@@ -143,6 +159,7 @@ impl Event {
     pub fn resolve(self: &Arc<Self>, status: cl_int) -> bool {
         let was_open = self.blockers.swap(0, AcqRel) == 1;
         if was_open {
+            self.node.get().inspect(|node| self.context().history.follow_host(node));
             self.finish((status != CL_COMPLETE).then_some(Failure { code: status, report: None }), |_| false);
             POOL.hurry();
         }
@@ -161,7 +178,7 @@ impl Event {
                 Ok(())
             }
         };
-        if self.status() == CL_COMPLETE {
+        if self.show_status() == CL_COMPLETE {
             return on_queue;
         }
         let own_report = self.state.lock().failure.as_ref().and_then(|failure| failure.report.clone());
@@ -193,21 +210,43 @@ impl Event {
         let work = state.work.take().expect("a command runs once");
         if let Some(failure) = state.failure.clone() {
             drop(state);
+            self.node.get().inspect(|node| _ = self.enter_history(node, queue, Deeds::default()));
             return Err(failure);
         }
         drop(state);
-        let outcome = panic::catch_unwind(AssertUnwindSafe(|| self.perform(&work, queue)))
+        let mut deeds =
+            self.node.get().map(|_| Deeds { name: command_name(self.command_type).into(), traces: work.traces() });
+        let mut outcome = panic::catch_unwind(AssertUnwindSafe(|| self.perform(&work, queue, deeds.as_mut())))
             .unwrap_or_else(|payload| Err(CommandError::Panicked(panic_message(&*payload).into())));
+        if let Some((node, deeds)) = self.node.get().zip(deeds) {
+            outcome = outcome.and(self.enter_history(node, queue, deeds));
+        }
         outcome.map_err(|error| match queue.cancellation.covers(self.sequence()) {
             true => Cancellation::FAILURE,
             false => queue.fail(&error.to_string()),
         })
     }
 
-    fn perform(self: &Arc<Self>, work: &Work, queue: &Queue) -> Result<(), CommandError> {
+    /// Fails if the command races with one that has ended before.
+    fn enter_history(&self, node: &Node, queue: &Queue, deeds: Deeds) -> Result<(), CommandError> {
+        let (history, filter) = (&queue.context.history, settings::filter());
+        let is_wanted = |name: &str| !filter.ignores_races && !filter.accepts(name, None);
+        let is_own_wanted = is_wanted(&deeds.name);
+        let races = history.end(node, deeds, |other| is_own_wanted && is_wanted(other));
+
+        let (ancestors, is_fence) = (node.ancestors(), self.state.lock().is_fence);
+        let Retired { all, fences } = &mut *queue.retired.lock();
+        for set in [all].into_iter().chain(is_fence.then_some(fences)) {
+            set.extend(&ancestors);
+            history.trim(set);
+        }
+        if races.is_empty() { Ok(()) } else { Err(CommandError::Faulted(races.join("\n"))) }
+    }
+
+    fn perform(self: &Arc<Self>, work: &Work, queue: &Queue, deeds: Option<&mut Deeds>) -> Result<(), CommandError> {
         let threads = queue.device.compute_units;
         if let Work::Kernel(dispatch) = work {
-            let report = dispatch.run(&queue.cancellation, self.sequence(), threads, |run| self.timing(run))?;
+            let report = dispatch.run(&queue.cancellation, self.sequence(), threads, deeds, |run| self.timing(run))?;
             report.inspect(|report| queue.report(report));
         } else {
             self.timing(|| work.transfer(threads));
@@ -286,6 +325,7 @@ impl Event {
     fn call_back(self: &Arc<Self>, due: Vec<(cl_int, StatusCallback)>, status: cl_int) {
         for (trigger, callback) in due {
             let event = self.clone();
+            self.show_status();
             callbacks::call(move || callback(&event, if status < CL_COMPLETE { status } else { trigger }));
         }
     }
@@ -297,6 +337,11 @@ impl Command for Event {
     }
 
     fn wait_for(self: &Arc<Self>, earlier: &Event, shares_failure: bool) {
+        if let Some(node) = self.node.get() {
+            let for_user_event =
+                || earlier.queue().is_none().then(|| earlier.node.get_or_init(|| self.context().history.new_node()));
+            earlier.node.get().or_else(for_user_event).inspect(|parent| node.follow(parent));
+        }
         let mut state = earlier.state.lock();
         if !earlier.is_finished() {
             self.blockers.fetch_add(1, Relaxed);
@@ -304,6 +349,14 @@ impl Command for Event {
         } else if let Some(failure) = state.failure.as_ref().filter(|_| shares_failure) {
             self.doom(failure);
         }
+    }
+
+    fn follow_retired(&self, order: Fencing) {
+        let Some((node, queue)) = self.node.get().zip(self.queue()) else { return };
+        self.state.lock().is_fence = order.before_later;
+        queue.context.history.follow_host(node);
+        let retired = queue.retired.lock();
+        node.inherit(if order.after_earlier { &retired.all } else { &retired.fences });
     }
 
     fn unblock(self: &Arc<Self>) -> bool {
@@ -342,6 +395,17 @@ impl State {
         if let Some(times) = self.times.as_mut().filter(|_| !self.has_ended) {
             times[stage as usize] = now();
         }
+    }
+}
+
+/// For a report of a race.
+fn command_name(command_type: cl_command_type) -> &'static str {
+    match command_type {
+        CL_COMMAND_READ_BUFFER | CL_COMMAND_READ_BUFFER_RECT | CL_COMMAND_READ_IMAGE => "a read by the host",
+        CL_COMMAND_WRITE_BUFFER | CL_COMMAND_WRITE_BUFFER_RECT | CL_COMMAND_WRITE_IMAGE => "a write by the host",
+        CL_COMMAND_FILL_BUFFER | CL_COMMAND_FILL_IMAGE => "a fill",
+        CL_COMMAND_MAP_BUFFER | CL_COMMAND_MAP_IMAGE => "a map",
+        _ => "a copy",
     }
 }
 

@@ -5,7 +5,7 @@
 use super::cancellation::Cancellation;
 use super::settings::{self, Tuning};
 use super::workers::POOL;
-use crate::jit::{self, Background, CompileQueue, CompileThreads, LaunchOptions, Safety, Task};
+use crate::jit::{self, Background, CompileQueue, CompileThreads, Filter, LaunchOptions, Safety, Task};
 use crate::sys::fork::PerProcess;
 use crate::sys::thread::spawn_detached;
 use std::sync::Arc;
@@ -31,12 +31,15 @@ pub struct LaunchSettings {
     safety: Safety,
     pub timeout: Option<Duration>,
     pub is_cancellable: bool,
+    /// Present if the launch is sanitized.
+    pub filter: Option<Box<Filter>>,
 }
 
 impl LaunchSettings {
     pub fn now() -> LaunchSettings {
         let (safety, timeout) = (settings::safety(), settings::timeout());
-        LaunchSettings { safety, timeout, is_cancellable: Cancellation::is_expected() }
+        let filter = (safety == Safety::Sanitize).then(|| Box::new(settings::filter()));
+        LaunchSettings { safety, timeout, is_cancellable: Cancellation::is_expected(), filter }
     }
 
     pub fn options(&self) -> LaunchOptions<'static> {
@@ -57,7 +60,7 @@ impl LaunchSettings {
 
     /// Starts on the first code of a kernel that is likely to be launched with these settings.
     pub fn prepare(&self, kernel: &jit::Kernel) {
-        if let Some(background) = self.background().filter(|it| it.may_start_on_quick_code) {
+        if let Some(background) = self.background().filter(|it| it.may_start_on_quick_code && self.filter.is_none()) {
             kernel.prepare(&self.options(), background.queue);
         }
     }

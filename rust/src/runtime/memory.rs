@@ -10,6 +10,7 @@ use super::{BackingStore, Context, Identity, Image};
 use crate::abi::MemoryView;
 use crate::sys::sync::Mutex;
 use opencl_sys::{CL_MEM_READ_ONLY, cl_mem_flags};
+use std::ops::Range;
 use std::sync::Arc;
 
 pub struct Memory {
@@ -50,6 +51,12 @@ impl Memory {
 
     pub fn view(&self) -> MemoryView {
         MemoryView { address: self.address, size: self.size, read_only: self.flags & CL_MEM_READ_ONLY != 0 }
+    }
+
+    /// Its bytes, counted from the start of its storage.
+    pub(super) fn bytes_in_storage(&self) -> Range<usize> {
+        let first = self.address - self.storage.address();
+        first..first + self.size
     }
 
     pub fn map(&self, address: usize) {

@@ -6,12 +6,15 @@ use super::program::BuildRefusal;
 use super::settings;
 use crate::jit::{self, BuildError, Built, CodeError};
 
+/// Only of those that are certainly unset. The user's own options come later, and win.
+const WARN_OF_UNSET_VARIABLES: &[u8] = b"-Wuninitialized -Wno-sometimes-uninitialized ";
+
 pub struct OfflineProgram(jit::Program);
 
 impl OfflineProgram {
     /// Also returns the build log.
     pub fn build(source: &[u8], options: &[u8]) -> (Result<OfflineProgram, BuildRefusal>, String) {
-        match jit::Program::build(source, options) {
+        match jit::Program::build(source, &[WARN_OF_UNSET_VARIABLES, options].concat()) {
             Ok(Built { program, log }) => (Ok(OfflineProgram(program)), log),
             Err(BuildError::InvalidOptions { log }) => (Err(BuildRefusal::InvalidOptions), log),
             Err(BuildError::Failed { log }) => (Err(BuildRefusal::Failed), log),

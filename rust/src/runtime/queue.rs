@@ -7,9 +7,11 @@
 #![forbid(unsafe_code)]
 
 use super::cancellation::Cancellation;
+use super::history::Ancestors;
 use super::pool::{Task, TaskSource};
 use super::workers::POOL;
-use super::{Context, Device, Failure, Identity, Work, callbacks};
+use super::{Context, Device, Failure, Identity, Work, callbacks, settings};
+use crate::jit::Safety;
 use crate::sys::sync::{Mutex, MutexGuard};
 use opencl_sys::*;
 use smallvec::SmallVec;
@@ -25,6 +27,9 @@ pub trait Command: Task + Send + Sync + 'static {
 
     /// Makes this command, which is being enqueued, wait for `earlier`.
     fn wait_for(self: &Arc<Self>, earlier: &Self, shares_failure: bool);
+
+    /// Puts this command, which is being enqueued, behind those that the queue has already forgotten.
+    fn follow_retired(&self, order: Fencing);
 
     /// Removes one blocker. Says whether that made the command ready.
     fn unblock(self: &Arc<Self>) -> bool;
@@ -50,7 +55,21 @@ pub struct CommandQueue<C> {
     /// A kernel has made a report that no blocking call has waited for yet.
     has_reported: AtomicBool,
     pub(super) cancellation: Cancellation,
+    pub(super) retired: Mutex<Retired>,
     state: Mutex<State<C>>,
+}
+
+/// For the context's [history](super::history): the queue's commands that have ended, with their ancestors.
+#[derive(Default)]
+pub(super) struct Retired {
+    pub all: Ancestors,
+    pub fences: Ancestors,
+}
+
+impl<C> Drop for CommandQueue<C> {
+    fn drop(&mut self) {
+        self.context.history.queues.fetch_sub(1, Relaxed);
+    }
 }
 
 struct State<C> {
@@ -72,8 +91,28 @@ impl<C: Command> CommandQueue<C> {
     pub fn new(context: Arc<Context>, device: Arc<Device>, properties: cl_command_queue_properties) -> Arc<Self> {
         let (enqueued, unfinished, fence, loose, ready, listed, reserved, failure) = Default::default();
         let state = Mutex::new(State { enqueued, unfinished, fence, loose, ready, listed, reserved, failure });
-        let (identity, has_reported, cancellation) = Default::default();
-        Arc::new(Self { identity, context, device, properties: properties.into(), has_reported, cancellation, state })
+        let ((identity, has_reported, cancellation, retired), properties) = (Default::default(), properties.into());
+        context.history.queues.fetch_add(1, Relaxed);
+        Arc::new(Self { identity, context, device, properties, has_reported, cancellation, retired, state })
+    }
+
+    /// Whether a command that is enqueued now goes into the context's history. If not, that is wiped.
+    pub(super) fn is_followed(&self) -> bool {
+        let (history, is_unordered) =
+            (&self.context.history, self.properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0);
+        let is_followed = (is_unordered || history.queues.load(Relaxed) > 1) && settings::safety() == Safety::Sanitize;
+        if !is_followed {
+            history.wipe();
+        }
+        is_followed
+    }
+
+    /// The host has learnt that the commands which have ended have done so.
+    fn show_host(&self) {
+        if self.context.history.is_active() {
+            let ended = self.retired.lock().all.clone();
+            self.context.history.show_host(&ended);
+        }
     }
 
     pub fn properties(&self) -> cl_command_queue_properties {
@@ -106,6 +145,7 @@ impl<C: Command> CommandQueue<C> {
             }
             state.loose.push(command.clone());
         }
+        command.follow_retired(if in_order { Fencing { after_earlier: true, before_later: true } } else { fencing });
         // Nobody knows the command yet, so this runs no callback.
         if command.unblock() {
             state.ready.push_back(command.clone());
@@ -116,7 +156,7 @@ impl<C: Command> CommandQueue<C> {
     /// Does a blocking command's work without an event, if no other is unfinished. Says whether it did.
     pub fn run_if_idle(self: &Arc<Self>, work: &Work) -> bool {
         let mut state = self.state.lock();
-        if state.unfinished > 0 || state.reserved || matches!(work, Work::Kernel(_)) {
+        if state.unfinished > 0 || state.reserved || matches!(work, Work::Kernel(_)) || self.is_followed() {
             return false;
         }
         state.reserved = true;
@@ -140,11 +180,16 @@ impl<C: Command> CommandQueue<C> {
             state.fence.iter().chain(&state.loose).cloned().collect()
         };
         let waited = self.cancellation.during(|| last.iter().for_each(|command| command.work_until_finished()));
+        self.show_host();
         self.check().and(waited)
     }
 
     pub fn unfinished(&self) -> usize {
-        self.state.lock().unfinished
+        let count = self.state.lock().unfinished;
+        if count == 0 {
+            self.show_host();
+        }
+        count
     }
 
     /// Fails the kernels that were enqueued so far and are not finished.

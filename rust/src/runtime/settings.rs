@@ -1,29 +1,45 @@
 //! The settings: `JOCL_RS_<NAME>` variables, overridden by [`set`].
 //!
-//! `safety` and `timeout_ms` may change at any time. The rest are fixed by the first call of [`fixed`] or
-//! [`start`], which also starts logging.
+//! `safety`, `checks`, `accept` and `timeout_ms` may change at any time. The rest are fixed by the first call of
+//! [`fixed`] or [`start`], which also starts logging.
 
 #![forbid(unsafe_code)]
 
 use super::logger;
 use crate::abi::Safety;
-use crate::jit;
+use crate::jit::{self, Acceptance, Filter};
 use crate::sys::sync::{LazyLock, Mutex};
 use crate::sys::{folders, fork};
+use itertools::Itertools;
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-pub const NAMES: [&str; 9] =
-    ["platforms", "safety", "timeout_ms", "device_type", "threads", "cpu", "tuning", "cache_dir", "log"];
+pub const NAMES: [&str; 11] = [
+    "platforms",
+    "safety",
+    "checks",
+    "accept",
+    "timeout_ms",
+    "device_type",
+    "threads",
+    "cpu",
+    "tuning",
+    "cache_dir",
+    "log",
+];
 
 const VARIABLE_PREFIX: &str = "JOCL_RS_";
 const MAX_THREADS: u32 = 4096;
 const PLATFORMS: [(&str, Platforms); 3] =
     [("all", Platforms::All), ("builtin", Platforms::Builtin), ("system", Platforms::System)];
-const SAFETIES: [(&str, Safety); 3] = [("guard", Safety::Guard), ("strict", Safety::Strict), ("off", Safety::Off)];
+const SAFETIES: [(&str, Safety); 4] =
+    [("guard", Safety::Guard), ("strict", Safety::Strict), ("sanitize", Safety::Sanitize), ("off", Safety::Off)];
+/// The runtime acts on the second and the third. The others are for the JUnit extension and rule.
+const CHECKS: [&str; 4] = ["bounds", "races", "uninitialised", "leaks"];
 const DEVICE_TYPES: [(&str, DeviceType); 2] = [("cpu", DeviceType::Cpu), ("gpu", DeviceType::Gpu)];
 const TUNINGS: [(&str, Tuning); 2] = [("background", Tuning::Background), ("off", Tuning::Off)];
 
@@ -82,6 +98,9 @@ pub enum SettingError {
 struct Settings {
     fixed: FixedSettings,
     safety: Safety,
+    /// `None` leaves the choice to `safety`.
+    checks: Option<Vec<&'static str>>,
+    accepted: Vec<Acceptance>,
     /// 0 is no limit.
     timeout_ms: u32,
     /// Each bad variable with its fault, until [`set`] overrides its setting.
@@ -144,6 +163,14 @@ pub fn safety() -> Safety {
     SAFETIES[usize::from(SAFETY_INDEX.load(Relaxed))].1
 }
 
+/// What the sanitizer is not to report.
+pub fn filter() -> Filter {
+    let _hold = fork::hold_off();
+    let Settings { checks, accepted, .. } = &*CURRENT.lock();
+    let lacks = |check| checks.as_ref().is_some_and(|checks| !checks.contains(&check));
+    Filter { ignores_races: lacks("races"), ignores_uninitialised: lacks("uninitialised"), accepted: accepted.clone() }
+}
+
 pub fn timeout() -> Option<Duration> {
     let _published = &*CURRENT;
     Some(Duration::from_millis(TIMEOUT_MS.load(Relaxed).into())).filter(|limit| !limit.is_zero())
@@ -161,7 +188,8 @@ impl Settings {
             cache_dir: folders::default_cache(),
             log: "warn".into(),
         };
-        let mut settings = Settings { fixed, safety: Safety::Guard, timeout_ms: 0, faults: Vec::new() };
+        let (checks, accepted, timeout_ms, faults) = Default::default();
+        let mut settings = Settings { fixed, safety: Safety::Guard, checks, accepted, timeout_ms, faults };
         for (variable, value) in variables {
             let variable = variable.to_string_lossy();
             let Some(name) = setting_of(&variable) else { continue };
@@ -183,6 +211,16 @@ impl Settings {
         match name {
             "platforms" => self.fixed.platforms = choose(&PLATFORMS, value, invalid)?,
             "safety" => self.safety = choose(&SAFETIES, value, invalid)?,
+            "checks" if value == "default" => self.checks = None,
+            "checks" => {
+                let checks = list(value, |word| CHECKS.into_iter().find(|&check| check == word));
+                self.checks =
+                    Some(checks.ok_or_else(|| invalid(&format!("default, none, a list of {}", CHECKS.join(", "))))?)
+            }
+            "accept" => {
+                self.accepted =
+                    list(value, acceptance).ok_or_else(|| invalid("none, a list of KERNEL and KERNEL:LINE"))?
+            }
             "timeout_ms" if value == "none" => self.timeout_ms = 0,
             "timeout_ms" => self.timeout_ms = count(value, u32::MAX, |valid| invalid(&format!("none, {valid}")))?,
             "device_type" => self.fixed.device_type = choose(&DEVICE_TYPES, value, invalid)?,
@@ -210,6 +248,10 @@ impl Settings {
         Ok(match name {
             "platforms" => PLATFORMS[position(&PLATFORMS, fixed.platforms)].0.into(),
             "safety" => SAFETIES[position(&SAFETIES, self.safety)].0.into(),
+            "checks" => self.checks.as_ref().map_or("default".into(), |checks| spell_list(checks.iter())),
+            "accept" => spell_list(self.accepted.iter().map(|Acceptance { kernel, line }| {
+                line.map_or_else(|| kernel.clone(), |line| format!("{kernel}:{line}"))
+            })),
             "timeout_ms" if self.timeout_ms == 0 => "none".into(),
             "timeout_ms" => self.timeout_ms.to_string(),
             "device_type" => DEVICE_TYPES[position(&DEVICE_TYPES, fixed.device_type)].0.into(),
@@ -251,6 +293,24 @@ fn count(value: &str, max: u32, invalid: impl Fn(&str) -> SettingError) -> Resul
     value.parse().ok().filter(|count| (1..=max).contains(count)).ok_or_else(|| invalid(&format!("1 to {max}")))
 }
 
+/// Items between commas, or `none`.
+fn list<T>(value: &str, parse: impl Fn(&str) -> Option<T>) -> Option<Vec<T>> {
+    value.split(',').filter(|_| value != "none").map(|item| parse(item.trim())).collect()
+}
+
+fn spell_list(mut items: impl ExactSizeIterator<Item: Display>) -> String {
+    if items.len() == 0 { "none".into() } else { items.join(",") }
+}
+
+fn acceptance(item: &str) -> Option<Acceptance> {
+    let (kernel, line) = match item.split_once(':') {
+        Some((kernel, line)) => (kernel, Some(line.parse().ok()?)),
+        None => (item, None),
+    };
+    let is_name = !kernel.is_empty() && kernel.chars().all(|it| it.is_alphanumeric() || "_$".contains(it));
+    is_name.then(|| Acceptance { kernel: kernel.into(), line })
+}
+
 /// Stricter than `env_logger`, which would take a mistyped level for a module's name.
 fn is_log_directive(directive: &str) -> bool {
     let level = directive.split_once('=').map_or(directive, |(_, level)| level);
@@ -278,7 +338,9 @@ mod tests {
     #[test]
     fn mistakes_list_the_valid_choices() {
         for (name, value, hint) in [
-            ("safety", "gaurd", "guard, strict, off"),
+            ("checks", "bounds,race", "default, none, a list of bounds, races, uninitialised, leaks"),
+            ("accept", "blur:first", "none, a list of KERNEL and KERNEL:LINE"),
+            ("safety", "gaurd", "guard, strict, sanitize, off"),
             ("saftey", "guard", "platforms, safety, timeout_ms"),
             ("tuning", "on", "background, off"),
             ("threads", "0", "1 to 4096"),

@@ -2,7 +2,9 @@
 //!
 //! A [`Span`] is memory that stays valid while the value lives, so a [`Transfer`] is safe to run.
 
-use super::{Memory, Region, work_sharing};
+use super::history::{Action, Trace};
+use super::{BackingStore, Memory, Region, settings, work_sharing};
+use crate::jit::{ResourceError, Safety};
 use std::ops::Range;
 use std::ptr;
 use std::sync::Arc;
@@ -17,14 +19,14 @@ const MAX_PATTERN_RUN_BYTES: usize = 8 << 10;
 /// A region whose offsets are addresses.
 pub struct Span {
     region: Region,
-    _owner: Option<Arc<Memory>>,
+    owner: Option<Arc<Memory>>,
 }
 
 impl Span {
     /// `None` if the region leaves the object.
     pub fn in_memory(memory: Arc<Memory>, region: Region) -> Option<Span> {
         let region = region.at(memory.address).filter(|_| region.end() <= memory.size)?;
-        Some(Span { region, _owner: Some(memory) })
+        Some(Span { region, owner: Some(memory) })
     }
 
     /// `None` if the region leaves the address space.
@@ -32,7 +34,7 @@ impl Span {
     /// # Safety
     /// The region, counted from `base`, must stay valid for the transfer's access until the span is dropped.
     pub unsafe fn on_host(base: usize, region: Region) -> Option<Span> {
-        Some(Span { region: region.at(base)?, _owner: None })
+        Some(Span { region: region.at(base)?, owner: None })
     }
 
     pub fn address(&self) -> usize {
@@ -41,6 +43,47 @@ impl Span {
 
     pub fn overlaps(&self, other: &Span) -> bool {
         self.region.overlaps(&other.region)
+    }
+
+    /// The memory object's storage, and the rows' bytes in that. `None` for the host's memory.
+    fn in_storage(&self) -> Option<(&Arc<BackingStore>, impl Iterator<Item = Range<usize>>)> {
+        let storage = &self.owner.as_ref()?.storage;
+        let relative = |bytes: Range<usize>| bytes.start - storage.address()..bytes.end - storage.address();
+        Some((storage, (0..self.region.rows()).map(move |row| relative(self.region.row(row)))))
+    }
+
+    pub(super) fn trace(&self, action: Action) -> Option<Trace> {
+        let (storage, rows) = self.in_storage()?;
+        Some(Trace { storage: Arc::downgrade(storage), action, bytes: rows.collect(), argument: None })
+    }
+
+    /// Notes that its bytes are written. If they come from a memory object, only those that are set there count.
+    #[inline]
+    pub(super) fn mark_set(&self, source: Option<&Span>) {
+        if let Some(memory) = self.owner.as_ref().filter(|it| !it.storage.contents.is_whole()) {
+            // Without room to follow the bytes, all count as set.
+            if settings::safety() != Safety::Sanitize || self.mark_each_byte(source).is_err() {
+                memory.storage.contents.set_all();
+            }
+        }
+    }
+
+    #[cold]
+    fn mark_each_byte(&self, source: Option<&Span>) -> Result<(), ResourceError> {
+        let unless_whole = |storage: &BackingStore| storage.contents.unless_set(0..storage.size());
+        let Some((storage, rows)) = self.in_storage() else { return Ok(()) };
+        let Some(set) = unless_whole(storage)? else { return Ok(()) };
+        match source.and_then(Span::in_storage) {
+            Some((origin, origin_rows)) if let Some(set_in_origin) = unless_whole(origin)? => {
+                for (row, from) in rows.zip(origin_rows) {
+                    let moved =
+                        |run: Range<usize>| row.start + run.start - from.start..row.start + run.end - from.start;
+                    set_in_origin.runs(from.clone()).into_iter().for_each(|run| set.insert(moved(run)));
+                }
+            }
+            _ => rows.for_each(|row| set.insert(row)),
+        }
+        Ok(())
     }
 }
 
@@ -78,8 +121,18 @@ impl Transfer {
         Transfer { source: Source::Pattern(run.into()), target }
     }
 
+    fn source(&self) -> Option<&Span> {
+        if let Source::Span(span) = &self.source { Some(span) } else { None }
+    }
+
+    pub(super) fn traces(&self) -> Vec<Trace> {
+        let read = self.source().and_then(|source| source.trace(Action::Reads));
+        self.target.trace(Action::Writes).into_iter().chain(read).collect()
+    }
+
     pub fn run(&self, threads: usize) {
         let target = self.target.region;
+        self.target.mark_set(self.source());
         match &self.source {
             Source::Span(Span { region: source, .. }) => {
                 let source = *source;

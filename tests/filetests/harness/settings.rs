@@ -45,6 +45,7 @@ impl<'a> Settings<'a> {
             }
             ["local", sizes @ ..] => self.range.local = Some(parse_sizes(sizes)?),
             ["safety", "strict"] => self.safety = Safety::Strict,
+            ["safety", "sanitize"] => self.safety = Safety::Sanitize,
             ["safety", "off"] => self.safety = Safety::Off,
             ["timeout"] => self.has_timeout = true,
             ["buffers", "overlap"] => self.buffers_overlap = true,

@@ -12,7 +12,8 @@ pub struct Case {
     pub one_lane: bool,
     pub inputs: HashMap<String, Input>,
     pub expectations: Vec<Expectation>,
-    pub report: Option<String>,
+    /// A part of each line of the report.
+    pub report: Vec<String>,
     pub fails: bool,
     pub printed: String,
 }
@@ -20,7 +21,7 @@ pub struct Case {
 #[derive(Clone)]
 pub enum Input {
     Value(Vec<u8>),
-    Buffer { element: Element, bytes: Vec<u8>, read_only: bool },
+    Buffer { element: Element, bytes: Vec<u8>, read_only: bool, is_unset: bool },
     Same(String),
     Local(usize),
     Null,
@@ -47,7 +48,7 @@ impl Case {
             };
             read.map_err(|error| format!("line {line}: {error}"))?;
         }
-        let is_idle = |case: &Case| case.expectations.is_empty() && case.report.is_none() && case.printed.is_empty();
+        let is_idle = |case: &Case| case.expectations.is_empty() && case.report.is_empty() && case.printed.is_empty();
         if cases.is_empty() || cases.iter().any(is_idle) {
             Err("a launch that expects nothing".to_owned())
         } else {
@@ -65,7 +66,7 @@ impl Case {
             one_lane: false,
             inputs,
             expectations: Vec::new(),
-            report: None,
+            report: Vec::new(),
             fails: false,
             printed: String::new(),
         };
@@ -80,6 +81,7 @@ impl Case {
                 "local" => case.range.local = Some(sizes(1)?),
                 "offset" => case.range.offset = sizes(0)?,
                 "strict" => case.safety = Safety::Strict,
+                "sanitize" => case.safety = Safety::Sanitize,
                 "unchecked" => case.safety = Safety::Off,
                 "one-lane" => case.one_lane = true,
                 _ => return Err(format!("unknown option {word}")),
@@ -101,7 +103,7 @@ impl Case {
                 let values = script.values(formula, bytes.len() / element.bytes())?;
                 self.expectations.push(Expectation::new(name, *element, values, options)?);
             }
-            ("report", _) => self.report = Some(rest.to_owned()),
+            ("report", _) => self.report.push(rest.to_owned()),
             ("fails", []) => self.fails = true,
             ("prints", _) => self.printed += &format!("{rest}\n"),
             _ => return Err(format!("unknown directive {word}")),
@@ -129,9 +131,10 @@ fn input(description: &[&str], formula: &str, script: &Script) -> Result<Input, 
         ["same", name] => Input::Same(name.to_owned()),
         ["value", ty] => Input::Value(encoded(ty)?.1),
         [ty] if !ty.ends_with(']') => Input::Value(encoded(ty)?.1),
-        [ty] | [ty, "read-only"] => {
+        [ty] | [ty, "read-only" | "unset"] => {
             let (element, bytes) = encoded(ty)?;
-            Input::Buffer { element, bytes, read_only: description.len() == 2 }
+            let [read_only, is_unset] = ["read-only", "unset"].map(|word| description.contains(&word));
+            Input::Buffer { element, bytes, read_only, is_unset }
         }
         _ => return Err(format!("unknown argument {description:?}")),
     })

@@ -9,7 +9,7 @@ use jocl_rs::jit::*;
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,8 +65,34 @@ fn run_file(path: &Path) -> Result<(), Failed> {
             run_case(&case, kernel, &options)
                 .map_err(|error| format!("line {}, cpu {cpu:?}, lanes {lanes:?}, {code:?}: {error}", case.line))?;
         }
+        // The sanitizer's checks must change nothing else.
+        let (strict, watch) = (LaunchOptions { safety: Safety::Strict, ..LaunchOptions::default() }, quiet_watch());
+        if case.safety != Safety::Sanitize && run_case(&case, kernel, &strict).is_ok() {
+            run_case(&case, kernel, &LaunchOptions { safety: Safety::Sanitize, watch: Some(&watch), ..strict })
+                .map_err(|error| format!("line {}, sanitized: {error}", case.line))?;
+        }
     }
     Ok(())
+}
+
+fn quiet_watch() -> Arc<Watch> {
+    let filter = Filter { ignores_races: true, ignores_uninitialised: true, ..Filter::default() };
+    Arc::new(Watch { filter, ..Watch::default() })
+}
+
+/// Tells the sanitizer of the buffers that nothing has written to.
+fn watch_for(case: &Case, kernel: &Kernel) -> Arc<Watch> {
+    let unset = |name: &String| match case.inputs.get(name)? {
+        Input::Buffer { bytes, is_unset: true, .. } => {
+            let set = Some(Arc::new(ByteSet::new(bytes.len()).ok()?));
+            Some(WatchedBuffer { set, offset: 0, was_never_written: true, footprint: None })
+        }
+        _ => None,
+    };
+    Arc::new(Watch {
+        buffers: kernel.signature().parameters.iter().map(|it| unset(&it.name)).collect(),
+        ..Watch::default()
+    })
 }
 
 /// A buffer between fences, aligned to its element and no further.
@@ -107,24 +133,27 @@ fn run_case(case: &Case, kernel: &Kernel, options: &LaunchOptions) -> Result<(),
             Input::Same(name) => {
                 Argument::Buffer(buffers.iter_mut().find(|it| it.0 == name).ok_or("no such buffer")?.1.view(false))
             }
-            Input::Buffer { element, bytes, read_only } => Argument::Buffer(
+            Input::Buffer { element, bytes, read_only, .. } => Argument::Buffer(
                 buffers.push_mut((&parameter.name, Fenced::new(bytes, element.bytes()))).1.view(*read_only),
             ),
         });
     }
 
+    let watch = (case.safety == Safety::Sanitize).then(|| watch_for(case, kernel));
+    let options = &LaunchOptions { watch: watch.as_ref().or(options.watch), ..*options };
     // SAFETY: `buffers` outlives the launch.
     let launch =
         unsafe { Launch::new(kernel, &case.range, &arguments, options) }.map_err(|error| format!("{error:?}"))?;
     if options.lanes.is_none()
         && !options.hot
+        && options.safety != Safety::Sanitize
         && options.tier == Tier::Optimised
         && (launch.lanes() == 1) != (case.one_lane || case.range.global == [1; 3])
     {
         return Err(format!("ran on {} lanes", launch.lanes()));
     }
     // Reports and printed text come in a fixed order only from one thread.
-    let split = if case.report.is_none() && case.printed.is_empty() { launch.units() / 2 } else { 0 };
+    let split = if case.report.is_empty() && case.printed.is_empty() { launch.units() / 2 } else { 0 };
     std::thread::scope(|scope| {
         let (running, ended) = mpsc::channel::<()>();
         for (units, running) in [(0..split, running.clone()), (split..launch.units(), running)] {
@@ -137,10 +166,9 @@ fn run_case(case: &Case, kernel: &Kernel, options: &LaunchOptions) -> Result<(),
     });
 
     let outcome = launch.finish();
-    let is_reported = match (&outcome.report, &case.report) {
-        (Some(report), Some(expected)) => report.contains(expected),
-        (report, expected) => report == expected,
-    };
+    let lines: Vec<&str> = outcome.report.iter().flat_map(|report| report.lines()).collect();
+    let is_reported =
+        lines.len() == case.report.len() && lines.iter().zip(&case.report).all(|(line, it)| line.contains(it));
     if !is_reported || outcome.failed != case.fails || outcome.printed != case.printed.as_bytes() {
         let Outcome { report, failed, printed } = outcome;
         return Err(format!("report {report:?}, failed {failed}, printed {:?}", String::from_utf8_lossy(&printed)));

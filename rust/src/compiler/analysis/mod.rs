@@ -10,12 +10,15 @@
 //! | How does a loop count? | [`induction`], and for any of its values [`recurrence`] |
 //! | How large can an offset be? | [`range`] |
 //! | Can two accesses meet? | [`alias`] |
+//! | Can those of two work-items race? | [`conflicts`], [`barrier_intervals`] |
 //! | May a loop wait for another work-item? | [`spin_loops`], [`retry`] |
 
 #![forbid(unsafe_code)]
 
 pub mod affine;
 pub mod alias;
+pub mod barrier_intervals;
+pub mod conflicts;
 pub mod divergence;
 pub mod frontiers;
 pub mod guard;

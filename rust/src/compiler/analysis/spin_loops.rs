@@ -7,11 +7,12 @@
 //! change, is a spin loop unless it is shown not to be.
 
 use super::alias::Aliasing;
+use super::barrier_intervals::barrier_intervals;
 use super::retry::is_lock_free_retry;
 use super::slice::moves_with;
 use crate::abi::{AccessKind, AtomicKind, Space};
 use crate::compiler::ir::{Access, Block, Function, Loop, Op, Value};
-use cranelift_entity::{EntityRef, SecondaryMap};
+use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashSet;
 
 type Accesses<'a> = Vec<(Value, &'a Access)>;
@@ -31,7 +32,7 @@ impl SpinLoops {
             (!polls.is_empty() && !is_lock_free_retry(function, of)).then_some(PollingLoop { aliasing, of, polls })
         };
         let polling: Vec<PollingLoop> = function.loops().filter_map(polling).collect();
-        let intervals = if polling.is_empty() { SecondaryMap::new() } else { barrier_intervals(function) };
+        let intervals = if polling.is_empty() { SecondaryMap::new() } else { barrier_intervals(function, |_| true) };
         let spinning = polling.iter().filter(|it| it.may_wait_for_group(&intervals));
         SpinLoops { any_polls: !polling.is_empty(), yield_points: spinning.map(PollingLoop::yield_point).collect() }
     }
@@ -149,38 +150,4 @@ fn control_dependent_span(function: &Function, branch: Block) -> (Block, Block) 
         next = if first < before { first } else { next.following() };
     }
     (first, join)
-}
-
-/// Numbers the stretches of code that barriers keep apart. Work-items of one group are never in two at once.
-fn barrier_intervals(function: &Function) -> SecondaryMap<Value, usize> {
-    // Each block starts in the segment of its own number, and each barrier begins another.
-    let mut neighbours: Vec<Vec<usize>> = vec![Vec::new(); function.past_last_block().index()];
-    let mut segments = SecondaryMap::new();
-    for block in function.blocks() {
-        let mut segment = block.index();
-        for &instruction in &function[block].instructions {
-            if let Op::Barrier { .. } = function.op(instruction) {
-                segment = neighbours.len();
-                neighbours.push(Vec::new());
-            }
-            segments[instruction] = segment;
-        }
-        for next in function.successors(block) {
-            neighbours[segment].push(next.index());
-            neighbours[next.index()].push(segment);
-        }
-    }
-    // An interval is a connected component of segments.
-    let mut interval = vec![None; neighbours.len()];
-    for first in 0..neighbours.len() {
-        let mut pending = vec![first];
-        while let Some(segment) = pending.pop() {
-            if interval[segment].is_none() {
-                interval[segment] = Some(first);
-                pending.extend(&neighbours[segment]);
-            }
-        }
-    }
-    segments.values_mut().for_each(|segment| *segment = interval[*segment].expect("a number"));
-    segments
 }

@@ -58,7 +58,7 @@ impl CompileOptions {
                 _ if starts_with_any(&name, &["-D", "-U", "-I"]) => options.pass(&[&word[..2], &word[2..]]),
                 "-w" => options.warnings_are_hidden = true,
                 "-Werror" => options.warnings_are_errors = true,
-                "-Wall" | "-Wextra" | "-cl-single-precision-constant" => options.pass(&[&word]),
+                "-Wall" | "-Wextra" | "-Wuninitialized" | "-cl-single-precision-constant" => options.pass(&[&word]),
                 _ if name.starts_with("-Wno-") => options.pass(&[&word]),
                 "-cl-std=CL1.0" | "-cl-std=CL1.1" | "-cl-std=CL1.2" => options.pass(&[&word]),
                 "-cl-std=CL2.0" | "-cl-std=CL3.0" => return Err(OptionError::LanguageTooNew(name.into())),

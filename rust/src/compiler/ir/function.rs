@@ -18,6 +18,8 @@ pub struct Function {
     pub runtime_calls: Vec<RuntimeCall>,
     /// The names that a location's `file` indexes. The main source comes first.
     pub files: Vec<String>,
+    /// The names that an [`Op::Unset`] indexes.
+    pub variables: Vec<String>,
     pub(super) values: PrimaryMap<Value, ValueData>,
     pub(super) blocks: PrimaryMap<Block, BlockData>,
     /// Each constant exists once, so that equal constants are equal values.
@@ -224,6 +226,15 @@ impl Function {
         self.constant(Type::Int(64), smallvec![value as u64])
     }
 
+    /// The scalar whose bits are those of `value`, extended with its sign.
+    pub fn scalar(&mut self, ty: Type, value: i64) -> Value {
+        let word = |first_bit: u32| {
+            let bits = if first_bit == 0 { value } else { value >> 63 } as u64;
+            bits & (u64::MAX >> 64u32.saturating_sub(ty.bits() - first_bit))
+        };
+        self.constant(ty, (0..ty.bits()).step_by(64).map(word).collect())
+    }
+
     pub fn insert_before(&mut self, next: Value, ty: Type, op: Op) -> Value {
         let block = self[next].block.expect("an instruction");
         let value = self.values.push(ValueData { op, ty, block: Some(block), never_wraps_unsigned: false });
@@ -242,13 +253,23 @@ impl Function {
         }
     }
 
+    pub fn set_op(&mut self, value: Value, op: Op) {
+        self.forget_uses_by(value);
+        self.values[value].op = op;
+        self.record_uses_by(value);
+    }
+
     /// The instruction must have no users.
     pub fn remove(&mut self, value: Value) {
         assert!(self.users[value].is_empty(), "{value} is still used");
         let block = self.values[value].block.take().expect("an instruction");
         self.blocks[block].instructions.retain(|&it| it != value);
-        for operand in self.values[value].op.operands() {
-            self.users[operand].retain(|&mut user| user != value);
+        self.forget_uses_by(value);
+    }
+
+    fn forget_uses_by(&mut self, user: Value) {
+        for operand in self.values[user].op.operands() {
+            self.users[operand].retain(|&mut it| it != user);
         }
     }
 

@@ -27,7 +27,7 @@ pub fn import(module: &Module, name: &str, item: &ItemFunction) -> Result<Import
     let cfg = Cfg::new(item.function);
     let layout = Layout::new(&cfg);
     let mut function = Function::default();
-    function.name = name.to_owned();
+    (function.name, function.variables) = (name.to_owned(), item.variables.clone());
     (function.objects, function.runtime_calls) = (item.objects.clone(), item.runtime_calls.clone());
     (function.files, function.blocks) = (item.files.clone(), layout.empty_blocks());
     let mut importer = Importer { module, cfg: &cfg, layout: &layout, function, values: FxHashMap::default() };
@@ -159,6 +159,7 @@ impl Importer<'_> {
             Some(legalize::Op::Id) => Op::Id(Id::of(call)),
             Some(legalize::Op::Argument) => Op::Argument(immediate(0)? as u64),
             Some(legalize::Op::Address) => Op::Address(self.value(operands[0])?),
+            Some(legalize::Op::Unset) => Op::Unset(immediate(0)? as usize),
             Some(legalize::Op::Barrier) => {
                 Op::Barrier { flags: self.value(operands[1])?, location: Location::of(call) }
             }
@@ -186,6 +187,7 @@ impl Importer<'_> {
             ordering: access.ordering,
             scope: access.scope,
             is_volatile: access.is_volatile,
+            purpose: access.purpose,
             location: access.location,
         })
     }

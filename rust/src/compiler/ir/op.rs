@@ -4,7 +4,7 @@ use super::handles::{Block, Value};
 use crate::abi::{AccessKind, Space};
 use smallvec::{SmallVec, smallvec};
 
-pub use crate::compiler::legalize::{Id, Location, Scope};
+pub use crate::compiler::legalize::{Id, Location, Purpose, Scope};
 pub use crate::compiler::llvm::Ordering;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +62,8 @@ pub enum Op {
     Argument(u64),
     /// The address of the first byte of the object with this index.
     Address(Value),
+    /// What the variable with this index holds before it is set. Only the sanitizer's pass sees one, and makes it 0.
+    Unset(usize),
 
     Binary(BinaryOp, Value, Value),
     Negate(Value),
@@ -268,6 +270,7 @@ pub struct Access {
     pub ordering: Ordering,
     pub scope: Scope,
     pub is_volatile: bool,
+    pub purpose: Purpose,
     pub location: Location,
 }
 
@@ -296,7 +299,7 @@ impl Access {
 macro_rules! operands_of {
     ($op:expr, $iter:ident $(, $mutable:tt)?) => {
         match $op {
-            Op::Constant(_) | Op::Id(_) | Op::Argument(_) | Op::Fence(_) | Op::Yield => smallvec![],
+            Op::Constant(_) | Op::Id(_) | Op::Argument(_) | Op::Unset(_) | Op::Fence(_) | Op::Yield => smallvec![],
             Op::Jump(_) | Op::Repeat(_) | Op::Return => smallvec![],
             Op::Address(only) | Op::Negate(only) | Op::Convert(_, only) | Op::Component(only, _) => smallvec![only],
             Op::Barrier { flags: only, .. } | Op::Branch { condition: only, .. } => smallvec![only],

@@ -49,7 +49,9 @@ impl Display for Function {
             let object = &self.objects[index];
             write!(out, "object {index}: {}, ", object.name)?;
             match object.storage {
-                Storage::None | Storage::Argument => writeln!(out, "{} argument", lowercase(object.space))?,
+                Storage::None | Storage::Argument | Storage::LocalLike(_) => {
+                    writeln!(out, "{} argument", lowercase(object.space))?
+                }
                 Storage::Constant { bytes } => writeln!(out, "{bytes} constant bytes")?,
                 Storage::Local { bytes } => writeln!(out, "{bytes} local bytes")?,
                 Storage::Private { bytes, .. } => writeln!(out, "{bytes} private bytes")?,
@@ -93,6 +95,7 @@ impl Display for Instruction<'_> {
             Op::Id(Id::Position(dimension)) => write!(out, "position {dimension}"),
             Op::Argument(offset) => write!(out, "argument at {offset}"),
             Op::Address(object) => write!(out, "address of {}", object_name(function, *object)),
+            Op::Unset(variable) => write!(out, "unset {}", function.variables[*variable]),
             Op::Binary(op, ..) => write!(out, "{} {operands}", lowercase(op)),
             Op::Negate(_) => write!(out, "fneg {operands}"),
             Op::Compare(relation, ..) => write!(out, "icmp {relation} {operands}"),

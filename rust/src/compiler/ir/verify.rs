@@ -153,7 +153,7 @@ fn types_fit(function: &Function, value: Value) -> bool {
     match op {
         Op::Constant(_) => false,
         Op::Id(_) => matches!(result, Type::Int(32 | 64)),
-        Op::Argument(_) => is_scalar(result),
+        Op::Argument(_) | Op::Unset(_) => is_scalar(result),
         Op::Address(object) => (ty(object), result) == (Type::Int(32), Type::Int(64)),
         Op::Binary(op, left, right) => {
             [ty(left), ty(right)] == [result; 2] && if op.is_on_floats() { result.is_float() } else { result.is_int() }

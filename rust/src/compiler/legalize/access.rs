@@ -1,6 +1,6 @@
 //! A memory access as the item function has it: to an object at an offset, with no pointer.
 
-use super::annotation::{Annotation, Location};
+use super::annotation::{Annotation, Location, Purpose};
 use super::ops::Op;
 use crate::abi::{AccessKind, Space, UNTRACED_OBJECT};
 use crate::compiler::llvm::{Builder, Module, Opcode, Ordering, Type, Value};
@@ -34,6 +34,7 @@ pub struct Access {
     pub ordering: Ordering,
     /// Whether the source says `volatile`. An atomic load has the kind `VolatileLoad` even if it doesn't.
     pub is_volatile: bool,
+    pub purpose: Purpose,
     pub scope: Scope,
     /// An index into the table of objects.
     pub object: Value,
@@ -55,13 +56,14 @@ impl Access {
             AccessKind::Store => (values[0].ty(), values.len() as u64),
             _ => (instruction.ty().element(), instruction.ty().count()),
         };
-        let Annotation { location, ordering, is_volatile } = Annotation::of(instruction);
+        let Annotation { location, ordering, is_volatile, purpose } = Annotation::of(instruction);
         let space = Space::ALL[operands[3].as_int()? as usize];
         Some(Access {
             kind,
             location,
             ordering,
             is_volatile,
+            purpose,
             scope: Scope::widest_in(space),
             object: operands[1],
             offset: operands[2],
@@ -77,7 +79,8 @@ impl Access {
             AccessKind::Store => module.context().void(),
             _ => self.component.array(self.components),
         };
-        let annotation = Annotation { location: self.location, ordering: self.ordering, is_volatile: self.is_volatile };
+        let Access { location, ordering, is_volatile, purpose, .. } = *self;
+        let annotation = Annotation { location, ordering, is_volatile, purpose };
         let head = [annotation.to_operand(builder), self.object, self.offset, builder.i32(self.space as i64)];
         Op::Access(self.kind).build(module, builder, result, &[&head, &self.values[..]].concat())
     }

@@ -27,6 +27,17 @@ pub struct Annotation {
     pub location: Location,
     pub ordering: Ordering,
     pub is_volatile: bool,
+    pub purpose: Purpose,
+}
+
+/// What an access is a part of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Plain,
+    /// It is a store that assigns a struct or an array.
+    Copy,
+    AsyncCopy,
 }
 
 // The line has the low 32 bits. A kernel names fewer files than it has instructions, which the front end limits.
@@ -34,6 +45,7 @@ const FILE_SHIFT: u32 = 32;
 const FILE_BITS: u32 = 24;
 const ORDERING_SHIFT: u32 = FILE_SHIFT + FILE_BITS;
 const VOLATILE_SHIFT: u32 = ORDERING_SHIFT + 3;
+const PURPOSE_SHIFT: u32 = VOLATILE_SHIFT + 1;
 
 impl Annotation {
     /// Of one of LLVM's loads, stores and atomics. Its location comes later, once inlining has settled it.
@@ -42,12 +54,17 @@ impl Annotation {
     }
 
     pub fn of(call: Value) -> Annotation {
-        let bits = call.operand(0).as_int().unwrap_or(0) as u64;
+        Annotation::from_operand(call.operand(0))
+    }
+
+    pub fn from_operand(operand: Value) -> Annotation {
+        let bits = operand.as_int().unwrap_or(0) as u64;
         let file = (bits >> FILE_SHIFT) as u32 % (1 << FILE_BITS);
         Annotation {
             location: Location { file, line: bits as u32 },
             ordering: Ordering::ALL[(bits >> ORDERING_SHIFT) as usize % 8],
-            is_volatile: bits >> VOLATILE_SHIFT != 0,
+            is_volatile: bits >> VOLATILE_SHIFT & 1 != 0,
+            purpose: [Purpose::Plain, Purpose::Copy, Purpose::AsyncCopy][(bits >> PURPOSE_SHIFT) as usize % 3],
         }
     }
 
@@ -55,7 +72,7 @@ impl Annotation {
         let Location { file, line } = self.location;
         assert!(file < 1 << FILE_BITS, "a kernel comes from too many files");
         let order = (self.ordering as i64) << ORDERING_SHIFT | i64::from(self.is_volatile) << VOLATILE_SHIFT;
-        builder.i64(i64::from(line) | i64::from(file) << FILE_SHIFT | order)
+        builder.i64(i64::from(line) | i64::from(file) << FILE_SHIFT | order | (self.purpose as i64) << PURPOSE_SHIFT)
     }
 }
 

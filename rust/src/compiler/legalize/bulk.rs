@@ -19,7 +19,7 @@ pub fn expand_copies(module: &Module, function: Value, tuning: &LegalizeTuning) 
             Cut::Pieces(pieces) => {
                 let values: Vec<Value> = pieces.iter().map(|&(at, ty)| load(ty, builder.i64(at as i64))).collect();
                 for (&(at, _), value) in pieces.iter().zip(values) {
-                    outliner.store(builder.offset_by(target, at), value);
+                    outliner.store_copy(builder.offset_by(target, at), value);
                 }
             }
             Cut::Repeated(ty) => {
@@ -27,7 +27,7 @@ pub fn expand_copies(module: &Module, function: Value, tuning: &LegalizeTuning) 
                 let backwards = may_overlap(target, source).then(|| builder.ult(source, target));
                 repeat(module, &builder, copy, ty, |offset| {
                     let offset = backwards.map_or(offset, |it| builder.select(it, builder.sub(last, offset), offset));
-                    outliner.store(builder.offset(target, offset), load(ty, offset));
+                    outliner.store_copy(builder.offset(target, offset), load(ty, offset));
                 });
             }
         }

@@ -7,7 +7,7 @@
 //! | Step | Module |
 //! | --- | --- |
 //! | Wrap the kernel in the item function, and link the built-ins | [`entry`] |
-//! | Fix each result that LLVM could choose, in every function | [`atomics`], [`floats`], [`undefined_behaviour`] |
+//! | Fix each result that LLVM could choose, in every function | [`atomics`], [`floats`], [`undefined_behaviour`], [`unset`] |
 //! | Turn accesses, barriers and `printf` into [`Op`]s, and inline | [`outline`], [`runtime_calls`], [`math`] |
 //! | Optimise with LLVM, moving variables into registers where that is provably safe | [`bulk`], [`promote`], [`unroll`] |
 //! | Split vectors and structs into scalars | [`scalarize`] |
@@ -38,9 +38,10 @@ mod scalarize;
 mod tests;
 mod undefined_behaviour;
 mod unroll;
+mod unset;
 
 pub use access::*;
-pub use annotation::Location;
+pub use annotation::{Location, Purpose};
 pub use cfg::Cfg;
 pub use error::LegalizeError;
 pub use ops::{Id, Op};
@@ -55,6 +56,7 @@ use crate::abi::{Object, RuntimeCall};
 use annotation::Files;
 use objects::USER_PREFIX;
 use rustc_hash::FxHashSet;
+use unset::UnsetVariables;
 
 /// Its values go stale at the next pass run, unless that goes through [`ItemFunction::across_passes`].
 pub struct ItemFunction {
@@ -65,6 +67,8 @@ pub struct ItemFunction {
     pub runtime_calls: Vec<RuntimeCall>,
     /// The names that a [`Location`] indexes. The main source comes first.
     pub files: Vec<String>,
+    /// The names that an [`Op::Unset`] indexes.
+    pub variables: Vec<String>,
 }
 
 impl ItemFunction {
@@ -105,15 +109,16 @@ pub fn legalize(
     let run = |passes: &str| module.run_passes(&format!("function({passes})"), machine);
     let function = || item_function(module);
 
-    let runtime_calls = inline_all_but_math(module, machine, signature, spec, fuses, tuning)?;
+    let mut unset = UnsetVariables::new(spec.safety);
+    let runtime_calls = inline_all_but_math(module, machine, signature, spec, fuses, tuning, &mut unset)?;
     let files = replace_debug_info(module);
     let element_sizes = objects::element_sizes(module, function());
     entry::resolve_image_properties(module, function(), signature, spec);
     promote::forward_constant_copies(module, function(), signature);
     bulk::expand_copies(module, function(), tuning);
 
-    let promote = || {
-        while promote::restore_safe_accesses(module, function(), signature, tuning) {
+    let mut promote = || {
+        while promote::restore_safe_accesses(module, function(), signature, tuning, &mut unset) {
             run("sroa<modify-cfg>,instsimplify")?;
         }
         entry::specialize_arguments(module, function(), specialization);
@@ -146,7 +151,8 @@ pub fn legalize(
     pointers::replace_with_objects(module, function(), &table, tuning)?;
     let (objects, constants) = table.finish();
 
-    let mut item = ItemFunction { function: function(), objects, constants, runtime_calls, files };
+    let mut item =
+        ItemFunction { function: function(), objects, constants, runtime_calls, files, variables: unset.names };
     item.across_passes(|| {
         run("early-cse,adce")?;
         canonicalize_loops(module, machine)
@@ -186,6 +192,7 @@ fn inline_all_but_math(
     spec: &Spec,
     fuses: bool,
     tuning: &LegalizeTuning,
+    unset: &mut UnsetVariables,
 ) -> Result<Vec<RuntimeCall>, LegalizeError> {
     let name = &signature.name;
     let kernel = module.function(name).ok_or_else(|| LegalizeError::MissingKernel { name: name.clone() })?;
@@ -213,7 +220,7 @@ fn inline_all_but_math(
         let is_own = own.contains(&callee);
         atomics::expand_atomics(module, callee);
         floats::fix_rounding(module, callee, fuses);
-        undefined_behaviour::remove(module, callee, is_own, spec.safety, &mut runtime_calls);
+        undefined_behaviour::remove(module, callee, is_own, spec.safety, &mut runtime_calls, unset);
         match !is_own && math::is_long_math(callee, tuning) {
             true => math::declare_pure(callee),
             false => callee.add_attribute("alwaysinline"),

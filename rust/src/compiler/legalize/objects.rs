@@ -9,6 +9,12 @@ use rustc_hash::FxHashMap;
 /// Keeps a program's own names from meeting ours, or those that the code generator calls.
 pub const USER_PREFIX: &str = "user.";
 
+/// Whether `function` is a built-in whose name has this `part`.
+pub fn is_builtin(function: Value, part: &str) -> bool {
+    let name = function.name();
+    !name.starts_with(USER_PREFIX) && name.contains(part)
+}
+
 /// The size of what each parameter points to, where indexing shows it. Optimisation erases these types.
 pub fn element_sizes(module: &Module, function: Value) -> Vec<Option<u64>> {
     let element_size = |parameter: Value| {
@@ -89,7 +95,7 @@ impl<'a, 'c> Table<'a, 'c> {
 }
 
 /// Clang puts the function's name before a global's, and inlining puts suffixes behind a variable's.
-fn source_name(variable: Value) -> String {
+pub fn source_name(variable: Value) -> String {
     let name = variable.name();
     let name = name.strip_prefix(USER_PREFIX).unwrap_or(&name);
     let mut words = name.split('.').filter(|word| !word.is_empty() && word.parse::<u32>().is_err());

@@ -29,6 +29,8 @@ pub enum Op {
     Argument,
     /// `object`: the address of its first byte.
     Address,
+    /// `variable`: the bits of a variable that is not set yet. The number indexes `ItemFunction::variables`.
+    Unset,
     /// `pointer`: tells LLVM that barriers and atomics may touch this memory.
     Escape,
 }
@@ -37,8 +39,9 @@ pub enum Op {
 static ALL: LazyLock<Vec<Op>> = LazyLock::new(|| {
     let atomics = AtomicKind::ALL.into_iter().map(AccessKind::Atomic);
     let kinds = [AccessKind::Load, AccessKind::Store, AccessKind::VolatileLoad].into_iter().chain(atomics);
-    let others = [Op::Id, Op::Argument, Op::Address, Op::Copy, Op::Fill, Op::Barrier, Op::RuntimeCall, Op::Escape];
-    others.into_iter().chain(kinds.flat_map(|kind| [Op::Outlined(kind), Op::Access(kind)])).collect()
+    let pure = [Op::Id, Op::Argument, Op::Address, Op::Unset];
+    let others = [Op::Copy, Op::Fill, Op::Barrier, Op::RuntimeCall, Op::Escape];
+    pure.into_iter().chain(others).chain(kinds.flat_map(|kind| [Op::Outlined(kind), Op::Access(kind)])).collect()
 });
 
 /// A coordinate that the loops over work-items supply.
@@ -72,7 +75,7 @@ impl Op {
     }
 
     pub fn has_location(self) -> bool {
-        !matches!(self, Op::Id | Op::Argument | Op::Address | Op::Escape)
+        !matches!(self, Op::Id | Op::Argument | Op::Address | Op::Unset | Op::Escape)
     }
 
     pub fn build(self, module: &Module, builder: &Builder, result: Type, operands: &[Value]) -> Value {
@@ -92,7 +95,7 @@ impl Op {
         // One access for two branches would have a location, and perhaps an object, that differs by lane.
         function.add_attribute("nomerge");
         match self {
-            Op::Id | Op::Argument | Op::Address => {
+            Op::Id | Op::Argument | Op::Address | Op::Unset => {
                 function.set_memory_effects(false, false, false);
                 function.add_attribute("speculatable");
             }

@@ -3,9 +3,10 @@
 //! LLVM deletes or rewrites a load or store that it can prove out of bounds. Of a call it knows only the declared
 //! effects, so it may move or share one, but the access is still there to be checked.
 
-use super::annotation::{Annotation, Files};
+use super::annotation::{Annotation, Files, Purpose};
 use super::atomics::atomic_kind;
 use super::cfg::Cfg;
+use super::objects::is_builtin;
 use super::ops::Op;
 use crate::abi::{AccessKind, AtomicKind};
 use crate::compiler::llvm::{Builder, Intrinsic, Module, Opcode, Type, Value, address_space};
@@ -13,8 +14,12 @@ use rustc_hash::FxHashMap;
 
 pub fn outline_accesses(module: &Module, function: Value) {
     let builder = Builder::new(module.context());
-    let outliner_with =
-        |annotation: Annotation| Outliner { module, builder: &builder, annotation: annotation.to_operand(&builder) };
+    let purpose = if is_builtin(function, "async_work_group_") { Purpose::AsyncCopy } else { Purpose::Plain };
+    let outliner_with = |annotation: Annotation| Outliner {
+        module,
+        builder: &builder,
+        annotation: Annotation { purpose, ..annotation }.to_operand(&builder),
+    };
     let instructions = function.instructions();
     let obsolete: Vec<Value> = instructions.iter().filter_map(|&store| narrow_store(module, &builder, store)).collect();
     obsolete.into_iter().for_each(Value::erase);
@@ -70,8 +75,14 @@ impl Outliner<'_, '_> {
             return;
         }
         for index in 0..ty.count() {
-            self.store(self.member_pointer(pointer, ty, index), self.builder.member(value, index));
+            self.store_copy(self.member_pointer(pointer, ty, index), self.builder.member(value, index));
         }
+    }
+
+    /// Stores a piece of a struct or an array that is assigned whole.
+    pub fn store_copy(&self, pointer: Value, piece: Value) {
+        let annotation = Annotation { purpose: Purpose::Copy, ..Annotation::from_operand(self.annotation) };
+        Outliner { annotation: annotation.to_operand(self.builder), ..*self }.store(pointer, piece);
     }
 
     fn member_pointer(&self, pointer: Value, ty: Type, index: u64) -> Value {

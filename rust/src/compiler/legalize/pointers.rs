@@ -262,13 +262,14 @@ impl Pass<'_, '_, '_> {
             Some(index) if index >= FIRST_ARGUMENT_OBJECT => self.table.space(index),
             _ => space_of(operands[1].ty()),
         };
-        let (Annotation { location, ordering, is_volatile }, scope) =
+        let (Annotation { location, ordering, is_volatile, purpose }, scope) =
             (Annotation::of(outlined), Scope::widest_in(space));
         let access = Access {
             kind,
             location,
             ordering,
             is_volatile,
+            purpose,
             scope,
             object,
             offset,

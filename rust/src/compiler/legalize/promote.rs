@@ -6,6 +6,7 @@
 use super::bulk::variable_type;
 use super::cfg::Cfg;
 use super::ops::Op;
+use super::unset::UnsetVariables;
 use crate::abi::{AccessKind, argument_offsets};
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value, address_space};
 use crate::compiler::tuning::LegalizeTuning;
@@ -18,6 +19,7 @@ pub fn restore_safe_accesses(
     function: Value,
     signature: &KernelSignature,
     tuning: &LegalizeTuning,
+    unset: &mut UnsetVariables,
 ) -> bool {
     let builder = Builder::new(module.context());
     let mut changed = false;
@@ -28,7 +30,8 @@ pub fn restore_safe_accesses(
                 && accesses.iter().all(|&access| constant_place(module, access, size).is_some())
         });
         let Some(accesses) = accesses.filter(|accesses| !accesses.is_empty()) else { continue };
-        fill(module, builder.after(variable), variable, module.context().int(8).zero(), builder.i64(size as i64));
+        let byte = unset.content(module, builder.after(variable), variable, module.context().int(8));
+        fill(module, &builder, variable, byte, builder.i64(size as i64));
         for access in accesses {
             let pointer = access.operand(1);
             builder.before(access);

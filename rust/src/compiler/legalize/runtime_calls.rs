@@ -1,8 +1,9 @@
 //! The calls that reach the runtime: `printf`, barriers, and the image functions' reports.
 
 use super::annotation::Annotation;
+use super::objects::is_builtin;
 use super::ops::Op;
-use crate::abi::{PrintOperand, RuntimeCall};
+use crate::abi::{AWAITS_COPIES, PrintOperand, RuntimeCall};
 use crate::compiler::llvm::{Builder, Module, Opcode, Value};
 
 /// Makes the runtime `call` with `values`, which are 64-bit integers or pointers, where `condition` holds.
@@ -27,12 +28,12 @@ pub fn replace_library_calls(module: &Module, runtime_calls: &mut Vec<RuntimeCal
     let calls = |name: &str| module.function(name).map(Value::users).unwrap_or_default();
 
     for call in calls("_Z7barrierj") {
-        call.replace_with(Op::Barrier.build(
-            module,
-            builder.before(call),
-            call.ty(),
-            &[Annotation::default().to_operand(&builder), call.operand(0)],
-        ));
+        let mut flags = call.operand(0);
+        if is_builtin(call.block().function(), "wait_group_events") {
+            flags = builder.before(call).or(flags, builder.i32(AWAITS_COPIES as i64));
+        }
+        let operands = [Annotation::default().to_operand(&builder), flags];
+        call.replace_with(Op::Barrier.build(module, builder.before(call), call.ty(), &operands));
     }
     for call in calls("__translate_sampler_initializer") {
         call.replace_with(builder.before(call).cast(Opcode::LLVMIntToPtr, call.operand(0), call.ty()));

@@ -10,11 +10,19 @@
 use super::annotation::Annotation;
 use super::ops::Op;
 use super::runtime_calls::call_runtime;
+use super::unset::UnsetVariables;
 use crate::abi::{RuntimeCall, Safety};
 use crate::compiler::llvm::{Builder, FloatPredicate, Intrinsic, Module, Opcode, Value};
 
 /// `is_own` is false for built-ins, which never use the result of a conversion that overflows.
-pub fn remove(module: &Module, function: Value, is_own: bool, safety: Safety, runtime_calls: &mut Vec<RuntimeCall>) {
+pub fn remove(
+    module: &Module,
+    function: Value,
+    is_own: bool,
+    safety: Safety,
+    runtime_calls: &mut Vec<RuntimeCall>,
+    unset: &mut UnsetVariables,
+) {
     let builder = Builder::new(module.context());
     let instructions = function.instructions();
     copy_by_value_parameters(module, &builder, function);
@@ -29,9 +37,12 @@ pub fn remove(module: &Module, function: Value, is_own: bool, safety: Safety, ru
         }
         builder.before(instruction);
         match instruction.opcode().expect("an instruction") {
-            Opcode::LLVMAlloca => zero_scalar_variable(&builder, instruction),
+            Opcode::LLVMAlloca => start_scalar_variable(module, &builder, instruction, unset),
+            Opcode::LLVMBr | Opcode::LLVMSwitch if is_own && safety == Safety::Sanitize => {
+                mark_branch(module, &builder, instruction, runtime_calls)
+            }
             Opcode::LLVMUDiv | Opcode::LLVMSDiv | Opcode::LLVMURem | Opcode::LLVMSRem => {
-                if is_own && safety == Safety::Strict {
+                if is_own && safety.is_strict() {
                     let by_zero = any(&builder, builder.eq(instruction.operand(1), instruction.ty().zero()));
                     call_runtime(module, &builder, runtime_calls, RuntimeCall::DivisionByZero, by_zero, &[]);
                 }
@@ -87,10 +98,18 @@ fn defined(constant: Value) -> Value {
 }
 
 /// `mem2reg` would make an unset variable undefined.
-fn zero_scalar_variable(builder: &Builder, variable: Value) {
+fn start_scalar_variable(module: &Module, builder: &Builder, variable: Value, unset: &mut UnsetVariables) {
     let ty = variable.allocated_type();
     if !ty.is_array() && !ty.is_struct() {
-        builder.after(variable).store(ty.zero(), variable);
+        builder.store(unset.content(module, builder.after(variable), variable, ty), variable);
+    }
+}
+
+/// The sanitizer checks the source's branches, and not those that LLVM leaves or the built-ins have.
+fn mark_branch(module: &Module, builder: &Builder, branch: Value, runtime_calls: &mut Vec<RuntimeCall>) {
+    let decisive = if branch.is_a(Opcode::LLVMSwitch) { Some(branch.operand(0)) } else { branch.condition() };
+    if let Some(word) = decisive.map(|it| builder.resize(it, 64, false)) {
+        call_runtime(module, builder, runtime_calls, RuntimeCall::Branch, builder.bool(true), &[word]);
     }
 }
 

@@ -31,7 +31,7 @@ pub fn has_bounds(context: &VersionContext, access: &Access) -> bool {
 pub fn object_bytes(context: &VersionContext, access: &Access) -> Option<u64> {
     match storage(context, access)? {
         Storage::Local { bytes } | Storage::Constant { bytes } | Storage::Private { bytes, .. } => Some(bytes),
-        Storage::None | Storage::Argument => None,
+        Storage::None | Storage::Argument | Storage::LocalLike(_) => None,
     }
 }
 

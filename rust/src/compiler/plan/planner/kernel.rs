@@ -8,7 +8,7 @@ use super::packs::plan_packs;
 use super::speculation::speculate;
 use super::strategy::Strategy;
 use super::version::plan_version;
-use crate::abi::{RuntimeCall, Safety};
+use crate::abi::RuntimeCall;
 use crate::compiler::analysis::divergence::Divergence;
 use crate::compiler::ir::{Function, Op};
 use crate::compiler::plan::kernel::{BackOff, Coroutines, Plan, Speculative};
@@ -26,7 +26,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
     // Whoever a kernel waits for may first want to see its updates.
     let may_privatize = spec.distinct_buffers && !strategy.has_polling_loop;
     let reductions = if may_privatize { privatizable_reductions(function) } else { Vec::new() };
-    let writes = function.accesses().filter(|(_, access)| access.kind.writes() && spec.safety != Safety::Strict);
+    let writes = function.accesses().filter(|(_, access)| access.kind.writes() && !spec.safety.is_strict());
     let written_objects = writes.map(|(_, access)| access.object).collect();
     let packs = |divergence: &Divergence| plan_packs(function, &divergence.shapes, request.target, lanes);
     let general = VersionContext {
@@ -69,7 +69,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         .local_size
         .map(|local| geometry.group_extent(local))
         .is_some_and(|it| matches!(it, [row, 1, 1] if row as u64 <= lanes));
-    let checks_barriers = spec.safety == Safety::Strict;
+    let checks_barriers = spec.safety.is_strict();
     let takes_turns = has(Op::suspends) && (checks_barriers || !is_one_vector);
     Plan {
         general: plan_version(general),

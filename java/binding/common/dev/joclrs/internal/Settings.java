@@ -10,6 +10,8 @@ import java.util.Objects;
 final class Settings {
     private static final String PREFIX = "joclrs.";
     private static final Live SAFETY = new Live("safety");
+    private static final Live CHECKS = new Live("checks");
+    private static final Live ACCEPT = new Live("accept");
     private static final Live TIMEOUT = new Live("timeout_ms");
     private static boolean started;
 
@@ -36,7 +38,20 @@ final class Settings {
     /** Follows the properties that may change between two launches. */
     static void refresh() {
         SAFETY.refresh();
+        CHECKS.refresh();
+        ACCEPT.refresh();
         TIMEOUT.refresh();
+    }
+
+    /** The sanitizer follows transfers too. */
+    static void refreshSafety() {
+        SAFETY.refresh();
+    }
+
+    /** The value that holds now, from a property, the environment or the default. */
+    static String current(String name) {
+        refresh();
+        return new String(get(utf8(name)), StandardCharsets.UTF_8);
     }
 
     /** A setting that is needed before the library is loaded, or null. */

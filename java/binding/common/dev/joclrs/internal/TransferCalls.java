@@ -17,17 +17,20 @@ public abstract class TransferCalls extends ProgramCalls {
 
     public int clEnqueueReadBuffer(long queue, long buffer, int blocking, long offset, long size, Buffer host,
             int waits, PointerBuffer waitList, PointerBuffer event) {
+        Settings.refreshSafety();
         return readBuffer(queue, buffer, blocking, offset, size, host, writable(host), waits, waitList, event);
     }
 
     public int clEnqueueWriteBuffer(long queue, long buffer, int blocking, long offset, long size, Buffer host,
             int waits, PointerBuffer waitList, PointerBuffer event) {
+        Settings.refreshSafety();
         return writeBuffer(queue, buffer, blocking, offset, size, host, Extents.of(host), waits, waitList, event);
     }
 
     public int clEnqueueReadBufferRect(long queue, long buffer, int blocking, PointerBuffer origin,
             PointerBuffer hostOrigin, PointerBuffer region, long rowPitch, long slicePitch, long hostRowPitch,
             long hostSlicePitch, Buffer host, int waits, PointerBuffer waitList, PointerBuffer event) {
+        Settings.refreshSafety();
         return readRect(queue, buffer, blocking, origin, hostOrigin, region, rowPitch, slicePitch, hostRowPitch,
                 hostSlicePitch, host, writable(host), waits, waitList, event);
     }
@@ -35,6 +38,7 @@ public abstract class TransferCalls extends ProgramCalls {
     public int clEnqueueWriteBufferRect(long queue, long buffer, int blocking, PointerBuffer origin,
             PointerBuffer hostOrigin, PointerBuffer region, long rowPitch, long slicePitch, long hostRowPitch,
             long hostSlicePitch, Buffer host, int waits, PointerBuffer waitList, PointerBuffer event) {
+        Settings.refreshSafety();
         return writeRect(queue, buffer, blocking, origin, hostOrigin, region, rowPitch, slicePitch, hostRowPitch,
                 hostSlicePitch, host, Extents.of(host), waits, waitList, event);
     }
@@ -42,6 +46,7 @@ public abstract class TransferCalls extends ProgramCalls {
     public int clEnqueueReadImage(long queue, long image, int blocking, PointerBuffer origin,
             PointerBuffer region, long rowPitch, long slicePitch, Buffer host, int waits, PointerBuffer waitList,
             PointerBuffer event) {
+        Settings.refreshSafety();
         return readImage(queue, image, blocking, origin, region, rowPitch, slicePitch, host, writable(host), waits,
                 waitList, event);
     }
@@ -49,6 +54,7 @@ public abstract class TransferCalls extends ProgramCalls {
     public int clEnqueueWriteImage(long queue, long image, int blocking, PointerBuffer origin,
             PointerBuffer region, long rowPitch, long slicePitch, Buffer host, int waits, PointerBuffer waitList,
             PointerBuffer event) {
+        Settings.refreshSafety();
         return writeImage(queue, image, blocking, origin, region, rowPitch, slicePitch, host, Extents.of(host), waits,
                 waitList, event);
     }
@@ -71,6 +77,7 @@ public abstract class TransferCalls extends ProgramCalls {
 
     public int clEnqueueFillBuffer(long queue, long buffer, Buffer pattern, long patternSize, long offset,
             long size, int waits, PointerBuffer waitList, PointerBuffer event) {
+        Settings.refreshSafety();
         Buffer staged = direct(pattern);
         PointerBuffer out = direct(event);
         return (int) copyBack(fillBuffer(queue, buffer, staged, Extents.of(staged), patternSize, offset, size, waits,
@@ -79,6 +86,7 @@ public abstract class TransferCalls extends ProgramCalls {
 
     public int clEnqueueFillImage(long queue, long image, Buffer color, PointerBuffer origin,
             PointerBuffer region, int waits, PointerBuffer waitList, PointerBuffer event) {
+        Settings.refreshSafety();
         Buffer staged = direct(color);
         PointerBuffer out = direct(event);
         return (int) copyBack(fillImage(queue, image, staged, Extents.of(staged), direct(origin), direct(region), waits,
@@ -87,6 +95,7 @@ public abstract class TransferCalls extends ProgramCalls {
 
     public ByteBuffer clEnqueueMapBuffer(long queue, long buffer, int blocking, long flags, long offset,
             long size, int waits, PointerBuffer waitList, PointerBuffer event, IntBuffer error) {
+        Settings.refreshSafety();
         long[] mapping = Mappings.newMapping();
         return Mappings.finish(directSlot(error), mapping,
                 Mappings.mapBuffer(mapping, queue, buffer, blocking, flags, offset, size, waits, waitList, event));
@@ -95,6 +104,7 @@ public abstract class TransferCalls extends ProgramCalls {
     public ByteBuffer clEnqueueMapImage(long queue, long image, int blocking, long flags, PointerBuffer origin,
             PointerBuffer region, PointerBuffer rowPitch, PointerBuffer slicePitch, int waits, PointerBuffer waitList,
             PointerBuffer event, IntBuffer error) {
+        Settings.refreshSafety();
         long[] mapping = Mappings.newMapping();
         return Mappings.finish(directSlot(error), mapping, Mappings.mapImage(mapping, queue, image, blocking, flags,
                 origin, region, rowPitch, slicePitch, waits, waitList, event));

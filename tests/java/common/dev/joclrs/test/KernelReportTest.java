@@ -72,7 +72,7 @@ class KernelReportTest extends OnDevice {
         CLKernel overrun = kernel(OVERRUN).setArg(0, out).setArg(1, 0);
         System.setProperty("joclrs.safety", "stict");
         String message = assertThrows(CLException.class, () -> queue.putTask(overrun)).getMessage();
-        assertTrue(message.contains("guard, strict, off"), message);
+        assertTrue(message.contains("guard, strict, sanitize, off"), message);
     }
 
     @Test

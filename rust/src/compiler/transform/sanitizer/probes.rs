@@ -1,0 +1,82 @@
+//! Decides which accesses and barriers the runtime is told of.
+
+use super::cursor::Cursor;
+use crate::abi::AWAITS_COPIES;
+use crate::abi::{FIRST_ARGUMENT_OBJECT, Probe, RuntimeCall, Space, Storage, UNTRACED_OBJECT, fence_for};
+use crate::compiler::analysis::alias::Aliasing;
+use crate::compiler::analysis::conflicts::Conflicts;
+use crate::compiler::ir::{Access, Function, Location, Ordering, Value};
+use crate::compiler::spec::{Sanitizing, Spec};
+
+pub struct Probes<'a> {
+    launch: &'a Sanitizing,
+    conflicts: Conflicts,
+    /// Whether atomics may order accesses that could race.
+    follows_atomics: bool,
+    /// The flags with which a barrier orders all accesses that could race.
+    needed_fences: u64,
+}
+
+impl<'a> Probes<'a> {
+    pub fn new(function: &Function, spec: &'a Spec) -> Probes<'a> {
+        let (launch, aliasing) = (&spec.sanitizing, Aliasing { function, distinct_buffers: spec.distinct_buffers });
+        let conflicts = Conflicts::new(aliasing, launch.has_rows);
+        let racing = function.accesses().filter(|(value, _)| conflicts.may_race.contains(value));
+        let needed_fences = racing.fold(0, |flags, (_, access)| flags | fence_for(access.space));
+        let follows_atomics = needed_fences != 0 && function.accesses().any(|(value, _)| acquires(function, value));
+        Probes { launch, conflicts, follows_atomics, needed_fences }
+    }
+
+    /// Whether it may touch a buffer that has unset bytes.
+    pub fn meets_unset_buffer(&self, access: &Access) -> bool {
+        let may_be = |argument: &usize| {
+            [FIRST_ARGUMENT_OBJECT + argument, UNTRACED_OBJECT].iter().any(|it| access.possible_objects.contains(it))
+        };
+        access.space == Space::Global && self.launch.partly_set.iter().any(may_be)
+    }
+
+    /// `unset` has the unset bits of each component, for a store that hands those on.
+    pub fn announce_access(&self, cursor: &mut Cursor, value: Value, access: &Access, unset: Option<&[Value]>) {
+        let (function, Some(&effect)) = (&*cursor.function, self.conflicts.effects.get(&value)) else { return };
+        let may_be_buffer =
+            |&index: &usize| index == UNTRACED_OBJECT || function.objects[index].storage == Storage::Argument;
+        let leaves_footprint = self.launch.records_footprints
+            && access.space == Space::Global
+            && access.possible_objects.iter().any(may_be_buffer);
+        let (may_race, sets_bytes) =
+            (self.conflicts.may_race.contains(&value), effect.writes() && self.meets_unset_buffer(access));
+        if !(may_race || sets_bytes || leaves_footprint || self.follows_atomics && effect.is_atomic()) {
+            return;
+        }
+        let unset = unset.filter(|_| sets_bytes);
+        // An untraced offset is an address, and its object may start anywhere.
+        let alignment = if access.possible_objects.contains(&UNTRACED_OBJECT) { 1 } else { access.offset_alignment };
+        let probe = Probe {
+            place: cursor.source_line(access.location),
+            effect,
+            space: access.space,
+            possible_objects: access.possible_objects.to_vec(),
+            component_bytes: access.component_bytes(),
+            components: access.components,
+            granule: alignment.min(1 << access.bytes().trailing_zeros()),
+            may_race,
+            acquires: self.follows_atomics && acquires(function, value),
+            carries_unset: unset.is_some(),
+        };
+        let values = if probe.compares_values() { &access.values[..] } else { &[] };
+        let operands = [&[access.object, access.offset], values, unset.unwrap_or_default()].concat();
+        cursor.call(RuntimeCall::Probe(Box::new(probe)), None, &operands, access.location);
+    }
+
+    pub fn announce_barrier(&self, cursor: &mut Cursor, flags: Value, location: Location) {
+        let is_plain = |flags: i64| flags as u64 & (self.needed_fences | AWAITS_COPIES) == self.needed_fences;
+        if self.needed_fences != 0 && !cursor.function.as_int(flags).is_some_and(is_plain) {
+            cursor.call(RuntimeCall::BarrierFlags, None, &[flags], location);
+        }
+    }
+}
+
+fn acquires(function: &Function, value: Value) -> bool {
+    let is_atomic = |access: &Access| access.is_atomic() || access.ordering != Ordering::NotAtomic;
+    function.access(value).is_some_and(is_atomic) && !function.users(value).is_empty()
+}

@@ -1,0 +1,75 @@
+//! A *cell* has a few slots for the records of one location: enough for any later access to meet one that it races with,
+//! if there is any.
+//!
+//! A location is a *granule* of an object: the largest piece that all its accesses touch whole or not at all.
+
+#![forbid(unsafe_code)]
+
+use super::happens_before::GroupClock;
+use super::record::{Encoding, Record};
+use crate::abi::Space;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// An access that is about to be made.
+pub struct Arrival<'a> {
+    pub record: Record,
+    /// Of its work-item, for the `clock`.
+    pub place: usize,
+    pub space: Space,
+    pub clock: &'a GroupClock<'a>,
+    pub encoding: Encoding,
+}
+
+/// How little is lost with a slot's record, the least last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Vacancy {
+    None,
+    /// Another group's access of the same kind. Two groups are enough to race with any third.
+    OtherGroup,
+    /// The cell has another of its kind.
+    Duplicate,
+    /// A read that is ordered before the new access.
+    EarlierRead,
+    Empty,
+    /// Whatever races with it from now on races with the new access too.
+    Superseded,
+}
+
+impl Arrival<'_> {
+    /// Hands `on_race` the records that it races with, and leaves its own. No other thread may be at the cell.
+    ///
+    /// `keeps_value` says that it is a store of what the location holds.
+    #[inline]
+    pub fn enter(&self, cell: &[AtomicU64], keeps_value: bool, mut on_race: impl FnMut(Record)) {
+        let Arrival { record: mut new, place, space, clock, encoding } = *self;
+        let (mut best, mut seen_effects, mut has_own_group) = ((Vacancy::None, 0), 0u8, false);
+        for (index, slot) in cell.iter().enumerate() {
+            let Some(old) = encoding.decode(slot.load(Relaxed)) else {
+                // Slots fill from the front.
+                best = best.max((Vacancy::Empty, index));
+                break;
+            };
+            let (is_ordered, is_alike) = (clock.orders(old, new, place, space), old.effect == new.effect);
+            let is_equal_store = keeps_value && is_alike && !old.is_overwrite;
+            if !is_ordered && old.effect.conflicts_with(new.effect) && !is_equal_store {
+                on_race(old);
+            }
+            if is_alike && old.item == new.item && !clock.is_fenced(old, space) {
+                new.is_overwrite = new.effect.writes() && !is_equal_store;
+            }
+            let bit = 1 << old.effect as u8;
+            let vacancy = match (is_ordered, is_alike) {
+                (true, true) => Vacancy::Superseded,
+                (true, false) if !old.effect.writes() => Vacancy::EarlierRead,
+                (_, false) if seen_effects & bit != 0 => Vacancy::Duplicate,
+                (false, true) if clock.has_groups() && !clock.is_in_group(old.item) => Vacancy::OtherGroup,
+                _ => Vacancy::None,
+            };
+            has_own_group |= is_alike && clock.is_in_group(old.item);
+            (best, seen_effects) = (best.max((vacancy, index)), seen_effects | bit);
+        }
+        if best.0 > Vacancy::OtherGroup || best.0 == Vacancy::OtherGroup && !has_own_group {
+            cell[best.1].store(encoding.encode(new), Relaxed);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! Whether an earlier access is ordered before the one that a work-item is making.
+//!
+//! A group has one clock, which goes on at each barrier and each atomic. Barriers are followed exactly. For atomics,
+//! vector clocks of millions of work-items would be too large, so they are taken to order more than they may: a
+//! work-item has seen what another did before its latest atomic, if it has used the result of an atomic on a location
+//! that the other has ever updated. That can hide a race, but makes none up.
+
+#![forbid(unsafe_code)]
+
+use super::numbering::Numbering;
+use super::record::Record;
+use super::words::Words;
+use crate::abi::{AWAITS_COPIES, GLOBAL_FENCE, LOCAL_FENCE, Space};
+use crate::exec::error::ResourceError;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// A set of atomic locations, as one bit for each hash of an address.
+type Locations = u64;
+
+/// What work-items have published through atomics. An entry is a time and [`Locations`], and has one writer.
+pub struct Releases {
+    by_item: Words,
+    /// What a group's barriers had ordered before any member's atomic.
+    by_group: Words,
+    /// For each location, those that had been acquired by whoever updated it.
+    relayed: [AtomicU64; Locations::BITS as usize],
+}
+
+impl Releases {
+    pub fn new(numbering: &Numbering) -> Result<Releases, ResourceError> {
+        let groups = if numbering.is_flat() { 0 } else { numbering.groups() };
+        let by_item = Words::new((numbering.groups() * numbering.group_items()).saturating_mul(2))?;
+        Ok(Releases { by_item, by_group: Words::new(2 * groups)?, relayed: std::array::from_fn(|_| AtomicU64::new(0)) })
+    }
+
+    /// `acquired`, with all that has been relayed to those.
+    fn closure(&self, mut acquired: Locations) -> Locations {
+        let mut followed = 0;
+        while acquired != followed {
+            let next = (acquired & !followed).trailing_zeros();
+            followed |= 1 << next;
+            acquired |= self.relayed[next as usize].load(Relaxed);
+        }
+        acquired
+    }
+}
+
+fn publish(entries: &[AtomicU64], index: u64, time: u64, location: Locations) {
+    if let Some([latest, locations]) = entries.as_chunks().0.get(index as usize) {
+        latest.store(time, Relaxed);
+        locations.store(locations.load(Relaxed) | location, Relaxed);
+    }
+}
+
+fn published_since(entries: &[AtomicU64], index: u64, time: u64) -> Locations {
+    match entries.as_chunks().0.get(index as usize) {
+        Some([latest, locations]) if latest.load(Relaxed) > time => locations.load(Relaxed),
+        _ => 0,
+    }
+}
+
+/// Why two accesses of one group are not ordered.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gap {
+    NoBarrier,
+    NoFence,
+    NoWait,
+}
+
+/// For the group that a thread is running or, in a flat geometry, its vector.
+pub struct GroupClock<'a> {
+    releases: Option<&'a Releases>,
+    group_items: u64,
+    pub first_item: u64,
+    pub time: u64,
+    /// The times just after the last barrier of each kind.
+    last_barrier: u64,
+    last_local_fence: u64,
+    last_global_fence: u64,
+    last_wait: u64,
+    next_flags: u64,
+    /// By place in the group or the vector, since the last barrier.
+    acquired: Vec<Locations>,
+    acquired_by_group: Locations,
+}
+
+impl<'a> GroupClock<'a> {
+    /// `places` are the work-items that it serves at once.
+    pub fn new(releases: Option<&'a Releases>, numbering: &Numbering, first_item: u64, places: u64) -> GroupClock<'a> {
+        GroupClock {
+            releases,
+            group_items: numbering.group_items(),
+            first_item,
+            time: 0,
+            last_barrier: 0,
+            last_local_fence: 0,
+            last_global_fence: 0,
+            last_wait: 0,
+            next_flags: LOCAL_FENCE | GLOBAL_FENCE,
+            acquired: vec![0; if releases.is_some() { places as usize } else { 0 }],
+            acquired_by_group: 0,
+        }
+    }
+
+    pub fn set_next_flags(&mut self, flags: u64) {
+        self.next_flags = flags;
+    }
+
+    pub fn pass_barrier(&mut self) {
+        let flags = std::mem::replace(&mut self.next_flags, LOCAL_FENCE | GLOBAL_FENCE);
+        self.time += 1;
+        self.last_barrier = self.time;
+        for (flag, last) in [
+            (LOCAL_FENCE, &mut self.last_local_fence),
+            (GLOBAL_FENCE, &mut self.last_global_fence),
+            (AWAITS_COPIES, &mut self.last_wait),
+        ] {
+            if flags & flag != 0 {
+                *last = self.time;
+            }
+        }
+        self.acquired_by_group |= self.acquired.iter_mut().map(std::mem::take).fold(0, |all, own| all | own);
+    }
+
+    pub fn follows_atomics(&self) -> bool {
+        self.releases.is_some()
+    }
+
+    /// Notes an atomic at `address`, once its record is made. The clock must then [go on](GroupClock::time).
+    pub fn synchronise(&mut self, item: u64, place: usize, address: u64, acquires: bool, updates: bool) {
+        let Some(releases) = self.releases else { return };
+        // Fibonacci hashing.
+        let index = address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - Locations::BITS.ilog2());
+        if updates {
+            let (relayed, own) = (&releases.relayed[index as usize], self.acquired[place] | self.acquired_by_group);
+            if own & !relayed.load(Relaxed) != 0 {
+                relayed.fetch_or(own, Relaxed);
+            }
+            publish(&releases.by_item, item, self.time + 1, 1 << index);
+            publish(&releases.by_group, item / self.group_items, self.last_barrier, 1 << index);
+        }
+        self.acquired[place] |= Locations::from(acquires) << index;
+    }
+
+    #[inline]
+    pub fn is_in_group(&self, item: u64) -> bool {
+        self.group_items > 1 && item.wrapping_sub(self.first_item) < self.group_items
+    }
+
+    pub fn has_groups(&self) -> bool {
+        self.group_items > 1
+    }
+
+    #[inline]
+    pub fn is_fenced(&self, earlier: Record, space: Space) -> bool {
+        earlier.time < if space == Space::Local { self.last_local_fence } else { self.last_global_fence }
+    }
+
+    pub fn is_awaited(&self, copy: Record) -> bool {
+        copy.time < self.last_wait
+    }
+
+    /// `place` is that of the work-item which makes the `later` access.
+    #[inline]
+    pub fn orders(&self, earlier: Record, later: Record, place: usize, space: Space) -> bool {
+        let is_own = earlier.item == later.item;
+        if is_own || self.is_in_group(earlier.item) {
+            if earlier.effect.is_async() {
+                return self.is_awaited(earlier);
+            }
+            // Any work-item of the group may make any part of an asynchronous copy.
+            if is_own && !(later.effect.is_async() && self.has_groups()) || self.is_fenced(earlier, space) {
+                return true;
+            }
+        }
+        self.releases.is_some_and(|releases| {
+            let published = published_since(&releases.by_item, earlier.item, earlier.time)
+                | published_since(&releases.by_group, earlier.item / self.group_items, earlier.time);
+            let acquired = self.acquired[place] | self.acquired_by_group;
+            published != 0 && (published & acquired != 0 || published & releases.closure(acquired) != 0)
+        })
+    }
+
+    /// For an access of this group that is not ordered.
+    pub fn gap_after(&self, earlier: Record) -> Gap {
+        match earlier.effect.is_async() {
+            true => Gap::NoWait,
+            false if earlier.time < self.last_barrier => Gap::NoFence,
+            false => Gap::NoBarrier,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Numbers a launch's work-items from 0, group by group.
+
+#![forbid(unsafe_code)]
+
+use crate::abi::{Geometry, NdRange, Worker};
+
+#[derive(Clone, Copy)]
+pub struct Numbering {
+    geometry: Geometry,
+    offset: [u64; 3],
+    /// In a flat geometry, which has no barriers, each work-item counts as a group.
+    local: [u64; 3],
+    groups: [u64; 3],
+}
+
+/// The work-items of a vector.
+#[derive(Clone, Copy)]
+pub struct LaneItems {
+    pub first: u64,
+    pub stride: u64,
+}
+
+impl Numbering {
+    pub fn new(geometry: Geometry, range: &NdRange, local: [usize; 3]) -> Numbering {
+        let local = if let Geometry::Flat { .. } = geometry { [1; 3] } else { local.map(|size| size as u64) };
+        let groups = [0, 1, 2].map(|it| range.global[it] as u64 / local[it]);
+        Numbering { geometry, offset: range.offset.map(|it| it as u64), local, groups }
+    }
+
+    pub fn is_flat(&self) -> bool {
+        matches!(self.geometry, Geometry::Flat { .. })
+    }
+
+    /// The local size that the launch has been given, if the kernel can tell.
+    pub fn chosen_local(&self) -> Option<[u64; 3]> {
+        (!self.is_flat()).then_some(self.local)
+    }
+
+    pub fn group_items(&self) -> u64 {
+        self.local.iter().product()
+    }
+
+    pub fn groups(&self) -> u64 {
+        self.groups.iter().product()
+    }
+
+    pub fn first_of_group(&self, group: [u64; 3]) -> u64 {
+        linear(group, self.groups) * self.group_items()
+    }
+
+    pub fn lanes_of(&self, worker: &Worker) -> LaneItems {
+        let (dimensions, mut position, mut step) = (self.geometry.dimensions(), [0; 3], [0; 3]);
+        dimensions.into_iter().zip(worker.position).for_each(|(dimension, index)| position[dimension] = index);
+        step[dimensions[0]] = 1;
+        let (first, extent) =
+            if self.is_flat() { (0, self.groups) } else { (self.first_of_group(worker.group), self.local) };
+        LaneItems { first: first + linear(position, extent), stride: linear(step, extent) }
+    }
+
+    pub fn global_id(&self, item: u64) -> [u64; 3] {
+        let (group, local) =
+            (split(item / self.group_items(), self.groups), split(item % self.group_items(), self.local));
+        [0, 1, 2].map(|it| self.offset[it] + group[it] * self.local[it] + local[it])
+    }
+}
+
+pub fn linear([x, y, z]: [u64; 3], extent: [u64; 3]) -> u64 {
+    x + extent[0] * (y + extent[1] * z)
+}
+
+fn split(index: u64, extent: [u64; 3]) -> [u64; 3] {
+    [index % extent[0], index / extent[0] % extent[1], index / extent[0] / extent[1]]
+}
