@@ -69,3 +69,13 @@ pub enum Argument<'a> {
     /// The `CLK_*` bits of `opencl-c-base.h`, as a sampler's initialiser would give them.
     Sampler(u32),
 }
+
+impl Argument<'_> {
+    /// Of a buffer or an image.
+    pub fn view(&self) -> Option<MemoryView> {
+        match *self {
+            Argument::Buffer(view) | Argument::Image(view, _) => Some(view),
+            _ => None,
+        }
+    }
+}

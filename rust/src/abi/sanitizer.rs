@@ -93,6 +93,8 @@ pub struct Probe {
     pub granule: u64,
     /// If not, the compiler has shown that no other work-item's access conflicts with it.
     pub may_race: bool,
+    /// Nothing in the kernel can order two work-items' accesses to its memory, so their times don't matter.
+    pub is_timeless: bool,
     /// It is an atomic whose result is used, so the work-item may learn from it what others have done.
     pub acquires: bool,
     /// It copies bytes that may be unset.

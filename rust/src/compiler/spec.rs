@@ -225,10 +225,7 @@ impl Spec {
 }
 
 fn are_distinct(arguments: &[Argument]) -> bool {
-    let view = |argument: &Argument| match *argument {
-        Argument::Buffer(view) | Argument::Image(view, _) => Some(view),
-        _ => None,
-    };
+    let view = Argument::view;
     let overlap = |a: MemoryView, b: MemoryView| a.address < b.address + b.size && b.address < a.address + a.size;
     let clashes =
         |(index, one)| view(one).is_some_and(|a| arguments[..index].iter().filter_map(view).any(|b| overlap(a, b)));

@@ -95,8 +95,15 @@ impl Launch {
         if code.safety == Safety::Sanitize {
             let (numbering, watch) =
                 (Numbering::new(geometry, range, local), binding.watch.cloned().unwrap_or_default());
-            launch.shadow =
-                Some(Box::new(LaunchShadow::new(layout, &launch.descriptors, arguments, numbering, *range, watch)?));
+            let shadow = LaunchShadow::new(layout, &launch.descriptors, arguments, numbering, *range, watch)?;
+            let buffers = arguments.iter().filter_map(Argument::view).map(|view| view.size);
+            log::debug!(
+                "{} has {} bytes of shadow memory for {} of buffers",
+                code.name,
+                shadow.bytes(),
+                buffers.sum::<usize>()
+            );
+            launch.shadow = Some(Box::new(shadow));
         }
         Ok(launch)
     }

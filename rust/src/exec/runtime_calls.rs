@@ -72,7 +72,8 @@ impl Running<'_> {
             RuntimeCall::BarrierFlags => checker.clock().set_next_flags(rows[lanes.trailing_zeros() as usize]),
             &RuntimeCall::UnsetBytes { count, .. } => {
                 let checker = self.checker.as_ref().expect("a checker");
-                each_lane(lanes).for_each(|it| self.write(spill::OBJECTS, it, checker.unset_bytes(operands, it, count)))
+                each_lane(lanes).for_each(|lane| self.write(spill::OBJECTS, lane, 0u32));
+                checker.unset_bytes(operands, count, |lane, bits| self.write(spill::OBJECTS, lane, bits));
             }
             _ => return false,
         }

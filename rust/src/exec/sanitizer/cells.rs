@@ -6,9 +6,8 @@
 #![forbid(unsafe_code)]
 
 use super::happens_before::GroupClock;
-use super::record::{Encoding, Record};
+use super::record::{Encoding, Record, Slot};
 use crate::abi::Space;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// An access that is about to be made.
 pub struct Arrival<'a> {
@@ -39,12 +38,20 @@ impl Arrival<'_> {
     /// Hands `on_race` the records that it races with, and leaves its own. No other thread may be at the cell.
     ///
     /// `keeps_value` says that it is a store of what the location holds.
-    #[inline]
-    pub fn enter(&self, cell: &[AtomicU64], keeps_value: bool, mut on_race: impl FnMut(Record)) {
+    #[inline(always)]
+    pub fn enter(&self, cell: &[impl Slot], keeps_value: bool, on_race: impl FnMut(Record)) {
+        match cell[0].get() {
+            0 => cell[0].set(self.encoding.encode(self.record)),
+            _ => self.meet_others(cell, keeps_value, on_race),
+        }
+    }
+
+    #[inline(always)]
+    fn meet_others(&self, cell: &[impl Slot], keeps_value: bool, mut on_race: impl FnMut(Record)) {
         let Arrival { record: mut new, place, space, clock, encoding } = *self;
         let (mut best, mut seen_effects, mut has_own_group) = ((Vacancy::None, 0), 0u8, false);
         for (index, slot) in cell.iter().enumerate() {
-            let Some(old) = encoding.decode(slot.load(Relaxed)) else {
+            let Some(old) = encoding.decode(slot.get()) else {
                 // Slots fill from the front.
                 best = best.max((Vacancy::Empty, index));
                 break;
@@ -69,7 +76,7 @@ impl Arrival<'_> {
             (best, seen_effects) = (best.max((vacancy, index)), seen_effects | bit);
         }
         if best.0 > Vacancy::OtherGroup || best.0 == Vacancy::OtherGroup && !has_own_group {
-            cell[best.1].store(encoding.encode(new), Relaxed);
+            cell[best.1].set(encoding.encode(new));
         }
     }
 }

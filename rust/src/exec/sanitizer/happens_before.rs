@@ -33,6 +33,10 @@ impl Releases {
         Ok(Releases { by_item, by_group: Words::new(2 * groups)?, relayed: std::array::from_fn(|_| AtomicU64::new(0)) })
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.by_item) + size_of_val(&*self.by_group)
+    }
+
     /// `acquired`, with all that has been relayed to those.
     fn closure(&self, mut acquired: Locations) -> Locations {
         let mut followed = 0;

@@ -8,7 +8,7 @@
 //! | What the runtime gives a launch, and gets back | [`watch`], [`byte_set`] |
 //! | Each location's last accesses | [`cells`], [`record`], [`shadow`] |
 //! | Whether one access happens before another | [`happens_before`], [`numbering`] |
-//! | One thread's checks | [`checker`] |
+//! | One thread's checks | [`checker`], [`operands`], [`race_check`] |
 //! | Reports | [`findings`], [`wording`] |
 
 mod byte_set;
@@ -17,6 +17,8 @@ mod checker;
 mod findings;
 mod happens_before;
 mod numbering;
+mod operands;
+mod race_check;
 mod record;
 mod shadow;
 mod watch;
@@ -24,8 +26,9 @@ mod wording;
 mod words;
 
 pub use byte_set::ByteSet;
-pub(super) use checker::{Checker, Operands};
+pub(super) use checker::Checker;
 pub(super) use findings::Findings;
 pub(super) use numbering::Numbering;
+pub(super) use operands::Operands;
 pub(super) use shadow::LaunchShadow;
 pub use watch::{Acceptance, Filter, Footprint, Watch, WatchedBuffer};

@@ -16,8 +16,21 @@ pub struct Numbering {
 /// The work-items of a vector.
 #[derive(Clone, Copy)]
 pub struct LaneItems {
-    pub first: u64,
-    pub stride: u64,
+    first: u64,
+    stride: u64,
+    /// Where the first lies in its group. In a flat geometry, each has its lane for a place.
+    first_place: Option<u64>,
+}
+
+impl LaneItems {
+    pub fn item(self, lane: u64) -> u64 {
+        self.first + lane * self.stride
+    }
+
+    /// Among those that a [clock](super::happens_before::GroupClock) serves.
+    pub fn place(self, lane: u64) -> usize {
+        self.first_place.map_or(lane, |first| first + lane * self.stride) as usize
+    }
 }
 
 impl Numbering {
@@ -54,7 +67,12 @@ impl Numbering {
         step[dimensions[0]] = 1;
         let (first, extent) =
             if self.is_flat() { (0, self.groups) } else { (self.first_of_group(worker.group), self.local) };
-        LaneItems { first: first + linear(position, extent), stride: linear(step, extent) }
+        let place = linear(position, extent);
+        LaneItems {
+            first: first + place,
+            stride: linear(step, extent),
+            first_place: (!self.is_flat()).then_some(place),
+        }
     }
 
     pub fn global_id(&self, item: u64) -> [u64; 3] {

@@ -14,9 +14,11 @@ use crate::sys::sync::Mutex;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The words of cells that share a lock, and the number of locks.
-const WORDS_PER_LOCK: usize = 1024;
+/// The slots that share a lock, and the number of locks.
+const SLOTS_PER_LOCK: usize = 4096;
 const LOCKS: usize = 256;
+/// For bytes that are only written, where two would take eight times their room.
+const BYTE_SLOTS: usize = 1;
 /// Two readers, or a work-item's write and its read.
 const PLAIN_SLOTS: usize = 2;
 /// After a barrier or an atomic, a write may have two readers.
@@ -27,7 +29,8 @@ pub struct LaunchShadow {
     pub watch: Arc<Watch>,
     pub range: NdRange,
     pub numbering: Numbering,
-    pub encoding: Encoding,
+    pub global_encoding: Encoding,
+    pub local_encoding: Encoding,
     /// By object. `None` for one on which nothing can race.
     pub cells: Vec<Option<CellLayout>>,
     pub global_cells: Words,
@@ -43,15 +46,15 @@ struct CacheLine(Mutex<()>);
 
 #[derive(Clone, Copy)]
 pub struct CellLayout {
-    first_word: usize,
+    first_slot: usize,
     pub granule_shift: u32,
     pub slots: usize,
 }
 
 impl CellLayout {
-    /// The first word of the cell for an offset.
-    pub fn word_at(self, offset: u64) -> usize {
-        self.first_word + (offset >> self.granule_shift) as usize * self.slots
+    /// The first slot of the cell for an offset.
+    pub fn slot_at(self, offset: u64) -> usize {
+        self.first_slot + (offset >> self.granule_shift) as usize * self.slots
     }
 }
 
@@ -72,19 +75,22 @@ impl LaunchShadow {
         watch: Arc<Watch>,
     ) -> Result<LaunchShadow, ResourceError> {
         let probes: Vec<&Probe> = layout.runtime_calls.iter().filter_map(RuntimeCall::as_probe).collect();
-        let encoding = Encoding::new(layout.runtime_calls.len() as u64, range.items() as u64);
-        let encoding = encoding.ok_or(ResourceError::TooLargeToSanitize)?;
+        let is_timeless = probes.iter().all(|probe| probe.space != Space::Global || probe.is_timeless);
+        let encoding = |is_timeless| {
+            Encoding::new(layout.runtime_calls.len() as u64, range.items() as u64, is_timeless)
+                .ok_or(ResourceError::TooLargeToSanitize)
+        };
+        let (global_encoding, local_encoding) = (encoding(is_timeless)?, encoding(false)?);
         let releases = probes.iter().any(|probe| probe.acquires).then(|| Releases::new(&numbering)).transpose()?;
-        let synchronises = layout.has_barriers || releases.is_some();
 
-        let is_shared = |index: usize| match index.checked_sub(FIRST_ARGUMENT_OBJECT).and_then(|it| arguments.get(it)) {
-            Some(Argument::Buffer(_) | Argument::Image(..)) => true,
-            _ => layout.objects[index].space == Space::Local,
+        let is_shared = |index: usize| {
+            let argument = index.checked_sub(FIRST_ARGUMENT_OBJECT).and_then(|it| arguments.get(it));
+            argument.and_then(Argument::view).is_some() || layout.objects[index].space == Space::Local
         };
         let mut cells = vec![None; layout.objects.len()];
-        let [global_words, local_words] = [Space::Global, Space::Local].map(|space| {
+        let [global_slots, local_words] = [Space::Global, Space::Local].map(|space| {
             let objects = (0..layout.objects.len()).filter(|&it| is_shared(it) && layout.objects[it].space == space);
-            let mut words = 0;
+            let mut used = 0;
             for Cluster { addresses, objects } in clusters(objects, descriptors) {
                 let reaches = |index: &usize| *index == UNTRACED_OBJECT || objects.contains(index);
                 let racing = probes
@@ -93,27 +99,47 @@ impl LaunchShadow {
                 let Some(granule) = racing.clone().map(|probe| probe.granule).min() else { continue };
                 let starts = objects.iter().map(|&index| descriptors[index].address - addresses.start);
                 let granule_shift = starts.clone().fold(granule, |all, start| all | start).trailing_zeros();
+                let is_only_written = racing.clone().all(|it| it.effect == Effect::Write);
                 let slots = match space {
                     Space::Local => LOCAL_SLOTS,
-                    _ if racing.clone().all(|it| it.effect == Effect::Write) => PLAIN_SLOTS,
-                    _ if synchronises || racing.clone().any(|it| it.effect.is_atomic()) => SYNCHRONISED_SLOTS,
+                    _ if is_only_written && granule_shift == 0 => BYTE_SLOTS,
+                    _ if is_only_written => PLAIN_SLOTS,
+                    _ if !is_timeless || racing.clone().any(|it| it.effect.is_atomic()) => SYNCHRONISED_SLOTS,
                     _ => PLAIN_SLOTS,
                 };
-                let whole = CellLayout { first_word: words, granule_shift, slots };
+                let whole = CellLayout { first_slot: used, granule_shift, slots };
                 for (&index, start) in objects.iter().zip(starts) {
-                    cells[index] = Some(CellLayout { first_word: whole.word_at(start), ..whole });
+                    cells[index] = Some(CellLayout { first_slot: whole.slot_at(start), ..whole });
                 }
-                words = whole.word_at(addresses.end - addresses.start);
+                used = whole.slot_at(addresses.end - addresses.start);
             }
-            words as u64
+            used as u64
         });
-        let (global_cells, locks) = (Words::new(global_words)?, (0..LOCKS).map(|_| CacheLine::default()).collect());
-        Ok(LaunchShadow { watch, range, numbering, encoding, cells, global_cells, local_words, releases, locks })
+        let global_cells =
+            Words::new(if global_encoding.is_narrow() { global_slots.div_ceil(2) } else { global_slots })?;
+        let locks = (0..if global_slots > 0 { LOCKS } else { 0 }).map(|_| CacheLine::default()).collect();
+        Ok(LaunchShadow {
+            watch,
+            range,
+            numbering,
+            global_encoding,
+            local_encoding,
+            cells,
+            global_cells,
+            local_words,
+            releases,
+            locks,
+        })
     }
 
-    /// The lock for the global cell that starts at `word`.
-    pub fn lock_for(&self, word: usize) -> &Mutex<()> {
-        &self.locks[word / WORDS_PER_LOCK % LOCKS].0
+    /// What all threads share.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.global_cells) + self.releases.as_ref().map_or(0, Releases::bytes)
+    }
+
+    /// The lock for the global cell that starts at `slot`.
+    pub fn lock_for(&self, slot: usize) -> &Mutex<()> {
+        &self.locks[slot / SLOTS_PER_LOCK % LOCKS].0
     }
 }
 

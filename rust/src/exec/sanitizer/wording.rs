@@ -54,11 +54,7 @@ impl Wording<'_> {
         findings.add((lower, Some(higher)), race.rank(), || {
             let [first, second] = sides.map(|(probe, record)| self.side(probe, record));
             let element = self.element(race.object, race.offset, sides[0].0.component_bytes);
-            format!(
-                "{}: data race on {element}: {first}, and {second}, {}",
-                self.kernel,
-                self.gap(race, sides[0].0.space)
-            )
+            format!("{}: data race on {element}: {first}, and {second}, {}", self.kernel, self.gap(race, sides[0].0))
         });
     }
 
@@ -121,7 +117,7 @@ impl Wording<'_> {
         format!("{} {action} in {}", probe.place, self.work_item(record.item))
     }
 
-    fn gap(&self, race: Race, space: Space) -> String {
+    fn gap(&self, race: Race, probe: &Probe) -> String {
         let range = &self.shadow.range;
         let Some(local) = range.local.map(|sizes| sizes.map(|it| it as u64)).or(self.shadow.numbering.chosen_local())
         else {
@@ -137,15 +133,15 @@ impl Wording<'_> {
         match race.gap {
             _ if group != other_group => "in work-groups that no barrier can order".into(),
             Gap::NoWait => "with no wait_group_events between".into(),
-            Gap::NoFence => {
-                let memory = if space == Space::Local { "LOCAL" } else { "GLOBAL" };
+            gap if gap == Gap::NoFence || probe.is_timeless && self.layout.has_barriers => {
+                let memory = if probe.space == Space::Local { "LOCAL" } else { "GLOBAL" };
                 format!("with no barrier between that has CLK_{memory}_MEM_FENCE")
             }
-            Gap::NoBarrier if may_count_on_warp => {
+            _ if may_count_on_warp => {
                 "with no barrier between; the code may count on a warp's lock-step, which OpenCL does not promise"
                     .into()
             }
-            Gap::NoBarrier => "with no barrier between".into(),
+            _ => "with no barrier between".into(),
         }
     }
 

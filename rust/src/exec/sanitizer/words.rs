@@ -4,7 +4,7 @@ use crate::exec::error::ResourceError;
 use crate::exec::scratch::free_spare_scratch;
 use crate::sys::memory::{Block, Purpose};
 use std::ops::Deref;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU32, AtomicU64};
 
 /// They start as zeros, and take no page until they are touched.
 pub struct Words(Block);
@@ -17,6 +17,12 @@ impl Words {
             Block::new(bytes, Purpose::MemoryObject)
         });
         block.map(Words).ok_or(ResourceError::NoRoomForShadow { bytes })
+    }
+
+    /// A block is used as these or as whole words, never as both.
+    pub fn halves(&self) -> &[AtomicU32] {
+        // SAFETY: as for `deref`.
+        unsafe { std::slice::from_raw_parts(self.0.address() as *const AtomicU32, 2 * self.len()) }
     }
 }
 

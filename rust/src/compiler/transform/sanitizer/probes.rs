@@ -1,11 +1,11 @@
 //! Decides which accesses and barriers the runtime is told of.
 
 use super::cursor::Cursor;
-use crate::abi::AWAITS_COPIES;
+use crate::abi::{AWAITS_COPIES, GLOBAL_FENCE};
 use crate::abi::{FIRST_ARGUMENT_OBJECT, Probe, RuntimeCall, Space, Storage, UNTRACED_OBJECT, fence_for};
 use crate::compiler::analysis::alias::Aliasing;
 use crate::compiler::analysis::conflicts::Conflicts;
-use crate::compiler::ir::{Access, Function, Location, Ordering, Value};
+use crate::compiler::ir::{Access, Function, Location, Op, Ordering, Purpose, Value};
 use crate::compiler::spec::{Sanitizing, Spec};
 
 pub struct Probes<'a> {
@@ -13,7 +13,7 @@ pub struct Probes<'a> {
     conflicts: Conflicts,
     /// Whether atomics may order accesses that could race.
     follows_atomics: bool,
-    /// The flags with which a barrier orders all accesses that could race.
+    /// The flags with which a barrier orders all accesses that could race, and whose times matter.
     needed_fences: u64,
 }
 
@@ -22,8 +22,16 @@ impl<'a> Probes<'a> {
         let (launch, aliasing) = (&spec.sanitizing, Aliasing { function, distinct_buffers: spec.distinct_buffers });
         let conflicts = Conflicts::new(aliasing, launch.has_rows);
         let racing = function.accesses().filter(|(value, _)| conflicts.may_race.contains(value));
-        let needed_fences = racing.fold(0, |flags, (_, access)| flags | fence_for(access.space));
+        let mut needed_fences = racing.fold(0, |flags, (_, access)| flags | fence_for(access.space));
         let follows_atomics = needed_fences != 0 && function.accesses().any(|(value, _)| acquires(function, value));
+        let may_fence_global = |op: &Op| match *op {
+            Op::Barrier { flags, .. } => function.as_int(flags).is_none_or(|it| it as u64 & GLOBAL_FENCE != 0),
+            Op::Access(ref access) => access.purpose == Purpose::AsyncCopy,
+            _ => false,
+        };
+        if !follows_atomics && !function.any_in(function.blocks(), may_fence_global) {
+            needed_fences &= !GLOBAL_FENCE;
+        }
         Probes { launch, conflicts, follows_atomics, needed_fences }
     }
 
@@ -60,6 +68,7 @@ impl<'a> Probes<'a> {
             components: access.components,
             granule: alignment.min(1 << access.bytes().trailing_zeros()),
             may_race,
+            is_timeless: self.needed_fences & fence_for(access.space) == 0,
             acquires: self.follows_atomics && acquires(function, value),
             carries_unset: unset.is_some(),
         };
