@@ -103,7 +103,10 @@ pub fn serve() {
         limit_processor_time();
         eprint!("\0");
         let case = Case::new(seed.parse().expect("a seed"));
-        let failure = compare::check(&case, source, &lanes, env::var_os("FUZZ_PEER").is_some()).err();
+        let failure = match env::var_os("FUZZ_SANITIZER_ALONE") {
+            Some(_) => compare::check_sanitizer_alone(&case, source).err(),
+            None => compare::check(&case, source, &lanes, env::var_os("FUZZ_PEER").is_some()).err(),
+        };
         print!("{}\n{}\0", tally::take(), failure.unwrap_or_default());
         io::stdout().flush().expect("the parent reads");
     }

@@ -43,7 +43,7 @@ pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: 
     }
     if case.portable {
         note("code: Sanitized");
-        comparison.launch(Run { lanes: None, code: Code::Sanitized, n: case.n, pause: Duration::ZERO })?;
+        comparison.launch(sanitized(case))?;
     }
     if with_peer && case.portable {
         eprintln!("ours agree; a crash from here on is the peer's");
@@ -52,6 +52,19 @@ pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: 
         memory::compare(&comparison.expected[0].1, &buffers).map_err(|error| format!("peer differs: {error}"))?;
     }
     Ok(())
+}
+
+/// Asks only that the sanitizer finds nothing in a portable kernel, which takes a fraction of the time.
+pub fn check_sanitizer_alone(case: &Case, source: &str) -> Result<(), String> {
+    if case.portable {
+        note("code: Sanitized");
+        Kernel::build(source)?.launch(case, sanitized(case), &mut memory::initial(case))?;
+    }
+    Ok(())
+}
+
+fn sanitized(case: &Case) -> Run {
+    Run { lanes: None, code: Code::Sanitized, n: case.n, pause: Duration::ZERO }
 }
 
 fn expected(case: &Case, source: &str, kernel: &Kernel, initial: &[Buffer]) -> Result<Vec<(i32, Vec<Buffer>)>, String> {

@@ -41,9 +41,10 @@ fn compare(program: &Program, random: &mut Rng) -> Result<(), Failed> {
             race.split("line ").skip(1).map(|rest| rest.split(' ').next().unwrap().parse::<usize>().unwrap() - 2);
         (lines.clone().min().unwrap(), lines.max().unwrap())
     };
+    let may_be_named = |pair| expected.races.contains(&pair) || expected.bystanders.contains(&pair);
     let agrees = match expected.races.is_empty() {
         true => races.is_empty() && misuses.is_empty() != expected.uses_unset_value,
-        false => !races.is_empty() && races.iter().map(statements).all(|pair| expected.races.contains(&pair)),
+        false => !races.is_empty() && races.iter().map(statements).all(may_be_named),
     };
     let (races, unset) = (&expected.races, expected.uses_unset_value);
     if agrees {

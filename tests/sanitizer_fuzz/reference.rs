@@ -6,6 +6,8 @@ use std::collections::{BTreeSet, HashMap};
 pub struct Verdict {
     /// The pairs of statements that race, the earlier first.
     pub races: BTreeSet<(usize, usize)>,
+    /// Unordered stores of one value to a byte on which another value races. A report may name these too.
+    pub bystanders: BTreeSet<(usize, usize)>,
     /// Means nothing if there is a race.
     pub uses_unset_value: bool,
 }
@@ -18,11 +20,14 @@ struct Touch {
     stored: Option<u8>,
 }
 
+/// The earlier first.
+type Pair<'a> = (&'a Touch, &'a Touch);
+
 /// The global array starts unset.
 pub fn check(program: &Program) -> Verdict {
     let items = program.groups * program.group_items;
     let mut bytes: HashMap<(Array, usize, usize), Vec<Touch>> = HashMap::new();
-    let (mut is_sum_set, mut uses_unset_value, mut races) = (vec![false; items], false, BTreeSet::new());
+    let (mut is_sum_set, mut uses_unset_value) = (vec![false; items], false);
     for (statement, what) in program.statements.iter().enumerate() {
         let access = match what {
             Statement::Access(access) => access,
@@ -41,25 +46,40 @@ pub fn check(program: &Program) -> Verdict {
                 let is_set = earlier.iter().any(|touch| touch.action != Action::Load);
                 *is_sum_set &= is_set || action != Action::Load;
                 uses_unset_value |= !is_set && action == Action::AtomicAdd;
-
-                let touch =
-                    Touch { statement, group, item, action, stored: program.stored_byte(action, statement, item) };
-                let racing = earlier.iter().filter(|other| race(program, access.array, other, &touch));
-                races.extend(racing.map(|other| (other.statement, statement)));
-                earlier.push(touch);
+                let stored = program.stored_byte(action, statement, item);
+                earlier.push(Touch { statement, group, item, action, stored });
             }
         }
     }
-    Verdict { races, uses_unset_value: uses_unset_value || is_sum_set.contains(&false) }
+    let (mut races, mut bystanders) = (BTreeSet::new(), BTreeSet::new());
+    for (&(array, ..), touches) in &bytes {
+        let pairs = touches.iter().enumerate().flat_map(|(at, later)| touches[..at].iter().map(move |it| (it, later)));
+        let (harmless, racing): (Vec<_>, Vec<_>) =
+            pairs.filter(|&pair| is_unordered(program, array, pair)).partition(|&pair| is_harmless(pair));
+        let statements = |&(earlier, later): &Pair| (earlier.statement, later.statement);
+        let are_stores = |(earlier, later): &&Pair| earlier.stored.is_some() && later.stored.is_some();
+        races.extend(racing.iter().map(statements));
+        if racing.iter().any(|pair| are_stores(&pair)) {
+            bystanders.extend(harmless.iter().filter(are_stores).map(statements));
+        }
+    }
+    Verdict { races, bystanders, uses_unset_value: uses_unset_value || is_sum_set.contains(&false) }
 }
 
-fn race(program: &Program, array: Array, earlier: &Touch, later: &Touch) -> bool {
-    let fences = |statement: &Statement| matches!(*statement, Statement::Barrier { local, global } if if array == Array::Local { local } else { global });
+fn is_unordered(program: &Program, array: Array, (earlier, later): Pair) -> bool {
+    let fences = |statement: &Statement| match *statement {
+        Statement::Barrier { local, .. } if array == Array::Local => local,
+        Statement::Barrier { global, .. } => global,
+        _ => false,
+    };
     let is_fenced =
         earlier.group == later.group && program.statements[earlier.statement..later.statement].iter().any(fences);
-    let is_harmless = match earlier.stored {
+    earlier.item != later.item && !is_fenced
+}
+
+fn is_harmless((earlier, later): Pair) -> bool {
+    match earlier.stored {
         Some(_) => earlier.stored == later.stored,
         None => earlier.action == later.action,
-    };
-    earlier.item != later.item && !is_fenced && !is_harmless
+    }
 }

@@ -126,3 +126,13 @@ kernel void copied_hole(global Entry* out, global int* in) {
     in[get_global_id(0)] = out[get_global_id(0)].tag;
     if (out[get_global_id(0)].size) in[get_global_id(0)] = 2;
 }
+
+//! launch two_inputs global=64 local=64 sanitize
+//! report nothing has written to out or in, which may lack a putWriteBuffer
+//! fails
+kernel void two_inputs(global int* out, global const int* in) {
+    local int t[64];
+    t[get_local_id(0)] = in[get_global_id(0)] + out[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = t[get_local_id(0) ^ 1];
+}

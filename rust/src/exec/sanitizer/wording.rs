@@ -159,16 +159,17 @@ impl Wording<'_> {
             let buffer = index.checked_sub(FIRST_ARGUMENT_OBJECT).and_then(|it| self.shadow.watch.buffer(it));
             buffer.is_some_and(|it| it.was_never_written)
         };
-        // A value keeps no origin through local or private memory, so an input that it may have come from is named.
+        // A value keeps no origin through local or private memory, so each input that it may have come from is named.
         let is_copy = self.layout.objects.get(index).is_none_or(|it| it.space != Space::Global);
         let is_read = |call: &RuntimeCall, index: usize| matches!(call, RuntimeCall::UnsetBytes { objects, .. } if objects.contains(&index));
-        let mut inputs = (0..self.layout.objects.len())
+        let inputs = (0..self.layout.objects.len())
             .filter(|&it| is_copy && self.layout.runtime_calls.iter().any(|call| is_read(call, it)));
-        let name = match was_never_written(&index) {
-            true => Some("that buffer"),
-            false => inputs.find(was_never_written).map(|it| self.layout.objects[it].name.as_str()),
+        let names = match was_never_written(&index) {
+            true => vec!["that buffer"],
+            false => inputs.filter(was_never_written).map(|it| self.layout.objects[it].name.as_str()).collect(),
         };
-        let advice = name.map(|name| format!("; nothing has written to {name}, which may lack a putWriteBuffer"));
+        let advice = (!names.is_empty())
+            .then(|| format!("; nothing has written to {}, which may lack a putWriteBuffer", names.join(" or ")));
         (source, advice.unwrap_or_default())
     }
 }

@@ -18,11 +18,12 @@ record Contender(String name, boolean peer, Path jars, Map<String, String> envir
         return Files.isDirectory(TOOLS.resolve("intel")) ? "jocl-rs,pocl,intel" : "jocl-rs,pocl";
     }
 
-    /** Reads {@code pocl}, {@code intel}, or {@code jocl-rs} or a library's path with any {@code :setting=value}. */
+    /** Reads {@code pocl}, {@code intel}, {@code oclgrind}, or {@code jocl-rs} or a library's path with settings. */
     static Contender parse(String text) {
         return switch (text) {
             case "pocl" -> pocl();
             case "intel" -> intel();
+            case "oclgrind" -> oclgrind();
             default -> ours(text);
         };
     }
@@ -41,11 +42,22 @@ record Contender(String name, boolean peer, Path jars, Map<String, String> envir
                 Map.of("OCL_ICD_VENDORS", vendors(prefix), "LD_PRELOAD", prefix + "/lib/libstdc++.so.6"));
     }
 
+    /** With the checks that the sanitizer has. */
+    private static Contender oclgrind() {
+        return new Contender("Oclgrind", true, STOCK, Map.of("OCLGRIND_DATA_RACES", "1", "OCLGRIND_UNINITIALIZED", "1",
+                "OCL_ICD_VENDORS", existing(Path.of("/usr/lib/oclgrind/liboclgrind-rt-icd.so")), Worker.ONE_RUN, "1"));
+    }
+
+    /** Whether it takes so long that one run of a kernel is its sample. */
+    boolean isInterpreter() {
+        return environment.containsKey(Worker.ONE_RUN);
+    }
+
     private static Contender ours(String text) {
         String[] parts = text.split(":");
         boolean dropIn = parts[0].equals("jocl-rs");
         if (!dropIn && !parts[0].endsWith(".so")) {
-            throw new IllegalArgumentException("'" + text + "' is none of jocl-rs, pocl, intel and a path to a .so");
+            throw new IllegalArgumentException("'" + text + "' is none of jocl-rs, pocl, intel, oclgrind and a .so file");
         }
         Map<String, String> environment = new HashMap<>();
         environment.put("JOCL_RS_PLATFORMS", "builtin");

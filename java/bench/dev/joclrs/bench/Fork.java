@@ -17,6 +17,7 @@ import java.util.concurrent.TimeUnit;
 final class Fork implements AutoCloseable {
     private static final String JAVA_HOME = System.getProperty("java.home");
     private static final int PATIENCE_SECONDS = 60;
+    private static final int PATIENCE_SECONDS_FOR_INTERPRETER = 3600;
     private static final int COLD_STARTS = 3;
 
     private final Contender contender;
@@ -75,7 +76,7 @@ final class Fork implements AutoCloseable {
         return samples;
     }
 
-    private static List<Double> askOnce(ProcessBuilder builder) throws IOException {
+    private List<Double> askOnce(ProcessBuilder builder) throws IOException {
         Process process = builder.start();
         try {
             return samples(process);
@@ -102,13 +103,14 @@ final class Fork implements AutoCloseable {
         return Files.createTempDirectory(scratch, "cache");
     }
 
-    private static List<Double> samples(Process process) throws IOException {
+    private List<Double> samples(Process process) throws IOException {
         return Arrays.stream(reply(process).split(" ")).map(Double::valueOf).toList();
     }
 
-    private static String reply(Process process) throws IOException {
+    private String reply(Process process) throws IOException {
+        int patience = contender.isInterpreter() ? PATIENCE_SECONDS_FOR_INTERPRETER : PATIENCE_SECONDS;
         CompletableFuture<Void> watchdog = CompletableFuture.runAsync(process::destroyForcibly,
-                CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS));
+                CompletableFuture.delayedExecutor(patience, TimeUnit.SECONDS));
         try {
             BufferedReader output = process.inputReader(UTF_8);
             for (String line = output.readLine(); line != null; line = output.readLine()) {

@@ -19,13 +19,28 @@ public class KernelBenchmark {
     private CLContext context;
     private Job job;
 
+    static double secondsOfFirstRun(String name) {
+        KernelBenchmark benchmark = new KernelBenchmark();
+        benchmark.name = name;
+        benchmark.load();
+        long start = System.nanoTime();
+        benchmark.run();
+        double seconds = (System.nanoTime() - start) / 1e9;
+        benchmark.verify();
+        return seconds;
+    }
+
     @Setup
     public void compile() {
+        load();
+        job.run();
+    }
+
+    private void load() {
         job = new Job(Family.workloadNamed(name));
         context = CLContext.create();
         job.load(context.getMaxFlopsDevice().createCommandQueue(),
                 file -> context.createProgram(Job.source(file)).build());
-        job.run();
     }
 
     @Benchmark

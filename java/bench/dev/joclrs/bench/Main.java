@@ -22,8 +22,8 @@ public final class Main {
 
               --filter     the measures whose name it finds; 'everyday' and 'awkward' select a family of kernels,
                            and 'kernels' selects both
-              --runtimes   separated by commas, and compared with the first: pocl, intel, jocl-rs, or the path of a
-                           libjocl_rs.so; the last two take settings, as in jocl-rs:safety=off:threads=1
+              --runtimes   separated by commas, and compared with the first: pocl, intel, oclgrind, jocl-rs, or the path
+                           of a libjocl_rs.so; the last two take settings, as in jocl-rs:safety=off:threads=1
               --rounds     how often every measure is taken, each time in new JVMs (2)
               --output     where results.md and results.svg go (build/bench-results)
             """;

@@ -20,6 +20,9 @@ public final class Worker {
     /** Tells replies from whatever a driver prints. */
     static final String REPLY = "reply: ";
 
+    /** The environment variable that has a kernel run only once. */
+    static final String ONE_RUN = "BENCH_ONE_RUN";
+
     private static final int SAMPLES = 5;
 
     private Worker() { }
@@ -43,6 +46,9 @@ public final class Worker {
     }
 
     private static String samples(Measure measure) throws RunnerException {
+        if (measure.kind() == Measure.Kind.KERNEL && System.getenv(ONE_RUN) != null) {
+            return Double.toString(KernelBenchmark.secondsOfFirstRun(measure.name()));
+        }
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .forks(0)
                 .verbosity(VerboseMode.SILENT)

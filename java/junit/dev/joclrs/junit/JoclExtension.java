@@ -11,12 +11,19 @@ import org.junit.platform.commons.support.AnnotationSupport;
 /**
  * Runs each JUnit 5 test's kernels in {@code strict} mode. The test fails if a kernel is reported or ran on a system
  * driver, or if an OpenCL object that it made is not released by the end of its {@code @AfterEach} methods.
- * When the test times out, its kernels are stopped.
+ * When the test times out, its kernels are stopped. {@link JoclChecks} and the settings choose other checks.
  */
 public final class JoclExtension implements BeforeEachCallback, AfterEachCallback {
     @Override
     public void beforeEach(ExtensionContext context) {
-        store(context).put(Audit.class, Audit.start());
+        store(context).put(Audit.class, Audits.start(chosenChecks(context).orElse(null)));
+    }
+
+    /** Those of the test, or else of the nearest class around it that has any. */
+    private static Optional<JoclChecks> chosenChecks(ExtensionContext context) {
+        Optional<JoclChecks> own = context.getElement()
+                .flatMap(element -> AnnotationSupport.findAnnotation(element, JoclChecks.class));
+        return own.isPresent() ? own : context.getParent().flatMap(JoclExtension::chosenChecks);
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.junit.runners.model.Statement;
 /**
  * Runs each JUnit 4 test's kernels in {@code strict} mode. The test fails if a kernel is reported or ran on a system
  * driver, or if an OpenCL object that it made is not released by the end of its {@code @After} methods.
- * When the test times out, its kernels are stopped.
+ * When the test times out, its kernels are stopped. {@link JoclChecks} and the settings choose other checks.
  */
 public final class JoclRule implements TestRule {
     @Override
@@ -21,7 +21,7 @@ public final class JoclRule implements TestRule {
             @Override
             public void evaluate() throws Throwable {
                 List<Throwable> failures = new ArrayList<>();
-                Audit audit = Audit.start();
+                Audit audit = Audits.start(chosenChecks(description));
                 try {
                     test.evaluate();
                 } catch (Throwable failure) {
@@ -37,5 +37,10 @@ public final class JoclRule implements TestRule {
                 MultipleFailureException.assertEmpty(failures);
             }
         };
+    }
+
+    private static JoclChecks chosenChecks(Description test) {
+        JoclChecks own = test.getAnnotation(JoclChecks.class);
+        return own != null || test.getTestClass() == null ? own : test.getTestClass().getAnnotation(JoclChecks.class);
     }
 }

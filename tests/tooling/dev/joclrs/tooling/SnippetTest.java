@@ -42,6 +42,7 @@ class SnippetTest {
                 .map(Path::of).toList();
         Files.createSymbolicLink(folder.resolve(classPath.get(0).getFileName()), classPath.get(0));
         Files.copy(Path.of("tests/tooling/blur.cl"), folder.resolve("blur.cl"));
+        Files.copy(Path.of("tests/tooling/reduce.cl"), folder.resolve("reduce.cl"));
 
         Manifest manifest = new Manifest();
         manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
@@ -56,6 +57,7 @@ class SnippetTest {
     void isRunOrTakenFromAConsumerProject(Snippet snippet) throws Exception {
         switch (snippet.language()) {
             case "groovy", "xml", "java" -> findInConsumerProjects(snippet.text());
+            case "c" -> assertEquals(Files.readString(folder.resolve("reduce.cl")).strip(), snippet.text());
             case "sh" -> runCommands(snippet.text());
             case "console" -> replaySession(snippet.text());
             case "" -> {

@@ -18,12 +18,15 @@ final class Graphs {
         int depth = 14;
         int[] edgeStart = job.data.starts(n, 1, 6);
         int[] targets = job.data.ints(edgeStart[n], 0, n);
-        int[] levels = new int[n];
-        Arrays.fill(levels, 1, n, -1);
-        int[] expected = levels.clone();
-        job.reset(levels);
+        int[][] levels = new int[2][n];
+        Arrays.fill(levels[0], 1, n, -1);
+        Arrays.fill(levels[1], -1);
+        int[] expected = levels[0].clone();
+        job.reset(levels[0]);
+        job.reset(levels[1]);
         for (int level = 0; level < depth; level++) {
-            job.launch("awkward/frontier", Range.covering(n), edgeStart, targets, levels, level, n);
+            job.launch("awkward/frontier", Range.covering(n), edgeStart, targets, levels[level % 2],
+                    levels[1 - level % 2], level, n);
         }
         job.check(() -> {
             for (Queue<Integer> queue = new ArrayDeque<>(List.of(0)); !queue.isEmpty();) {
@@ -35,7 +38,8 @@ final class Graphs {
                     }
                 }
             }
-            Expect.equal(levels, i -> expected[i]);
+            Expect.equal(levels[0], i -> expected[i] % 2 == 0 ? expected[i] : -1);
+            Expect.equal(levels[1], i -> expected[i] % 2 == 1 ? expected[i] : -1);
         });
     }
 

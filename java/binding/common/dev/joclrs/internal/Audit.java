@@ -3,6 +3,7 @@ package dev.joclrs.internal;
 import com.jogamp.opencl.CLException;
 import com.jogamp.opencl.CLPlatform;
 import com.jogamp.opencl.llb.CL;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Locale;
@@ -10,11 +11,10 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Watches one test for the JUnit extension and rule: kernels run in {@code strict} mode, and reports, launches on a
- * system driver and unreleased objects are collected. It sees the whole process, so audits take turns.
+ * Watches one test for the JUnit extension and rule: kernels run in the mode that its checks need, and reports,
+ * launches on a system driver and unreleased objects are collected. It sees the whole process, so audits take turns.
  */
 public final class Audit {
-    private static final String SAFETY = "joclrs.safety";
     private static final int LEAKS_SHOWN = 10;
     /** How long a test's kernels may run after it, if it has failed, and if it has passed and declares no timeout. */
     private static final long GRACE_MILLIS = 1000;
@@ -26,24 +26,33 @@ public final class Audit {
 
     private final Thread owner = Thread.currentThread();
     private final Audit outer = current;
-    private final String outerSafety = System.getProperty(SAFETY);
+    private final AuditedChecks checks;
     private final Set<String> findings = new LinkedHashSet<>();
     private final Map<Long, Creation> held = new LinkedHashMap<>();
     private final AuditedQueues queues = new AuditedQueues();
     private boolean hasLeft;
 
-    private Audit() {
+    private Audit(Collection<String> chosenChecks) {
+        checks = new AuditedChecks(chosenChecks);
     }
 
-    /** The same thread must call {@link #finish}. */
+    /** As {@link #start(Collection)}, with the checks that the settings ask for. */
     public static Audit start() {
+        return start(null);
+    }
+
+    /**
+     * The same thread must call {@link #finish}.
+     *
+     * @param chosenChecks words of the setting {@code checks}, or null to leave the choice to the settings
+     */
+    public static Audit start(Collection<String> chosenChecks) {
         if (!(CLPlatform.getLowLevelCLInterface() instanceof Binding)) {
             throw new IllegalStateException("stock JOCL is ahead of jocl-rs on the class path. " + Startup.EXCLUDE);
         }
         synchronized (TURN) {
             awaitTurn();
-            Audit audit = new Audit();
-            System.setProperty(SAFETY, "strict");
+            Audit audit = new Audit(chosenChecks);
             current = audit;
             setCounting(1);
             return audit;
@@ -97,7 +106,7 @@ public final class Audit {
     }
 
     private synchronized boolean hasLeakedEvent() {
-        return held.values().stream().anyMatch(creation -> creation.kind == CL.CL_INVALID_EVENT);
+        return checks.coversLeaks() && held.values().stream().anyMatch(creation -> creation.kind == CL.CL_INVALID_EVENT);
     }
 
     private void leave() {
@@ -109,11 +118,7 @@ public final class Audit {
             hasLeft = true;
             current = outer;
             setCounting(outer == null ? 0 : 1);
-            if (outerSafety == null) {
-                System.clearProperty(SAFETY);
-            } else {
-                System.setProperty(SAFETY, outerSafety);
-            }
+            checks.restoreSettings();
             TURN.notifyAll();
         }
     }
@@ -126,6 +131,9 @@ public final class Audit {
             held.clear();
         } else if (stopped) {
             findings.add(stop);
+        }
+        if (!checks.coversLeaks()) {
+            held.clear();
         }
         if (!held.isEmpty()) {
             findings.add(held.size() + (held.size() == 1 ? " OpenCL object was" : " OpenCL objects were")
@@ -169,7 +177,9 @@ public final class Audit {
     }
 
     private synchronized void note(String finding) {
-        findings.add(finding);
+        if (checks.coversKernels()) {
+            findings.add(finding);
+        }
     }
 
     /** A kind of object is named by the error that a bad handle of it gives. */

@@ -42,6 +42,16 @@ class CommandLineTest {
     }
 
     @Test
+    void checkWarnsOfAVariableThatIsCertainlyUnset() throws IOException {
+        String file = file("kernel void k(global int *p) {", "    int sum, maybe;", "    if (p[1]) maybe = 1;",
+                "    *p = sum + maybe;", "}");
+        String output = run(0, "check", file);
+        ChildJvm.assertContains(output, file + ":4:10: warning: variable 'sum' is uninitialized");
+        assertFalse(output.contains("'maybe'"), output);
+        assertEquals("", run(0, "check", file, "-Wno-uninitialized"));
+    }
+
+    @Test
     void explainNamesLanesGathersAndCode() throws IOException {
         String file = file("kernel void pick(global int *out, global int *in) {", "    int i = get_global_id(0);",
                 "    out[i] = in[in[i]];", "}");
