@@ -123,6 +123,18 @@ kernel void two_pairs(global int* in, global int* out) {
     out[get_global_id(0) / 2] = get_global_id(0);
 }
 
+// Groups share no local memory, even where they run in turn at one address.
+//! launch local_tickets global=32 local=16 sanitize
+//! report data race on out[0]
+//! fails
+kernel void local_tickets(global int* out) {
+    local int next;
+    next = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (atomic_inc(&next) == 0) out[0] = get_group_id(0) + 1;
+    atomic_inc(&next);
+}
+
 //! launch in_a_header global=2 sanitize
 //! report line 7 of sums.h writes it
 //! fails

@@ -117,8 +117,8 @@ impl<'a> Checker<'a> {
             }
             if synchronises {
                 for (lane, offset) in run.lanes.clone().zip(run.bytes.clone().step_by(probe.bytes() as usize)) {
-                    let (acquires, updates) = (probe.acquires, probe.effect.writes());
-                    clock.synchronise(items.item(lane), items.place(lane), address + offset, acquires, updates);
+                    let location = shadow.locations[run.object] + offset;
+                    clock.synchronise(items.item(lane), items.place(lane), location, probe);
                 }
             }
             buffer(shadow, run.object).inspect(|buffer| note_bytes(probe, operands, &run, buffer));

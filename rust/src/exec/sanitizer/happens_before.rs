@@ -10,12 +10,23 @@
 use super::numbering::Numbering;
 use super::record::Record;
 use super::words::Words;
-use crate::abi::{AWAITS_COPIES, GLOBAL_FENCE, LOCAL_FENCE, Space};
+use crate::abi::{AWAITS_COPIES, GLOBAL_FENCE, LOCAL_FENCE, Probe, Space};
 use crate::exec::error::ResourceError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// A set of atomic locations, as one bit for each hash of an address.
+/// A set of atomic locations, as one bit for each hash of a [location](super::shadow::LaunchShadow::locations).
 type Locations = u64;
+
+/// The bits for global memory. The rest are for local memory, whose atomics order nothing between groups by themselves.
+const GLOBAL_BITS: u64 = 48;
+const GLOBAL_LOCATIONS: Locations = (1 << GLOBAL_BITS) - 1;
+
+fn bit_of(space: Space, location: u64) -> u64 {
+    // Fibonacci hashing.
+    let hash = location.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> u32::BITS;
+    let bits = if space == Space::Local { GLOBAL_BITS..Locations::BITS.into() } else { 0..GLOBAL_BITS };
+    bits.start + ((hash * (bits.end - bits.start)) >> u32::BITS)
+}
 
 /// What work-items have published through atomics. An entry is a time and [`Locations`], and has one writer.
 pub struct Releases {
@@ -63,12 +74,12 @@ fn published_since(entries: &[AtomicU64], index: u64, time: u64) -> Locations {
     }
 }
 
-/// Why two accesses of one group are not ordered.
+/// What two accesses of one group lack to be ordered.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Gap {
-    NoBarrier,
-    NoFence,
-    NoWait,
+pub enum Missing {
+    Barrier,
+    Fence,
+    Wait,
 }
 
 /// For the group that a thread is running or, in a flat geometry, its vector.
@@ -130,11 +141,10 @@ impl<'a> GroupClock<'a> {
         self.releases.is_some()
     }
 
-    /// Notes an atomic at `address`, once its record is made. The clock must then [go on](GroupClock::time).
-    pub fn synchronise(&mut self, item: u64, place: usize, address: u64, acquires: bool, updates: bool) {
+    /// Notes an atomic at `location`, once its record is made. The clock must then [go on](GroupClock::time).
+    pub fn synchronise(&mut self, item: u64, place: usize, location: u64, probe: &Probe) {
         let Some(releases) = self.releases else { return };
-        // Fibonacci hashing.
-        let index = address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - Locations::BITS.ilog2());
+        let (index, acquires, updates) = (bit_of(probe.space, location), probe.acquires, probe.effect.writes());
         if updates {
             let (relayed, own) = (&releases.relayed[index as usize], self.acquired[place] | self.acquired_by_group);
             if own & !relayed.load(Relaxed) != 0 {
@@ -181,16 +191,18 @@ impl<'a> GroupClock<'a> {
             let published = published_since(&releases.by_item, earlier.item, earlier.time)
                 | published_since(&releases.by_group, earlier.item / self.group_items, earlier.time);
             let acquired = self.acquired[place] | self.acquired_by_group;
-            published != 0 && (published & acquired != 0 || published & releases.closure(acquired) != 0)
+            let shared = if self.is_in_group(earlier.item) { Locations::MAX } else { GLOBAL_LOCATIONS };
+            let is_relayed = || published & releases.closure(releases.closure(acquired) & shared) != 0;
+            published != 0 && (published & acquired & shared != 0 || is_relayed())
         })
     }
 
     /// For an access of this group that is not ordered.
-    pub fn gap_after(&self, earlier: Record) -> Gap {
+    pub fn missing_after(&self, earlier: Record) -> Missing {
         match earlier.effect.is_async() {
-            true => Gap::NoWait,
-            false if earlier.time < self.last_barrier => Gap::NoFence,
-            false => Gap::NoBarrier,
+            true => Missing::Wait,
+            false if earlier.time < self.last_barrier => Missing::Fence,
+            false => Missing::Barrier,
         }
     }
 }

@@ -91,8 +91,8 @@ impl RaceCheck<'_> {
                 let keeps_value = compares_values
                     && !unsafe { store_early(address + start, at..at + granule, component_bytes, values) };
                 arrival.enter(&slots[slot..slot + cells.slots], keeps_value, |earlier| {
-                    let (object, offset, gap) = (run.object, start + at, clock.gap_after(earlier));
-                    note(self.races, Race { object, offset, records: [earlier, record], gap });
+                    let (object, offset, missing) = (run.object, start + at, clock.missing_after(earlier));
+                    note(self.races, Race { object, offset, records: [earlier, record], missing });
                 });
                 slot += cells.slots;
             }

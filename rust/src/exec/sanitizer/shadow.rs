@@ -7,8 +7,8 @@ use super::numbering::Numbering;
 use super::record::Encoding;
 use super::watch::Watch;
 use super::words::Words;
-use crate::abi::UNTRACED_OBJECT;
 use crate::abi::{Argument, Descriptor, Effect, FIRST_ARGUMENT_OBJECT, Layout, NdRange, Probe, RuntimeCall, Space};
+use crate::abi::{ORIGIN_OBJECT_SHIFT, UNTRACED_OBJECT};
 use crate::exec::error::ResourceError;
 use crate::sys::sync::Mutex;
 use std::ops::Range;
@@ -33,6 +33,9 @@ pub struct LaunchShadow {
     pub local_encoding: Encoding,
     /// By object. `None` for one on which nothing can race.
     pub cells: Vec<Option<CellLayout>>,
+    /// By object, a number for its first byte. Like an address it is the same where objects overlap, and unlike one it
+    /// is the same in every run.
+    pub locations: Vec<u64>,
     pub global_cells: Words,
     /// Each thread has so many words of cells for its group's local memory.
     pub local_words: u64,
@@ -88,10 +91,13 @@ impl LaunchShadow {
             argument.and_then(Argument::view).is_some() || layout.objects[index].space == Space::Local
         };
         let mut cells = vec![None; layout.objects.len()];
+        let mut locations: Vec<u64> = (0..layout.objects.len() as u64).map(|it| it << ORIGIN_OBJECT_SHIFT).collect();
         let [global_slots, local_words] = [Space::Global, Space::Local].map(|space| {
             let objects = (0..layout.objects.len()).filter(|&it| is_shared(it) && layout.objects[it].space == space);
             let mut used = 0;
             for Cluster { addresses, objects } in clusters(objects, descriptors) {
+                let first = locations[objects[0]];
+                objects.iter().for_each(|&it| locations[it] = first + (descriptors[it].address - addresses.start));
                 let reaches = |index: &usize| *index == UNTRACED_OBJECT || objects.contains(index);
                 let racing = probes
                     .iter()
@@ -125,6 +131,7 @@ impl LaunchShadow {
             global_encoding,
             local_encoding,
             cells,
+            locations,
             global_cells,
             local_words,
             releases,

@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::findings::Findings;
-use super::happens_before::Gap;
+use super::happens_before::Missing;
 use super::numbering::linear;
 use super::record::Record;
 use super::shadow::LaunchShadow;
@@ -18,7 +18,7 @@ pub struct Race {
     pub object: usize,
     pub offset: u64,
     pub records: [Record; 2],
-    pub gap: Gap,
+    pub missing: Missing,
 }
 
 impl Race {
@@ -54,7 +54,7 @@ impl Wording<'_> {
         findings.add((lower, Some(higher)), race.rank(), || {
             let [first, second] = sides.map(|(probe, record)| self.side(probe, record));
             let element = self.element(race.object, race.offset, sides[0].0.component_bytes);
-            format!("{}: data race on {element}: {first}, and {second}, {}", self.kernel, self.gap(race, sides[0].0))
+            format!("{}: data race on {element}: {first}, and {second}, {}", self.kernel, self.cause(race, sides[0].0))
         });
     }
 
@@ -117,7 +117,7 @@ impl Wording<'_> {
         format!("{} {action} in {}", probe.place, self.work_item(record.item))
     }
 
-    fn gap(&self, race: Race, probe: &Probe) -> String {
+    fn cause(&self, race: Race, probe: &Probe) -> String {
         let range = &self.shadow.range;
         let Some(local) = range.local.map(|sizes| sizes.map(|it| it as u64)).or(self.shadow.numbering.chosen_local())
         else {
@@ -130,10 +130,10 @@ impl Wording<'_> {
         });
         let is_plain = race.records.iter().all(|it| matches!(it.effect, Effect::Read | Effect::Write));
         let may_count_on_warp = is_plain && place / WARP_ITEMS == other_place / WARP_ITEMS;
-        match race.gap {
+        match race.missing {
             _ if group != other_group => "in work-groups that no barrier can order".into(),
-            Gap::NoWait => "with no wait_group_events between".into(),
-            gap if gap == Gap::NoFence || probe.is_timeless && self.layout.has_barriers => {
+            Missing::Wait => "with no wait_group_events between".into(),
+            missing if missing == Missing::Fence || probe.is_timeless && self.layout.has_barriers => {
                 let memory = if probe.space == Space::Local { "LOCAL" } else { "GLOBAL" };
                 format!("with no barrier between that has CLK_{memory}_MEM_FENCE")
             }

@@ -57,7 +57,7 @@ record Contender(String name, boolean peer, Path jars, Map<String, String> envir
         String[] parts = text.split(":");
         boolean dropIn = parts[0].equals("jocl-rs");
         if (!dropIn && !parts[0].endsWith(".so")) {
-            throw new IllegalArgumentException("'" + text + "' is none of jocl-rs, pocl, intel, oclgrind and a .so file");
+            throw new IllegalArgumentException("'" + text + "' is none of jocl-rs, pocl, intel, oclgrind and a .so");
         }
         Map<String, String> environment = new HashMap<>();
         environment.put("JOCL_RS_PLATFORMS", "builtin");

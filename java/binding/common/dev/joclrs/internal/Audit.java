@@ -106,7 +106,7 @@ public final class Audit {
     }
 
     private synchronized boolean hasLeakedEvent() {
-        return checks.coversLeaks() && held.values().stream().anyMatch(creation -> creation.kind == CL.CL_INVALID_EVENT);
+        return checks.coversLeaks() && held.values().stream().anyMatch(made -> made.kind == CL.CL_INVALID_EVENT);
     }
 
     private void leave() {
