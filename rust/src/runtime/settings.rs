@@ -327,7 +327,19 @@ mod tests {
 
     #[test]
     fn values_read_back_as_they_were_given() {
-        let values = ["system", "strict", "250", "gpu", "3", "host", "off", "/a b/é", "warn,jocl_rs::api=debug"];
+        let values = [
+            "system",
+            "strict",
+            "bounds,leaks",
+            "blur:4,sum",
+            "250",
+            "gpu",
+            "3",
+            "host",
+            "off",
+            "/a b/é",
+            "warn,jocl_rs::api=debug",
+        ];
         let mut settings = from(&[]);
         for (name, value) in NAMES.into_iter().zip(values) {
             settings.assign(name, value).unwrap();
@@ -341,7 +353,7 @@ mod tests {
             ("checks", "bounds,race", "default, none, a list of bounds, races, uninitialised, leaks"),
             ("accept", "blur:first", "none, a list of KERNEL and KERNEL:LINE"),
             ("safety", "gaurd", "guard, strict, sanitize, off"),
-            ("saftey", "guard", "platforms, safety, timeout_ms"),
+            ("saftey", "guard", "platforms, safety, checks, accept, timeout_ms"),
             ("tuning", "on", "background, off"),
             ("threads", "0", "1 to 4096"),
             ("timeout_ms", "1s", "none, 1 to"),

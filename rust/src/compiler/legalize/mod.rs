@@ -11,7 +11,7 @@
 //! | Turn accesses, barriers and `printf` into [`Op`]s, and inline | [`outline`], [`runtime_calls`], [`math`] |
 //! | Optimise with LLVM, moving variables into registers where that is provably safe | [`bulk`], [`promote`], [`unroll`] |
 //! | Split vectors and structs into scalars | [`scalarize`] |
-//! | Split pointers into an object and an offset | [`objects`], [`pointers`] |
+//! | Split pointers into an object and an offset | [`objects`], [`pointers`], [`names`] |
 //!
 //! The finished function has no pointers, vectors or switches. It holds scalar arithmetic, fences and [`Op`]s, and its
 //! loops are reducible, simplified and in loop-closed SSA form.
@@ -27,6 +27,7 @@ mod entry;
 mod error;
 mod floats;
 mod math;
+mod names;
 mod objects;
 mod ops;
 mod outline;
@@ -54,7 +55,7 @@ use super::spec::{Spec, SpecializationConstant};
 use super::tuning::LegalizeTuning;
 use crate::abi::{Object, RuntimeCall};
 use annotation::Files;
-use objects::USER_PREFIX;
+use names::USER_PREFIX;
 use rustc_hash::FxHashSet;
 use unset::UnsetVariables;
 

@@ -1,19 +1,11 @@
 //! The table of the memory objects that a kernel can reach.
 
 use super::bulk::variable_type;
+use super::names::source_name;
 use crate::abi::{FIRST_ARGUMENT_OBJECT, Object, Space, Storage};
 use crate::compiler::llvm::{Module, Opcode, Type, Value, address_space};
 use crate::compiler::{KernelSignature, ParameterKind};
 use rustc_hash::FxHashMap;
-
-/// Keeps a program's own names from meeting ours, or those that the code generator calls.
-pub const USER_PREFIX: &str = "user.";
-
-/// Whether `function` is a built-in whose name has this `part`.
-pub fn is_builtin(function: Value, part: &str) -> bool {
-    let name = function.name();
-    !name.starts_with(USER_PREFIX) && name.contains(part)
-}
 
 /// The size of what each parameter points to, where indexing shows it. Optimisation erases these types.
 pub fn element_sizes(module: &Module, function: Value) -> Vec<Option<u64>> {
@@ -92,13 +84,4 @@ impl<'a, 'c> Table<'a, 'c> {
     pub fn finish(self) -> (Vec<Object>, Vec<Value>) {
         (self.objects, self.constants)
     }
-}
-
-/// Clang puts the function's name before a global's, and inlining puts suffixes behind a variable's.
-pub fn source_name(variable: Value) -> String {
-    let name = variable.name();
-    let name = name.strip_prefix(USER_PREFIX).unwrap_or(&name);
-    let mut words = name.split('.').filter(|word| !word.is_empty() && word.parse::<u32>().is_err());
-    let word = if variable.is_global_variable() { words.next_back() } else { words.next() };
-    word.unwrap_or("a temporary").to_owned()
 }

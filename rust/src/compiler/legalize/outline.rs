@@ -6,7 +6,7 @@
 use super::annotation::{Annotation, Files, Purpose};
 use super::atomics::atomic_kind;
 use super::cfg::Cfg;
-use super::objects::is_builtin;
+use super::names::is_builtin;
 use super::ops::Op;
 use crate::abi::{AccessKind, AtomicKind};
 use crate::compiler::llvm::{Builder, Intrinsic, Module, Opcode, Type, Value, address_space};

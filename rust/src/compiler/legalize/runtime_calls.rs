@@ -1,7 +1,7 @@
 //! The calls that reach the runtime: `printf`, barriers, and the image functions' reports.
 
 use super::annotation::Annotation;
-use super::objects::is_builtin;
+use super::names::is_builtin;
 use super::ops::Op;
 use crate::abi::{AWAITS_COPIES, PrintOperand, RuntimeCall};
 use crate::compiler::llvm::{Builder, Module, Opcode, Value};

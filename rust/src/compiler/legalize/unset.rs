@@ -3,7 +3,7 @@
 //! That is zero. For the sanitizer it is first an [`Op::Unset`], which LLVM can't fold away, so that the value can be
 //! followed through the optimised code.
 
-use super::objects::source_name;
+use super::names::source_name;
 use super::ops::Op;
 use crate::abi::Safety;
 use crate::compiler::llvm::{Builder, Module, Type, Value};
