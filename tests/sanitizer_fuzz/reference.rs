@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 pub struct Verdict {
     /// The pairs of statements that race, the earlier first.
     pub races: BTreeSet<(usize, usize)>,
-    /// Unordered stores of one value to a byte on which another value races. A report may name these too.
+    /// Unordered stores of one value to a byte on which another value or an atomic races. A report may name these too.
     pub bystanders: BTreeSet<(usize, usize)>,
     /// Means nothing if there is a race.
     pub uses_unset_value: bool,
@@ -59,7 +59,7 @@ pub fn check(program: &Program) -> Verdict {
         let statements = |&(earlier, later): &Pair| (earlier.statement, later.statement);
         let are_stores = |(earlier, later): &&Pair| earlier.stored.is_some() && later.stored.is_some();
         races.extend(racing.iter().map(statements));
-        if racing.iter().any(|pair| are_stores(&pair)) {
+        if racing.iter().any(|(earlier, later)| earlier.action != Action::Load && later.action != Action::Load) {
             bystanders.extend(harmless.iter().filter(are_stores).map(statements));
         }
     }
