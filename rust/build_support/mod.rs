@@ -20,7 +20,7 @@ impl Toolchain {
     pub fn find() -> Toolchain {
         println!("cargo::rerun-if-env-changed=LLVM_SYS_221_PREFIX");
         let prefix = PathBuf::from(env::var_os("LLVM_SYS_221_PREFIX").unwrap_or("/usr/lib/llvm-22".into()));
-        for file in ["bin/llvm-config", "bin/clang++", "lib/libLLVMCore.a", "lib/libclangSema.a"] {
+        for file in ["bin/llvm-config", "bin/clang++", "bin/ld.lld", "lib/libLLVMCore.a", "lib/libclangSema.a"] {
             assert!(
                 prefix.join(file).exists(),
                 "{} is missing: run ./dev build, which installs LLVM and Clang 22, or set LLVM_SYS_221_PREFIX",

@@ -37,7 +37,7 @@ fn it_needs_only_glibc_and_libgcc_and_is_never_unloaded() {
     let dynamic = readelf("--dynamic");
     let needed =
         dynamic.lines().filter(|line| line.contains("(NEEDED)")).filter_map(|line| line.split(['[', ']']).nth(1));
-    let allowed = ["libc.so.6", "libm.so.6", "libgcc_s.so.1", "ld-linux-x86-64.so.2"];
+    let allowed = ["libc.so.6", "libm.so.6", "libgcc_s.so.1", "ld-linux-x86-64.so.2", "ld-linux-aarch64.so.1"];
     let (known, others): (Vec<_>, Vec<_>) = needed.partition(|name| allowed.contains(name));
     assert!(known.contains(&"libc.so.6") && others.is_empty(), "{dynamic}");
     // Our threads and the handles' dispatch pointers outlive a dlclose.

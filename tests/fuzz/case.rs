@@ -2,6 +2,7 @@
 
 use crate::device::{Range, Safety};
 use fastrand::Rng;
+use jocl_rs::compiler::TYPICAL_CPUS;
 
 /// The seeds below this have full-sized kernels of every kind of statement, and run on every number of lanes.
 pub const THOROUGH_SEEDS: u64 = 60;
@@ -73,7 +74,7 @@ impl Case {
             portable,
             range,
             safety: pick(&mut rng, modes),
-            cpu: pick(&mut rng, &[None, None, Some("haswell"), Some("x86-64-v2")]),
+            cpu: pick(&mut rng, &[None, None, Some(TYPICAL_CPUS[0]), Some(TYPICAL_CPUS[1])]),
             lanes: pick(&mut rng, lanes),
             n,
             other_n: (n + rng.i32(0..58)) % 59 + 1,

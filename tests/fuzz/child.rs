@@ -4,6 +4,7 @@
 
 use crate::case::Case;
 use crate::{compare, reducible, tally};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::process::{ChildStdout, Command, Stdio};
@@ -11,10 +12,13 @@ use std::sync::Mutex;
 use std::{env, process};
 
 const CHILD_VARIABLE: &str = "FUZZ_CHILD";
+/// Names the emulator under which Cargo has started this process, if any. A child needs it too.
+const RUNNER_VARIABLE: &str = "CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER";
 /// Has glibc overwrite freed memory, so that a pass that uses an erased instruction crashes at once. The byte is the
 /// one by which LLVM knows an `alloca`, so a mere look at its opcode goes wrong too.
 const SPOIL_FREED_MEMORY: &str = "glibc.malloc.tcache_count=0:glibc.malloc.perturb=60";
 const PATIENCE_SECONDS: i64 = 30;
+const EMULATOR_SLOWDOWN: i64 = 20;
 /// Bounds what a peer's leaks add up to.
 const CASES_PER_CHILD: usize = 200;
 
@@ -61,7 +65,9 @@ pub fn end_all() {
 impl Child {
     fn start() -> Child {
         let errors = tempfile::tempfile().expect("a temporary file");
-        let mut process = Command::new(env::current_exe().expect("the test's own path"))
+        let mut words = emulator().into_iter().chain([env::current_exe().expect("the test's own path").into()]);
+        let mut process = Command::new(words.next().expect("a program"))
+            .args(words)
             .env(CHILD_VARIABLE, "1")
             .env("GLIBC_TUNABLES", SPOIL_FREED_MEMORY)
             .stdin(Stdio::piped())
@@ -78,6 +84,10 @@ impl Child {
         let errors = String::from_utf8_lossy(&errors);
         format!("crash, {status}\n{}", errors.rsplit('\0').next().unwrap_or_default())
     }
+}
+
+fn emulator() -> Option<OsString> {
+    env::var_os(RUNNER_VARIABLE).filter(|_| cfg!(target_arch = "aarch64"))
 }
 
 fn receive(from: &mut impl BufRead) -> Option<String> {
@@ -114,8 +124,9 @@ pub fn serve() {
 
 /// Unlike the wall clock, this takes a busy machine for no hang. SIGVTALRM ends the process.
 fn limit_processor_time() {
+    let patience = PATIENCE_SECONDS * emulator().map_or(1, |_| EMULATOR_SLOWDOWN);
     let seconds = |tv_sec| libc::timeval { tv_sec, tv_usec: 0 };
-    let timer = libc::itimerval { it_interval: seconds(0), it_value: seconds(PATIENCE_SECONDS) };
+    let timer = libc::itimerval { it_interval: seconds(0), it_value: seconds(patience) };
     // SAFETY: `timer` is valid for the call.
     unsafe { libc::setitimer(libc::ITIMER_VIRTUAL, &timer, std::ptr::null_mut()) };
 }

@@ -8,6 +8,8 @@ use std::process::Command;
 use std::ptr::null_mut;
 
 const PRELUDE: &str = include_str!("reference.hpp");
+/// An Arm host has the compiler under this name too.
+const COMPILER: &str = if cfg!(target_arch = "aarch64") { "aarch64-linux-gnu-g++" } else { "g++" };
 /// Wrapping is for the prelude's sake. Linking no start-up files and no C++ library saves time.
 const OPTIONS: &str = "-std=c++17 -O0 -w -fwrapv -fsigned-char -ffp-contract=off -fno-exceptions \
     -fno-asynchronous-unwind-tables -fvisibility=hidden -fno-gnu-unique -fPIC -pipe -shared -nostdlib -lm -lgcc";
@@ -39,7 +41,7 @@ impl Reference {
         let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a temporary folder");
         let (input, output) = (folder.path().join("kernel.cpp"), folder.path().join("kernel.so"));
         fs::write(&input, format!("{PRELUDE}namespace opencl {{\n#line 1\n{source}{call}\n}}\n")).expect("a file");
-        let mut compiler = Command::new("g++");
+        let mut compiler = Command::new(COMPILER);
         compiler.env_remove("GLIBC_TUNABLES").arg(input).arg("-o").arg(&output).args(OPTIONS.split(' '));
         let result = compiler.output().expect("g++ is installed");
         if !result.status.success() {

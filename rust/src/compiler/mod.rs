@@ -38,7 +38,7 @@ pub use program::*;
 pub use source::{EXTENSIONS, Header};
 pub use spec::*;
 pub use stage::Stage;
-pub use target::{CpuError, Target, check_cpu};
+pub use target::{CpuError, TYPICAL_CPUS, Target, check_cpu};
 pub use thread::{ThreadError, on_compiler_thread};
 pub use usage::Usage;
 

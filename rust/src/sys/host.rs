@@ -39,12 +39,18 @@ pub fn cache_bytes() -> usize {
 }
 
 pub fn vector_bytes() -> u32 {
-    if is_x86_feature_detected!("avx512f") {
-        64
-    } else if is_x86_feature_detected!("avx2") {
-        32
-    } else {
-        16
+    #[cfg(target_arch = "x86_64")]
+    if is_x86_feature_detected!("avx2") {
+        return if is_x86_feature_detected!("avx512f") { 64 } else { 32 };
+    }
+    16
+}
+
+/// Whether the CPU has Arm's Large System Extensions. The kernel says so even where `/proc` is missing.
+pub fn has_lse() -> bool {
+    cfg_select! {
+        target_arch = "aarch64" => std::arch::is_aarch64_feature_detected!("lse"),
+        _ => false,
     }
 }
 

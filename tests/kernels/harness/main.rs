@@ -5,6 +5,7 @@ mod files;
 mod values;
 
 use case::{Case, Input};
+use jocl_rs::compiler::TYPICAL_CPUS;
 use jocl_rs::jit::*;
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::collections::BTreeSet;
@@ -20,21 +21,24 @@ enum Code {
     Hot,
 }
 
+const COMMON: Option<&str> = Some(TYPICAL_CPUS[0]);
+const OLD: Option<&str> = Some(TYPICAL_CPUS[1]);
+
 /// CPUs, lane counts where `None` is the compiler's choice, and the kind of code.
 const TARGETS: &[(Option<&str>, Option<u32>, Code)] = &[
     (None, None, Code::Optimised),
     (None, None, Code::Hot),
     (None, Some(1), Code::Optimised),
     (None, Some(16), Code::Optimised),
-    (Some("haswell"), None, Code::Optimised),
-    (Some("haswell"), Some(1), Code::Optimised),
-    (Some("haswell"), Some(1), Code::Hot),
-    (Some("x86-64-v2"), None, Code::Optimised),
-    (Some("x86-64-v2"), Some(4), Code::Hot),
-    (Some("x86-64-v2"), Some(1), Code::Optimised),
+    (COMMON, None, Code::Optimised),
+    (COMMON, Some(1), Code::Optimised),
+    (COMMON, Some(1), Code::Hot),
+    (OLD, None, Code::Optimised),
+    (OLD, Some(4), Code::Hot),
+    (OLD, Some(1), Code::Optimised),
     (None, None, Code::Quick),
-    (Some("haswell"), None, Code::Quick),
-    (Some("x86-64-v2"), None, Code::Quick),
+    (COMMON, None, Code::Quick),
+    (OLD, None, Code::Quick),
 ];
 
 /// Surrounds each buffer, and must be found unchanged.

@@ -17,7 +17,7 @@
 //! | One version of the body, and the copies of its loops | [`version`], [`range_checks`], [`vector_loop`] |
 //! | Clearing private arrays | [`private_memory`] |
 //! | Blocks, masks and phis | [`control`] |
-//! | One instruction | [`statements`], [`arithmetic`], [`packs`], [`division`], [`guards`], [`memory`] |
+//! | One instruction | [`statements`], [`arithmetic`], [`packs`], [`division`], [`guards`], [`memory`], [`ordering`] |
 //! | What those are given | [`active`], [`code_copy`], [`values`], [`runtime`] |
 //! | Building blocks | [`simd`], [`branches`], [`launch_data`], [`spill_area`] |
 
@@ -36,6 +36,7 @@ mod guards;
 mod item_loops;
 mod launch_data;
 mod memory;
+mod ordering;
 mod packs;
 mod private_memory;
 mod range_checks;

@@ -11,13 +11,20 @@ pub struct Simd<'a> {
     pub mask_type: Type,
     /// The width of one machine vector.
     pub register_bits: u64,
+    has_mask_to_bits: bool,
 }
 
 /// Vectors.
 impl<'a> Simd<'a> {
     pub fn new(builder: &'a Builder<'a>, plan: &LanePlan, target: &Target) -> Simd<'a> {
         let mask_type = builder.context().int(plan.mask_bits).vector(plan.count);
-        Simd { builder, lanes: plan.count, mask_type, register_bits: target.vector_bits }
+        Simd {
+            builder,
+            lanes: plan.count,
+            mask_type,
+            register_bits: target.vector_bits,
+            has_mask_to_bits: target.has_mask_to_bits,
+        }
     }
 
     pub fn splat(self, scalar: Value) -> Value {
@@ -131,12 +138,32 @@ impl Simd<'_> {
 
     pub fn any(self, mask: Value) -> Value {
         let folded = self.fold_halves(mask, self.lanes_per_mask_register(), |low, high| self.builder.or(low, high));
-        self.builder.ne(self.bits(folded), self.builder.i64(0))
+        match self.reduces_masks() {
+            true => self.truth_of("llvm.vector.reduce.umax", folded),
+            false => self.builder.ne(self.bits(folded), self.builder.i64(0)),
+        }
     }
 
     pub fn all(self, mask: Value) -> Value {
         let folded = self.fold_halves(mask, self.lanes_per_mask_register(), |low, high| self.builder.and(low, high));
-        self.builder.eq(self.bits(folded), self.builder.i64((u64::MAX >> (64 - folded.ty().count())) as i64))
+        let every_bit = self.builder.i64((u64::MAX >> (64 - folded.ty().count())) as i64);
+        match self.reduces_masks() {
+            true => self.truth_of("llvm.vector.reduce.umin", folded),
+            false => self.builder.eq(self.bits(folded), every_bit),
+        }
+    }
+
+    /// Whether a maximum or minimum across a register is the short way to test a mask.
+    fn reduces_masks(self) -> bool {
+        !self.has_mask_to_bits && self.mask_type.bits() > 1
+    }
+
+    fn truth_of(self, reduction: &str, mask: Value) -> Value {
+        // No instruction reduces elements of 64 bits, and all bits of an element are equal anyway.
+        let element = self.builder.context().int(mask.ty().bits().min(32));
+        let pieces = element.vector(mask.ty().count() * u64::from(mask.ty().bits() / element.bits()));
+        let reduced = self.builder.intrinsic(reduction, element, &[self.builder.bitcast(mask, pieces)]);
+        self.builder.ne(reduced, element.zero())
     }
 
     fn lanes_per_mask_register(self) -> u64 {

@@ -7,6 +7,7 @@ use super::code_copy::CodeCopy;
 use super::division::divide;
 use super::guards::test_guard;
 use super::memory::emit_access;
+use super::ordering;
 use super::packs::compute_pack;
 use super::runtime::Runtime;
 use super::values::Values;
@@ -57,12 +58,17 @@ fn outcome(active: Active, copy: CodeCopy, statement: ir::Value) -> Outcome {
     }
 
     Outcome::Value(match *values.function.op(statement) {
-        Op::Access(_) => return Outcome::Components(emit_access(active, copy, statement)),
+        Op::Access(ref access) => {
+            let read = emit_access(active, copy, statement);
+            ordering::after_access(active, access);
+            return Outcome::Components(read);
+        }
         Op::Fence(ordering) => {
             builder.fence(ordering);
             return Outcome::Nothing;
         }
-        Op::Barrier { location, .. } => {
+        Op::Barrier { flags, location } => {
+            ordering::at_barrier(active, flags);
             let absent = || active.simd.bits(builder.and(vector.occupied, builder.not(active.mask)));
             vector.coroutine.inspect(|it| it.barrier(vector.column, location.line, absent));
             return Outcome::Nothing;

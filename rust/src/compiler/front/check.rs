@@ -7,7 +7,7 @@ use super::source_name;
 use crate::compiler::builtins;
 use crate::compiler::llvm::{Module, Opcode, Value};
 
-/// The intrinsics that a program may reach through Clang's `__builtin_*`. None needs a library on x86.
+/// The intrinsics that a program may reach through Clang's `__builtin_*`. None needs a library.
 const INTRINSICS: &str = "memcpy memmove memset assume expect trap debugtrap \
     fmuladd fma fabs sqrt copysign floor ceil trunc rint nearbyint round roundeven minnum maxnum is.fpclass \
     abs smin smax umin umax ctlz cttz ctpop bswap bitreverse fshl fshr sadd.sat ssub.sat uadd.sat usub.sat \

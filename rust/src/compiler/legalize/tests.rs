@@ -4,7 +4,7 @@ use super::*;
 use crate::abi::{
     AccessKind, Argument, AtomicKind, FIRST_ARGUMENT_OBJECT, NULL_OBJECT, NdRange, Safety, Space, UNTRACED_OBJECT,
 };
-use crate::compiler::llvm::{Context, Opcode, Ordering, x86};
+use crate::compiler::llvm::{Context, Opcode, Ordering, TargetMachine, x86};
 use crate::compiler::{Header, Program, on_compiler_thread};
 
 const HEADER: Header = Header { name: b"get.h", source: b"int get(global int* from) {\n\n\n\n\n\n return *from; }" };
@@ -35,7 +35,7 @@ fn legalized<T: Send>(body: &str, inputs: &Inputs, look: impl FnOnce(&ItemFuncti
     let range = NdRange { dimensions: 1, offset: [0; 3], global: [64, 1, 1], local: Some([16, 1, 1]) };
     let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 3], *safety, false);
     let run = || {
-        let (context, machine) = (Context::new(), x86::target_machine("x86-64", "", true).unwrap());
+        let (context, machine) = (Context::new(), TargetMachine::new(x86::TRIPLE, "x86-64", "", true).unwrap());
         let module = context.parse(&kernel.bitcode.bytes).unwrap();
         let item = legalize(&module, &machine, &kernel.signature, &spec, constants, *fuses, tuning).unwrap();
         module.verify().unwrap();

@@ -4,7 +4,7 @@
 //! that it is given, and whose memory is freed with it.
 
 use super::extras::{joclrs_create_jit, joclrs_remove_library};
-use super::{Error, c_string, native};
+use super::{Error, c_string, target};
 use llvm_sys::core::LLVMCreateMemoryBufferWithMemoryRangeCopy;
 use llvm_sys::error::LLVMErrorRef;
 use llvm_sys::orc2::lljit::*;
@@ -29,7 +29,7 @@ fn check(error: LLVMErrorRef) -> Result<(), Error> {
 fn shared_jit() -> Result<LLVMOrcLLJITRef, Error> {
     static JIT: OnceLock<Result<usize, Error>> = OnceLock::new();
     let address = JIT.get_or_init(|| {
-        native::initialize();
+        target::initialize();
         let mut jit = std::ptr::null_mut();
         check(ffi!(joclrs_create_jit(&mut jit))).map(|()| jit as usize)
     });

@@ -22,6 +22,7 @@ macro_rules! ffi {
     };
 }
 
+pub mod aarch64;
 pub mod address_space;
 mod block;
 mod builder;
@@ -30,6 +31,7 @@ mod error;
 mod extras;
 mod front_end;
 mod global;
+mod host;
 mod instruction;
 mod intrinsic;
 mod jit;
@@ -47,11 +49,12 @@ pub mod x86;
 pub use block::Block;
 pub use builder::Builder;
 pub use error::Error;
+pub use host::host_cpu;
 pub use instruction::Ordering;
 pub use intrinsic::Intrinsic;
 pub use jit::LoadedObject;
 pub use module::{Context, Module};
-pub use target::{TargetMachine, host_cpu};
+pub use target::TargetMachine;
 pub use tracked::Tracked;
 pub use types::Type;
 pub use value::Value;
@@ -64,8 +67,6 @@ pub use llvm_sys::{
 use llvm_sys::core::LLVMDisposeMessage;
 use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMErrorRef, LLVMGetErrorMessage};
 use std::ffi::{CStr, CString, c_char};
-// The target that this process runs on, and so the JIT's.
-use x86 as native;
 
 /// Names come from LLVM or from this crate, and so hold no NUL.
 fn c_string(text: &str) -> CString {

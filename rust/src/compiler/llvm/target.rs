@@ -2,26 +2,33 @@
 
 use super::extras::joclrs_set_options;
 use super::module::take_buffer;
-use super::{Error, Module, c_string, epoch, take_message};
+use super::{Error, Module, aarch64, c_string, epoch, take_message, x86};
 use crate::sys::sync::Mutex;
 use llvm_sys::core::LLVMSetTarget;
 use llvm_sys::target::*;
 use llvm_sys::target_machine::*;
 use std::ffi::{CStr, CString};
+use std::sync::Once;
 
 /// These passes would derive addresses anew, or widen accesses, behind the bounds checks.
 const SAFETY_OPTIONS: &[&CStr] = &[c"-disable-lsr", c"-disable-mergeicmps", c"-lower-interleaved-accesses=false"];
 
-/// Sets LLVM's command-line options, which hold for the whole process: a target's own, and those that all need.
-pub(super) fn set_options(of_target: &[&CStr]) {
-    let options = [&[c"jocl-rs"], of_target, SAFETY_OPTIONS].concat();
-    let raw: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
-    assert!(ffi!(joclrs_set_options(raw.as_ptr(), raw.len() as i32)), "this LLVM lacks one of {options:?}");
-}
-
-/// The host's CPU name, and its features as `+avx2,-avx512f`.
-pub fn host_cpu() -> (String, String) {
-    (take_message(ffi!(LLVMGetHostCPUName())), take_message(ffi!(LLVMGetHostCPUFeatures())))
+/// Starts the back ends, and sets LLVM's command-line options, which hold for the whole process.
+///
+/// A release build links only the host's back end. A debug build has both, so that file tests can name any CPU.
+pub(super) fn initialize() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let mut options = [&[c"jocl-rs"], SAFETY_OPTIONS].concat();
+        if cfg!(any(target_arch = "x86_64", debug_assertions)) {
+            options.extend(x86::initialize());
+        }
+        if cfg!(any(target_arch = "aarch64", debug_assertions)) {
+            options.extend(aarch64::initialize());
+        }
+        let raw: Vec<_> = options.iter().map(|option| option.as_ptr()).collect();
+        assert!(ffi!(joclrs_set_options(raw.as_ptr(), raw.len() as i32)), "this LLVM lacks one of {options:?}");
+    });
 }
 
 /// A machine builds its tables of instructions at its first use, which takes as long as a small kernel's code. So it is
@@ -44,8 +51,9 @@ pub struct TargetMachine {
 }
 
 impl TargetMachine {
-    /// The target of `triple` must have been initialised.
-    pub(super) fn new(triple: &'static CStr, cpu: &str, features: &str, optimises: bool) -> Result<Self, Error> {
+    /// A code generator for `cpu`, with `features` such as `+avx2,-avx512f`.
+    pub fn new(triple: &'static CStr, cpu: &str, features: &str, optimises: bool) -> Result<Self, Error> {
+        initialize();
         let kind = MachineKind { triple, cpu: c_string(cpu), features: c_string(features), optimises };
         if let Some((kind, address)) = UNUSED_MACHINES.lock().extract_if(.., |(unused, _)| *unused == kind).next() {
             return Ok(TargetMachine { raw: address as LLVMTargetMachineRef, kind });

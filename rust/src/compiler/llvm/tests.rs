@@ -30,7 +30,7 @@ fn parse<'c>(context: &'c Context, text: &str) -> Module<'c> {
 }
 
 fn machine() -> TargetMachine {
-    x86::target_machine("x86-64", "", false).unwrap()
+    TargetMachine::new(x86::TRIPLE, "x86-64", "", false).unwrap()
 }
 
 fn function(module: &Module) -> Value {
@@ -301,7 +301,7 @@ fn an_induction_variable_has_a_constant_start_step_and_trip_count() {
 #[test]
 fn a_target_machine_is_used_again_but_never_by_two_at_once() {
     // No other test asks for this CPU.
-    let make = |optimises| x86::target_machine("nocona", "", optimises).unwrap();
+    let make = |optimises| TargetMachine::new(x86::TRIPLE, "nocona", "", optimises).unwrap();
     let (first, second) = (make(true), make(true));
     let address = first.raw;
     assert_ne!(second.raw, address);

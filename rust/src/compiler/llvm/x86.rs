@@ -1,12 +1,11 @@
 //! All that the wrapper knows of x86-64. `x86.cpp` holds the one function that needs C++.
 
-use super::target::{host_cpu, set_options};
-use super::{Error, TargetMachine, take_message};
+use super::host::host_cpu;
+use super::take_message;
 use llvm_sys::target::*;
 use std::ffi::{CStr, CString, c_char};
-use std::sync::Once;
 
-const TRIPLE: &CStr = c"x86_64-unknown-linux-gnu";
+pub const TRIPLE: &CStr = c"x86_64-unknown-linux-gnu";
 
 /// A short loop that straddles two cache lines takes up to a quarter longer.
 const ALIGN_INNER_LOOPS: &CStr = c"-x86-experimental-pref-innermost-loop-alignment=6";
@@ -20,15 +19,13 @@ unsafe extern "C" {
     fn joclrs_x86_cpu_features(name: *const c_char) -> *mut c_char;
 }
 
-pub(super) fn initialize() {
-    static ONCE: Once = Once::new();
-    ONCE.call_once(|| {
-        ffi!(LLVMInitializeX86TargetInfo());
-        ffi!(LLVMInitializeX86Target());
-        ffi!(LLVMInitializeX86TargetMC());
-        ffi!(LLVMInitializeX86AsmPrinter());
-        set_options(&options_for(&host_cpu().0));
-    });
+/// Returns the options that the back end needs.
+pub(super) fn initialize() -> Vec<&'static CStr> {
+    ffi!(LLVMInitializeX86TargetInfo());
+    ffi!(LLVMInitializeX86Target());
+    ffi!(LLVMInitializeX86TargetMC());
+    ffi!(LLVMInitializeX86AsmPrinter());
+    options_for(&host_cpu().0)
 }
 
 /// They hold for the whole process, and so go by the CPU that runs the code.
@@ -44,12 +41,6 @@ pub fn features_of(name: &str) -> Option<Vec<String>> {
     let name = CString::new(name).ok()?;
     let features = ffi!(joclrs_x86_cpu_features(name.as_ptr()));
     (!features.is_null()).then(|| take_message(features).split(',').map(str::to_owned).collect())
-}
-
-/// A code generator for `cpu`, with `features` such as `+avx2,-avx512f`.
-pub fn target_machine(cpu: &str, features: &str, optimises: bool) -> Result<TargetMachine, Error> {
-    initialize();
-    TargetMachine::new(TRIPLE, cpu, features, optimises)
 }
 
 #[cfg(test)]

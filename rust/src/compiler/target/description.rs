@@ -26,6 +26,12 @@ pub struct Target {
     pub has_gather_and_scatter: bool,
     /// A `float` goes from memory into a lane faster than an integer of its width.
     pub inserts_floats_faster: bool,
+    /// One instruction takes a bit from each lane of a mask.
+    pub has_mask_to_bits: bool,
+    /// Other threads may see accesses in any order but for fences, and not in x86's total store order.
+    pub orders_memory_weakly: bool,
+    /// An atomic minimum or maximum needs no compare-and-swap.
+    pub has_atomic_extremum: bool,
     pub(super) architecture: &'static dyn Architecture,
 }
 
@@ -33,6 +39,10 @@ impl Target {
     /// The `float`s in one machine vector.
     pub fn native_lanes(&self) -> u64 {
         self.vector_bits / 32
+    }
+
+    pub(super) fn enabled_features(&self) -> impl Iterator<Item = &str> {
+        enabled(&self.features)
     }
 
     /// Without `optimises`, it takes linear time.
@@ -57,8 +67,24 @@ impl Target {
     }
 }
 
-/// The methods of [`Target`] that each architecture has its own code for.
+fn enabled(features: &str) -> impl Iterator<Item = &str> {
+    features.split(',').filter_map(|listed| listed.strip_prefix('+'))
+}
+
+pub(super) fn has(features: &str, wanted: &str) -> bool {
+    enabled(features).any(|feature| feature == wanted)
+}
+
+/// What each architecture has its own code for. The last four are the methods of [`Target`].
 pub(super) trait Architecture: Sync {
+    fn name(&self) -> &'static str;
+    /// For messages: CPUs that most hosts can stand in for.
+    fn common_cpus(&self) -> &'static str;
+    /// From LLVM's name and features for the host.
+    fn host(&self, name: String, features: String) -> Target;
+    fn named(&self, name: &str) -> Option<Target>;
+    /// Whether generated code may need the feature. A host that lacks any other feature of a CPU runs its code.
+    fn uses(&self, feature: &str) -> bool;
     fn code_generator(&self, target: &Target, optimises: bool) -> Result<TargetMachine, llvm::Error>;
     fn annotate_entry(&self, target: &Target, function: Value, uses_vectors: bool);
     fn preserve_registers(&self, target: &Target, call: Value);

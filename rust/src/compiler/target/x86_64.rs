@@ -1,41 +1,14 @@
 //! x86-64, from SSE2 to AVX-512.
 
-use super::description::{Architecture, Target};
-use crate::compiler::llvm::{self, Builder, TargetMachine, Value, host_cpu, x86};
+use super::description::{Architecture, Target, has};
+use crate::compiler::llvm::{self, Builder, TargetMachine, Value, x86};
 use crate::compiler::tuning::Tuning;
-use std::sync::LazyLock;
 
-/// The extensions besides AVX that generated code can use. A host that lacks any other feature of a CPU runs its code.
+/// The extensions besides AVX that generated code can use.
 const USED_FEATURES: &[&str] = &[
     "sse3", "ssse3", "sse4.1", "sse4.2", "sse4a", "popcnt", "lzcnt", "bmi", "bmi2", "tbm", "movbe", "f16c", "fma",
     "fma4", "xop", "gfni", "egpr", "ndd", "ccmp",
 ];
-
-pub fn host() -> &'static Target {
-    static HOST: LazyLock<Target> = LazyLock::new(|| {
-        let (name, features) = host_cpu();
-        describe(name, features)
-    });
-    &HOST
-}
-
-pub fn named(name: &str) -> Option<Target> {
-    let signed: Vec<String> = x86::features_of(name)?.iter().map(|feature| format!("+{feature}")).collect();
-    Some(describe(name.to_owned(), signed.join(",")))
-}
-
-pub fn feature_that_host_lacks(target: &Target) -> Option<&str> {
-    let is_used = |feature: &str| feature.starts_with("avx") || USED_FEATURES.contains(&feature);
-    enabled(&target.features).find(|feature| is_used(feature) && !has(&host().features, feature))
-}
-
-fn enabled(features: &str) -> impl Iterator<Item = &str> {
-    features.split(',').filter_map(|listed| listed.strip_prefix('+'))
-}
-
-fn has(features: &str, wanted: &str) -> bool {
-    enabled(features).any(|feature| feature == wanted)
-}
 
 fn describe(name: String, features: String) -> Target {
     let has_avx512 = has(&features, "avx512vl") && has(&features, "avx512bw");
@@ -57,18 +30,42 @@ fn describe(name: String, features: String) -> Target {
         min_masked_store_bytes,
         has_gather_and_scatter: has_avx512,
         inserts_floats_faster: true,
+        has_mask_to_bits: true,
+        orders_memory_weakly: false,
+        has_atomic_extremum: false,
         architecture: &X86_64,
         name,
         features,
     }
 }
 
-struct X86_64;
+pub struct X86_64;
 
 impl Architecture for X86_64 {
+    fn name(&self) -> &'static str {
+        "x86-64"
+    }
+
+    fn common_cpus(&self) -> &'static str {
+        "haswell or x86-64-v2"
+    }
+
+    fn host(&self, name: String, features: String) -> Target {
+        describe(name, features)
+    }
+
+    fn named(&self, name: &str) -> Option<Target> {
+        let signed: Vec<String> = x86::features_of(name)?.iter().map(|feature| format!("+{feature}")).collect();
+        Some(describe(name.to_owned(), signed.join(",")))
+    }
+
+    fn uses(&self, feature: &str) -> bool {
+        feature.starts_with("avx") || USED_FEATURES.contains(&feature)
+    }
+
     fn code_generator(&self, target: &Target, optimises: bool) -> Result<TargetMachine, llvm::Error> {
         // LLVM would put a `vzeroupper` behind the point where a thunk has restored its caller's vectors.
-        x86::target_machine(&target.name, &format!("{},-vzeroupper", target.features), optimises)
+        TargetMachine::new(x86::TRIPLE, &target.name, &format!("{},-vzeroupper", target.features), optimises)
     }
 
     fn annotate_entry(&self, target: &Target, function: Value, uses_vectors: bool) {

@@ -1,7 +1,7 @@
 // Atomic functions, under both their names and in both widths, and fences.
 //
-// OpenCL 1.2 promises no order between an atomic and other accesses, but kernels with locks rely on one, and on x86
-// the strongest costs nothing more.
+// OpenCL 1.2 promises no order between an atomic and other accesses, but kernels with locks rely on one, so each
+// has the strongest.
 
 #include "common.h"
 

@@ -121,6 +121,8 @@ fn single_precision_is_within_bounds() {
     SINGLE.check(None);
 }
 
+/// Every Arm CPU has it.
+#[cfg(target_arch = "x86_64")]
 #[test]
 fn single_precision_is_within_bounds_without_fma() {
     SINGLE.check(Some("x86-64-v2"));

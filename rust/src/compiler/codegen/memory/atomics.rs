@@ -10,6 +10,7 @@ use crate::abi::AtomicKind::{self, *};
 use crate::abi::Descriptor;
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::branches::Branches;
+use crate::compiler::codegen::ordering::around_filtered_update;
 use crate::compiler::llvm::{AtomicOp, Builder, Value};
 use crate::compiler::plan::{AtomicPlan, Update};
 use std::mem::offset_of;
@@ -17,7 +18,11 @@ use std::mem::offset_of;
 /// Returns each lane's old value, which need be right only if it is used. The pointers are checked.
 pub fn update_atomically(context: AccessContext, plan: AtomicPlan, pointers: LanePointers) -> Value {
     let Active { builder, simd, values, runtime, .. } = context.active;
-    let update = |is_shared, how| Updater { context, plan, is_shared, pointers }.update_lanes(how);
+    let update = |is_shared, how| {
+        let build = || Updater { context, plan, is_shared, pointers }.update_lanes(how);
+        let is_filtered = is_shared && (plan.kind.is_extremum() || plan.kind == CompareSwap);
+        if is_filtered { around_filtered_update(context.active, build) } else { build() }
+    };
     let (shared, unshared) = match (plan.shared, plan.unshared) {
         (Some(shared), Some(unshared)) => (shared, unshared),
         (shared, unshared) => return update(shared.is_some(), shared.or(unshared).expect("an update")),
@@ -146,11 +151,17 @@ impl Updater<'_> {
             Or => AtomicOp::LLVMAtomicRMWBinOpOr,
             Xor => AtomicOp::LLVMAtomicRMWBinOpXor,
             Swap => AtomicOp::LLVMAtomicRMWBinOpXchg,
-            CompareSwap | SignedMin | SignedMax | UnsignedMin | UnsignedMax => {
-                return update_if_changed(builder, kind, pointer, operands);
-            }
+            SignedMin => AtomicOp::LLVMAtomicRMWBinOpMin,
+            SignedMax => AtomicOp::LLVMAtomicRMWBinOpMax,
+            UnsignedMin => AtomicOp::LLVMAtomicRMWBinOpUMin,
+            UnsignedMax => AtomicOp::LLVMAtomicRMWBinOpUMax,
+            CompareSwap => return swap_if_changed(builder, kind, pointer, operands),
         };
-        builder.atomic(op, pointer, operands[0])
+        match (kind.is_extremum(), self.context.active.runtime.target.has_atomic_extremum) {
+            (false, _) => builder.atomic(op, pointer, operands[0]),
+            (true, true) => update_if_changed(builder, kind, op, pointer, operands[0]),
+            (true, false) => swap_if_changed(builder, kind, pointer, operands),
+        }
     }
 }
 
@@ -172,8 +183,18 @@ fn updated(builder: &Builder, kind: AtomicKind, old: Value, operands: &[Value]) 
     }
 }
 
+/// A write would take the cache line from the other threads, so a load comes first. Returns the old value.
+fn update_if_changed(builder: &Builder, kind: AtomicKind, op: AtomicOp, pointer: Value, operand: Value) -> Value {
+    let seen = builder.load_atomically(operand.ty(), pointer);
+    let (before, done) = (builder.block(), builder.new_block(""));
+    builder.branch_if(builder.ne(updated(builder, kind, seen, &[operand]), seen), done);
+    let replaced = (builder.atomic(op, pointer, operand), builder.block());
+    builder.fall_to(done);
+    builder.phi(seen.ty(), &[(seen, before), replaced])
+}
+
 /// A compare-and-swap loop that writes only what differs. Returns the old value.
-fn update_if_changed(builder: &Builder, kind: AtomicKind, pointer: Value, operands: &[Value]) -> Value {
+fn swap_if_changed(builder: &Builder, kind: AtomicKind, pointer: Value, operands: &[Value]) -> Value {
     let first = builder.load_atomically(operands[0].ty(), pointer);
     let (before, retry, done) = (builder.block(), builder.new_block("retry"), builder.new_block(""));
     builder.fall_to(retry);

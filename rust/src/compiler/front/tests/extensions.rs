@@ -83,7 +83,8 @@ fn run(statements: &str) -> Result<(), String> {
         "kernel void k(global int* in, global int* all) {{ int i = get_global_id(0); global int* out = all + i; {statements} }}"
     );
     let program = Program::build(source.as_bytes(), b"").map_err(|error| format!("{error:?}"))?.program;
-    for (cpu, lanes) in [(None, None), (Some("x86-64"), None), (Some("x86-64"), Some(1))] {
+    let oldest = Some(if cfg!(target_arch = "aarch64") { "generic" } else { "x86-64" });
+    for (cpu, lanes) in [(None, None), (oldest, None), (oldest, Some(1))] {
         let mut buffers = [(1..=64).collect::<Vec<i32>>(), vec![0; ITEMS]];
         let arguments = buffers.each_mut().map(|buffer| {
             Argument::Buffer(MemoryView {
