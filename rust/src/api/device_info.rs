@@ -6,7 +6,7 @@ use super::device::device_type;
 use super::error::Result;
 use super::handle::Handle;
 use super::info::{Info, UNKNOWN_QUERY};
-use super::platform;
+use super::{clock_rate, platform};
 use crate::runtime::{BackingStore, Device, Image};
 use crate::sys::host;
 use opencl_sys::*;
@@ -42,7 +42,7 @@ pub fn info(device: Handle<Device>, name: cl_device_info) -> Result<Info> {
         CL_DEVICE_ERROR_CORRECTION_SUPPORT => false.into(),
 
         CL_DEVICE_MAX_COMPUTE_UNITS => (device.compute_units as u32).into(),
-        CL_DEVICE_MAX_CLOCK_FREQUENCY => host::clock_mhz().into(),
+        CL_DEVICE_MAX_CLOCK_FREQUENCY => clock_rate::mhz().into(),
         CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS => 3u32.into(),
         CL_DEVICE_MAX_WORK_ITEM_SIZES => Info::words([Device::MAX_GROUP_SIZE; 3]),
         CL_DEVICE_MAX_WORK_GROUP_SIZE => Device::MAX_GROUP_SIZE.into(),

@@ -7,6 +7,7 @@
 
 mod arena;
 mod buffer_commands;
+mod clock_rate;
 mod context;
 mod device;
 mod device_info;
@@ -37,6 +38,7 @@ pub use crate::runtime::{
     BackingStore, BuildRefusal, Moment, OfflineProgram, expect_cancellation, observing, set_printf_sink, settings,
 };
 pub use arena::owns;
+pub use clock_rate::rank_below;
 pub use error::take_failure_report;
 pub use memory::storage_of;
 pub use queue::{cancel_kernels, unfinished_commands};

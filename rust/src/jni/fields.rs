@@ -1,12 +1,12 @@
-//! Reads the fields of Java's buffers, by ids that are looked up once.
+//! Reads the fields of Java's buffers, by ids that are looked up once for each class loader.
 
 use super::error::{Error, Result};
 use super::jvm::Local;
+use super::per_loader::PerLoader;
 use jni::ids::JFieldID;
 use jni::objects::JByteBuffer;
 use jni::signature::{JavaType, Primitive};
 use jni::{Env, jni_sig, jni_str};
-use std::sync::OnceLock;
 
 struct Fields {
     /// Of `Buffer`.
@@ -17,7 +17,7 @@ struct Fields {
     capacity: JFieldID,
 }
 
-static FIELDS: OnceLock<Fields> = OnceLock::new();
+static FIELDS: PerLoader<Fields> = PerLoader::new();
 
 /// Needs GlueGen, which the command line does without.
 pub fn look_up(env: &mut Env) -> Result<()> {
@@ -28,7 +28,7 @@ pub fn look_up(env: &mut Env) -> Result<()> {
         position: env.get_field_id(&pointers, jni_str!("position"), jni_sig!("I"))?,
         capacity: env.get_field_id(&pointers, jni_str!("capacity"), jni_sig!("I"))?,
     };
-    FIELDS.get_or_init(|| fields);
+    FIELDS.set(fields);
     Ok(())
 }
 

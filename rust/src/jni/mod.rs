@@ -8,8 +8,8 @@
 //! - No lock is held during a call into Java or into a driver, and no panic or exception crosses either border. Only
 //!   Flight Recorder hears of a compile under its kernel's lock.
 //!
-//! The global references in [`upcalls`] keep our class loader alive, so the JVM never unloads the library under its
-//! threads.
+//! Only listeners that are still to be called keep our class loader alive. The library is never unmapped, and a later
+//! loader may take it over ([`per_loader`]).
 
 mod buffers;
 mod calls;
@@ -22,6 +22,7 @@ mod installed;
 mod jvm;
 mod mapped;
 mod native;
+mod per_loader;
 mod platforms;
 mod upcalls;
 
@@ -40,6 +41,7 @@ pub unsafe extern "system" fn JNI_OnLoad(vm: *mut jni::sys::JavaVM, _reserved: *
         // SAFETY: the JVM passes itself.
         unsafe { JavaVM::from_raw(vm) }.with_top_local_frame(|env| {
             crate::api::set_printf_sink(upcalls::print);
+            crate::api::settings::reset_changeable();
             let bound = upcalls::look_up(env).and_then(|()| calls::register_basics(env));
             bound.or_else(|cause| {
                 env.throw_new(jni_str!("java/lang/UnsatisfiedLinkError"), JNIString::new(cause.to_string()))

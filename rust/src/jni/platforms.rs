@@ -4,9 +4,10 @@
 //! when it is alone.
 
 use super::buffers::{List, Query};
-use super::driver::{Driver, Platform, answer, run};
+use super::driver::{Driver, Platform, answer, ask, run};
 use super::error::Result;
 use super::installed::{Functions, library, registry};
+use crate::api;
 use crate::api::settings::{self, Platforms};
 use opencl_sys::*;
 use std::ffi::c_void;
@@ -100,6 +101,10 @@ fn admit(exported: &'static Functions, raw: cl_platform_id) -> Result<Option<(Pl
     let driver = Driver::system(functions);
     for device in devices {
         driver.adopt_for_ever::<CL_INVALID_DEVICE>(device);
+        let number = |name| ask!(driver, clGetDeviceInfo(device, name));
+        if let (Ok(units), Ok(mhz)) = (number(CL_DEVICE_MAX_COMPUTE_UNITS), number(CL_DEVICE_MAX_CLOCK_FREQUENCY)) {
+            api::rank_below(units as u32, mhz as u32);
+        }
     }
     Ok(Some((driver.adopt_for_ever(raw), version)))
 }

@@ -5,17 +5,17 @@
 
 use super::error::{Result, require};
 use super::jvm::{Local, reclaim, with_env};
+use super::per_loader::PerLoader;
 use crate::api;
 use jni::ids::JStaticMethodID;
 use jni::objects::JClass;
-use jni::refs::Global;
+use jni::refs::{Auto, Weak};
 use jni::signature::{MethodSignature, Primitive, ReturnType};
 use jni::strings::JNIStr;
 use jni::{Env, JValue, jni_sig, jni_str};
 use opencl_sys::{CL_INVALID_VALUE, cl_event, cl_int, cl_mem};
 use std::ffi::{CStr, c_char, c_void};
 use std::mem::ManuallyDrop;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Whether Java's `Audit` wants to hear of [`counted`].
@@ -23,7 +23,7 @@ pub static AUDITING: AtomicBool = AtomicBool::new(false);
 
 /// The class, and its static methods.
 struct Upcalls {
-    class: Global<JClass<'static>>,
+    class: Weak<JClass<'static>>,
     memory_deallocated: JStaticMethodID,
     event_state_changed: JStaticMethodID,
     context_error: JStaticMethodID,
@@ -33,12 +33,12 @@ struct Upcalls {
     fail: JStaticMethodID,
 }
 
-static UPCALLS: OnceLock<Upcalls> = OnceLock::new();
+static UPCALLS: PerLoader<Upcalls> = PerLoader::new();
 
 /// Finds the class while the thread is in our class loader, which a driver's thread never is.
 pub fn look_up(env: &mut Env) -> jni::errors::Result<()> {
     let local = env.find_class(jni_str!("dev/joclrs/internal/Upcalls"))?;
-    let class = env.new_global_ref(&local)?;
+    let class = env.new_weak_ref(&local)?;
     let mut method = |name: &JNIStr, signature: MethodSignature| env.get_static_method_id(&local, name, signature);
     let upcalls = Upcalls {
         class,
@@ -50,22 +50,24 @@ pub fn look_up(env: &mut Env) -> jni::errors::Result<()> {
         counted: method(jni_str!("counted"), jni_sig!("(JIIZ)V"))?,
         fail: method(jni_str!("fail"), jni_sig!("(I[B)V"))?,
     };
-    UPCALLS.get_or_init(|| upcalls);
+    UPCALLS.set(upcalls);
     Ok(())
 }
 
-fn upcalls() -> &'static Upcalls {
-    UPCALLS.get().expect("JNI_OnLoad runs before any native method")
-}
-
-/// What the method throws stays pending.
+/// What the method throws stays pending. Nothing is called if the class has been collected.
 ///
 /// # Safety
-/// `method` is one of [`Upcalls`], and the arguments fit its signature.
-unsafe fn call<const N: usize>(env: &mut Env, method: JStaticMethodID, arguments: [JValue; N]) -> Result<()> {
+/// The arguments fit the signature of the method that `choose` gives.
+unsafe fn call<const N: usize>(
+    env: &mut Env,
+    choose: fn(&Upcalls) -> JStaticMethodID,
+    arguments: [JValue; N],
+) -> Result<()> {
+    let upcalls = UPCALLS.get().expect("JNI_OnLoad runs before any native method");
     let (void, arguments) = (ReturnType::Primitive(Primitive::Void), arguments.map(|argument| argument.as_jni()));
-    // SAFETY: the caller's promise.
-    unsafe { env.call_static_method_unchecked(&upcalls().class, method, void, &arguments) }?;
+    let Some(class) = upcalls.class.upgrade_local(env)?.map(Auto::new) else { return Ok(()) };
+    // SAFETY: the caller's promise. The method is one of this class, which the reference keeps loaded.
+    unsafe { env.call_static_method_unchecked(&class, choose(upcalls), void, &arguments) }?;
     Ok(())
 }
 
@@ -95,7 +97,7 @@ pub unsafe extern "C" fn memory_deallocated(memory: cl_mem, listener: *mut c_voi
     // SAFETY: the caller's promise; the arguments fit the method.
     notify(|env| unsafe {
         let listener = reclaim(env, listener);
-        call(env, upcalls().memory_deallocated, [JValue::Object(&listener), JValue::Long(memory as i64)])
+        call(env, |it| it.memory_deallocated, [JValue::Object(&listener), JValue::Long(memory as i64)])
     });
 }
 
@@ -106,7 +108,7 @@ pub unsafe extern "C" fn event_state_changed(event: cl_event, status: cl_int, li
     notify(|env| unsafe {
         let listener = reclaim(env, listener);
         let arguments = [JValue::Object(&listener), JValue::Long(event as i64), JValue::Int(status)];
-        call(env, upcalls().event_state_changed, arguments)
+        call(env, |it| it.event_state_changed, arguments)
     });
 }
 
@@ -122,7 +124,7 @@ pub unsafe extern "C" fn context_error(text: *const c_char, details: *const c_vo
         // SAFETY: the handler is only borrowed, and the arguments fit the method.
         unsafe {
             let handler = ManuallyDrop::new(reclaim(env, handler));
-            call(env, upcalls().context_error, [handler.as_obj(), &text, &details].map(JValue::Object))
+            call(env, |it| it.context_error, [handler.as_obj(), &text, &details].map(JValue::Object))
         }
     });
 }
@@ -141,7 +143,7 @@ pub fn print(output: &[u8]) {
     notify_in_frame(|env| {
         let output = env.byte_array_from_slice(output)?;
         // SAFETY: the argument fits the method.
-        unsafe { call(env, upcalls().print, [JValue::Object(&output)]) }
+        unsafe { call(env, |it| it.print, [JValue::Object(&output)]) }
     });
 }
 
@@ -154,7 +156,7 @@ pub fn recording(recording: Local, enqueue: impl FnOnce() -> Result<()>) -> Resu
     let tell = move |moment: api::Moment| {
         let arguments = [JValue::Object(recording.object()), JValue::Int(moment as i32)];
         // SAFETY: the arguments fit the method.
-        notify(|env| unsafe { call(env, upcalls().launch_reached, arguments) });
+        notify(|env| unsafe { call(env, |it| it.launch_reached, arguments) });
     };
     api::observing(tell, enqueue)
 }
@@ -166,7 +168,7 @@ pub fn counted(handle: *mut c_void, kind: cl_int, change: i32, created: bool) {
     fn tell(handle: *mut c_void, kind: cl_int, change: i32, created: bool) {
         let arguments = [JValue::Long(handle as i64), JValue::Int(kind), JValue::Int(change), JValue::Bool(created)];
         // SAFETY: the arguments fit the method.
-        notify(|env| unsafe { call(env, upcalls().counted, arguments) });
+        notify(|env| unsafe { call(env, |it| it.counted, arguments) });
     }
     if AUDITING.load(Relaxed) {
         tell(handle, kind, change, created);
@@ -177,6 +179,6 @@ pub fn counted(handle: *mut c_void, kind: cl_int, change: i32, created: bool) {
 pub fn fail(env: &mut Env, status: cl_int, message: &str) {
     if let Ok(message) = env.byte_array_from_slice(message.as_bytes()) {
         // SAFETY: the arguments fit the method.
-        let _thrown = unsafe { call(env, upcalls().fail, [JValue::Int(status), JValue::Object(&message)]) };
+        let _thrown = unsafe { call(env, |it| it.fail, [JValue::Int(status), JValue::Object(&message)]) };
     }
 }

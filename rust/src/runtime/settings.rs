@@ -1,7 +1,7 @@
 //! The settings: `JOCL_RS_<NAME>` variables, overridden by [`set`].
 //!
-//! `safety`, `checks`, `accept` and `timeout_ms` may change at any time. The rest are fixed by the first call of
-//! [`fixed`] or [`start`], which also starts logging.
+//! Those of [`FixedSettings`] are fixed by the first call of [`fixed`] or [`start`], which also starts logging. The rest
+//! may change at any time.
 
 #![forbid(unsafe_code)]
 
@@ -18,11 +18,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-pub const NAMES: [&str; 11] = [
+pub const NAMES: [&str; 12] = [
     "platforms",
     "safety",
     "checks",
     "accept",
+    "without_device",
     "timeout_ms",
     "device_type",
     "threads",
@@ -40,6 +41,8 @@ const SAFETIES: [(&str, Safety); 4] =
     [("guard", Safety::Guard), ("strict", Safety::Strict), ("sanitize", Safety::Sanitize), ("off", Safety::Off)];
 /// The runtime acts on the second and the third. The others are for the JUnit extension and rule.
 const CHECKS: [&str; 4] = ["bounds", "races", "uninitialised", "leaks"];
+/// Whether the JUnit extension and rule skip a test where the library doesn't load. Here it is only checked.
+const SKIPS: [(&str, bool); 2] = [("fail", false), ("skip", true)];
 const DEVICE_TYPES: [(&str, DeviceType); 2] = [("cpu", DeviceType::Cpu), ("gpu", DeviceType::Gpu)];
 const TUNINGS: [(&str, Tuning); 2] = [("background", Tuning::Background), ("off", Tuning::Off)];
 
@@ -101,6 +104,7 @@ struct Settings {
     /// `None` leaves the choice to `safety`.
     checks: Option<Vec<&'static str>>,
     accepted: Vec<Acceptance>,
+    skips_without_device: bool,
     /// 0 is no limit.
     timeout_ms: u32,
     /// Each bad variable with its fault, until [`set`] overrides its setting.
@@ -131,6 +135,16 @@ pub fn set(name: &str, value: &str) -> Result<(), SettingError> {
     changed.publish();
     *current = changed;
     Ok(())
+}
+
+/// Gives the settings that may change their values from the environment again, for a new user of this runtime.
+pub fn reset_changeable() {
+    let _hold = fork::hold_off();
+    if let Some(fixed) = FIXED.get() {
+        let fresh = Settings { fixed: fixed.clone(), ..Settings::from_variables(std::env::vars_os()) };
+        fresh.publish();
+        *CURRENT.lock() = fresh;
+    }
 }
 
 /// A setting's value, spelled as [`set`] takes it.
@@ -188,8 +202,9 @@ impl Settings {
             cache_dir: folders::default_cache(),
             log: "warn".into(),
         };
-        let (checks, accepted, timeout_ms, faults) = Default::default();
-        let mut settings = Settings { fixed, safety: Safety::Guard, checks, accepted, timeout_ms, faults };
+        let (checks, accepted, skips_without_device, timeout_ms, faults) = Default::default();
+        let mut settings =
+            Settings { fixed, safety: Safety::Guard, checks, accepted, skips_without_device, timeout_ms, faults };
         for (variable, value) in variables {
             let variable = variable.to_string_lossy();
             let Some(name) = setting_of(&variable) else { continue };
@@ -221,6 +236,7 @@ impl Settings {
                 self.accepted =
                     list(value, acceptance).ok_or_else(|| invalid("none, a list of KERNEL and KERNEL:LINE"))?
             }
+            "without_device" => self.skips_without_device = choose(&SKIPS, value, invalid)?,
             "timeout_ms" if value == "none" => self.timeout_ms = 0,
             "timeout_ms" => self.timeout_ms = count(value, u32::MAX, |valid| invalid(&format!("none, {valid}")))?,
             "device_type" => self.fixed.device_type = choose(&DEVICE_TYPES, value, invalid)?,
@@ -252,6 +268,7 @@ impl Settings {
             "accept" => spell_list(self.accepted.iter().map(|Acceptance { kernel, line }| {
                 line.map_or_else(|| kernel.clone(), |line| format!("{kernel}:{line}"))
             })),
+            "without_device" => SKIPS[position(&SKIPS, self.skips_without_device)].0.into(),
             "timeout_ms" if self.timeout_ms == 0 => "none".into(),
             "timeout_ms" => self.timeout_ms.to_string(),
             "device_type" => DEVICE_TYPES[position(&DEVICE_TYPES, fixed.device_type)].0.into(),
