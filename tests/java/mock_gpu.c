@@ -59,6 +59,9 @@ static cl_int device_ids(cl_platform_id self, cl_device_type type, cl_uint capac
 }
 
 static cl_int device_info(cl_device_id self, cl_device_info name, size_t size, void *out, size_t *length) {
+    const cl_uint units = 4, mhz = 100;
+    if (name == CL_DEVICE_MAX_COMPUTE_UNITS) return answer(&units, sizeof units, size, out, length);
+    if (name == CL_DEVICE_MAX_CLOCK_FREQUENCY) return answer(&mhz, sizeof mhz, size, out, length);
     return name == CL_DEVICE_VERSION ? platform_info(NULL, CL_PLATFORM_VERSION, size, out, length) : CL_INVALID_VALUE;
 }
 

@@ -1,19 +1,32 @@
 package dev.joclrs.junit;
 
 import dev.joclrs.internal.Audit;
+import dev.joclrs.internal.GpuHint;
 import java.util.Optional;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.platform.commons.support.AnnotationSupport;
+import org.opentest4j.TestAbortedException;
 
 /**
  * Runs each JUnit 5 test's kernels in {@code strict} mode. The test fails if a kernel is reported or ran on a system
  * driver, or if an OpenCL object that it made is not released by the end of its {@code @AfterEach} methods.
  * When the test times out, its kernels are stopped. {@link JoclChecks} and the settings choose other checks.
  */
-public final class JoclExtension implements BeforeEachCallback, AfterEachCallback {
+public final class JoclExtension
+        implements ExecutionCondition, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
+    @Override
+    public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+        String reason = Audit.reasonToSkip();
+        return reason == null ? ConditionEvaluationResult.enabled("jocl-rs skips nothing")
+                : ConditionEvaluationResult.disabled(reason);
+    }
+
     @Override
     public void beforeEach(ExtensionContext context) {
         store(context).put(Audit.class, Audits.start(chosenChecks(context).orElse(null)));
@@ -32,6 +45,16 @@ public final class JoclExtension implements BeforeEachCallback, AfterEachCallbac
         if (audit != null) {
             audit.finish(context.getExecutionException().orElse(null), timeoutMillis(context));
         }
+        explainSkip(context);
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) {
+        explainSkip(context);
+    }
+
+    private static void explainSkip(ExtensionContext context) {
+        context.getExecutionException().filter(TestAbortedException.class::isInstance).ifPresent(GpuHint::afterSkip);
     }
 
     /** The timeout of the test, or else of the nearest class around it that has one, or else 0. */

@@ -1,8 +1,11 @@
 package dev.joclrs.junit;
 
 import dev.joclrs.internal.Audit;
+import dev.joclrs.internal.GpuHint;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.Assume;
+import org.junit.AssumptionViolatedException;
 import org.junit.Test;
 import org.junit.rules.TestRule;
 import org.junit.runner.Description;
@@ -20,10 +23,15 @@ public final class JoclRule implements TestRule {
         return new Statement() {
             @Override
             public void evaluate() throws Throwable {
+                String reasonToSkip = Audit.reasonToSkip();
+                Assume.assumeTrue(reasonToSkip, reasonToSkip == null);
                 List<Throwable> failures = new ArrayList<>();
                 Audit audit = Audits.start(chosenChecks(description));
                 try {
                     test.evaluate();
+                } catch (AssumptionViolatedException skip) {
+                    GpuHint.afterSkip(skip);
+                    failures.add(skip);
                 } catch (Throwable failure) {
                     failures.add(failure);
                 }

@@ -35,6 +35,7 @@ class ConsumerTest {
     private static final Path REPOSITORY = Path.of(System.getProperty("repository"));
     private static final String JAVA = System.getProperty("java.home") + "/bin/java";
     private static final String RESULT = "The minimum is -42, says jocl-rs";
+    private static final List<String> PACKAGES = List.of("build/libs/app-all.jar", "build/install/app/lib/*");
     private static final String RELEASE = releases().get(releases().size() / 2);
 
     @TempDir
@@ -68,6 +69,40 @@ class ConsumerTest {
             assertFalse(output.contains("--enable-native-access"), output);
             assertContains(run(java, "-cp", "build/install/app/lib/*", "app.Minimum").succeed(), RESULT);
         }
+        runOnArm(release);
+        runOnWindows();
+    }
+
+    private void runOnArm(String release) throws Exception {
+        String java = System.getProperty("armJava");
+        if (java.isEmpty()) {
+            return;
+        }
+        for (String classPath : PACKAGES) {
+            Command job = run(java, "-cp", classPath, "app.Minimum");
+            if (release.matches("2\\.[012]\\..*")) {
+                assertContains(job.fail(), "knows 64-bit Arm only from 2.3");
+            } else {
+                assertContains(job.succeed(), RESULT);
+            }
+        }
+    }
+
+    /** Wine hands the calls of stock JOCL's binding to this machine's driver, which is ours. */
+    private void runOnWindows() throws Exception {
+        String java = System.getProperty("windowsJava");
+        if (java.isEmpty()) {
+            return;
+        }
+        Map<String, ?> wine = Map.of("WINEPREFIX", System.getProperty("winePrefix"), "WINEDEBUG", "-all",
+                "OCL_ICD_VENDORS", System.getProperty("icd"), "JOCL_RS_PLATFORMS", "all");
+        for (String classPath : PACKAGES) {
+            String output = run("wine", java, "-cp", classPath, "app.Minimum").with(wine).succeed();
+            assertContains(output, RESULT);
+            assertContains(output, "[jocl-rs] the built-in device is not available: there is no library for Windows");
+        }
+        assertContains(run("wine", java, "-Djoclrs.platforms=builtin", "-jar", PACKAGES.get(0)).with(wine).fail(),
+                "there is no library for Windows");
     }
 
     @Test

@@ -99,8 +99,9 @@ class SnippetTest {
         for (String line : text.split("\n")) {
             String command = line.replaceAll(" +#.*", "");
             if (command.startsWith("./dev ")) {
-                assertTrue(List.of(ConsumerTest.DEMO, ConsumerTest.PUBLISH, ConsumerTest.PUBLISH_GIVEN_JAR)
-                        .contains(command) || Files.readAllLines(Path.of(".ci/run")).contains(command + " --continue"),
+                assertTrue(List.of(ConsumerTest.DEMO, ConsumerTest.PUBLISH, ConsumerTest.PUBLISH_GIVEN_JAR,
+                        BundleTest.PUBLISH).contains(command)
+                        || Files.readAllLines(Path.of(".ci/run")).contains(command + " --continue"),
                         "neither ConsumerTest nor .ci/run runs: " + command);
             } else {
                 shell(command);

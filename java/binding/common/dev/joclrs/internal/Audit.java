@@ -36,6 +36,11 @@ public final class Audit {
         checks = new AuditedChecks(chosenChecks);
     }
 
+    /** Why no audit can start, if the setting {@code without_device} wants the test skipped for that; else null. */
+    public static String reasonToSkip() {
+        return "skip".equals(Settings.early("without_device")) ? Startup.whyNoDevice() : null;
+    }
+
     /** As {@link #start(Collection)}, with the checks that the settings ask for. */
     public static Audit start() {
         return start(null);
@@ -47,6 +52,10 @@ public final class Audit {
      * @param chosenChecks words of the setting {@code checks}, or null to leave the choice to the settings
      */
     public static Audit start(Collection<String> chosenChecks) {
+        if (!Startup.isAvailable()) {
+            throw new IllegalStateException(Startup.whyNoDevice()
+                    + ". To skip the tests that need it, run with -Djoclrs.without_device=skip");
+        }
         if (!(CLPlatform.getLowLevelCLInterface() instanceof Binding)) {
             throw new IllegalStateException("stock JOCL is ahead of jocl-rs on the class path. " + Startup.EXCLUDE);
         }

@@ -33,7 +33,7 @@ final class CacheFolder {
             }
             String temporary = temporary().toString();
             return isUsable(temporary) ? temporary : null;
-        } catch (IOException | InvalidPathException unusable) {
+        } catch (IOException | InvalidPathException | UnsupportedOperationException unusable) {
             // A private copy of the library needs no cache.
             return null;
         }

@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * Stands in for JOCL's table of addresses. It has the C functions of the first platform, unless it was told to look
  * elsewhere. The binding does not call through it, since each handle has its own driver.
  */
-public class FunctionTable extends ProcAddressTable {
+public abstract class FunctionTable extends ProcAddressTable {
     private final Class<?> functions;
     private final FunctionAddressResolver resolver;
     private final Map<String, Long> lookedUp = new ConcurrentHashMap<>();
@@ -31,8 +31,11 @@ public class FunctionTable extends ProcAddressTable {
     /** The address of a function of the first platform or else of the built-in driver, or 0. */
     public static long addressOf(String name) {
         Startup.require();
-        return Math.max(PlatformCalls.getFunction(Staging.utf8(name)), 0);
+        return Startup.usesStock() ? 0 : Math.max(PlatformCalls.getFunction(Staging.utf8(name)), 0);
     }
+
+    /** The table that stock JOCL's binding calls through. Only for when that binding is in use. */
+    protected abstract ProcAddressTable stockTable();
 
     @Override
     public void reset(DynamicLookupHelper lookup) {
@@ -52,7 +55,10 @@ public class FunctionTable extends ProcAddressTable {
     @Override
     public long getAddressFor(String name) {
         Long address = lookedUp.get(checked(name));
-        return address != null ? address : addressOf(name);
+        if (address != null) {
+            return address;
+        }
+        return Startup.usesStock() ? stockTable().getAddressFor(name) : addressOf(name);
     }
 
     @Override

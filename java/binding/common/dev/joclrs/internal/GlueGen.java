@@ -17,11 +17,10 @@ import java.util.jar.JarOutputStream;
 
 /** Starts GlueGen's runtime, which {@code PointerBuffer} needs. */
 final class GlueGen {
-    /** Where the natives jar has the library: from 2.4, in 2.3, and before. */
-    private static final String[] LIBRARIES = {"natives/linux-amd64/libgluegen_rt.so",
-        "natives/linux-amd64/libgluegen-rt.so", "libgluegen-rt.so"};
     private static final String USE_TEMP_JAR_CACHE = "jogamp.gluegen.UseTempJarCache";
-    private static final String NATIVES_JAR = "natives-linux-amd64";
+    /** Its library's name up to 2.3, and later. */
+    private static final String OLD_NAME = "gluegen-rt";
+    private static final String NEW_NAME = "gluegen_rt";
 
     private GlueGen() {
     }
@@ -35,9 +34,17 @@ final class GlueGen {
                 startWithOurLoader();
             }
         } catch (LinkageError | ReflectiveOperationException cause) {
-            throw new IOException("GlueGen did not start. It needs org.jogamp.gluegen:gluegen-rt with its "
-                    + NATIVES_JAR + " jar: " + cause, cause);
+            throw new IOException("GlueGen did not start. It needs org.jogamp.gluegen:gluegen-rt with its natives for "
+                    + System.getProperty("os.name") + " on " + System.getProperty("os.arch")
+                    + ", and knows 64-bit Arm only from 2.3: " + (cause.getCause() == null ? cause : cause.getCause()),
+                    cause);
         }
+    }
+
+    /** A folder that allows execution and that GlueGen cleans up, even on Windows; or else our cache, or null. */
+    static String folderForLibraries() {
+        return Platform.USE_TEMP_JAR_CACHE && TempJarCache.initSingleton()
+                ? TempJarCache.getTempFileCache().getTempDir().getPath() : CacheFolder.find();
     }
 
     /** GlueGen tests a folder by running a script in it, so it finds none without /bin/sh or /bin/true. */
@@ -52,12 +59,11 @@ final class GlueGen {
     }
 
     private static void startWithOurLoader() throws IOException {
-        URL library = findLibrary();
-        if (library != null) {
-            String name = library.getPath().replaceAll(".*/lib|\\.so$", "");
-            if (!JNILibLoaderBase.isLoaded(name)) {
-                NativeLibrary.loadForeign(library);
-                JNILibLoaderBase.addLoaded(name);
+        for (String name : new String[] {NEW_NAME, OLD_NAME}) {
+            URL library = findLibrary(name);
+            if (library != null) {
+                JogampNatives.load(name, library, CacheFolder.find());
+                break;
             }
         }
         // Or GlueGen would search for a folder again, and print a stack trace.
@@ -70,8 +76,8 @@ final class GlueGen {
     }
 
     /**
-     * GlueGen 2.1 looks for its natives only in a jar beside its own, and so misses them in Gradle's cache and in a
-     * fat jar. This hands it a jar of just that library; it would unpack all that a fat jar has.
+     * GlueGen 2.1 looks for its natives only in a jar beside its own, and 2.2 not in ours.
+     * This hands it a jar of just that library; it would unpack all that a fat jar has.
      */
     private static void offerNatives() throws IOException, ReflectiveOperationException {
         Method addNativeLibs;
@@ -80,30 +86,29 @@ final class GlueGen {
         } catch (NoSuchMethodException laterRelease) {
             return;
         }
-        URL library = findLibrary();
-        if (library == null || !TempJarCache.initSingleton() || TempJarCache.findLibrary("gluegen-rt") != null) {
+        URL library = findLibrary(OLD_NAME);
+        if (library == null || !TempJarCache.initSingleton() || TempJarCache.findLibrary(OLD_NAME) != null) {
             return;
         }
         File jar = File.createTempFile("natives", ".jar", TempJarCache.getTempFileCache().getTempDir());
         try (InputStream in = library.openStream();
                 JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar.toPath()))) {
-            out.putNextEntry(new JarEntry(new File(library.getPath()).getName()));
-            NativeLibrary.copy(in, out);
+            out.putNextEntry(new JarEntry(System.mapLibraryName(OLD_NAME)));
+            out.write(IOUtil.copyStream2ByteArray(in));
         }
         addNativeLibs.invoke(null, GlueGen.class, URI.create("jar:" + jar.toURI() + "!/"), null);
     }
 
-    /** Up to 2.2 all platforms' natives have the same path, so ours is told by its jar unless it is alone. */
-    private static URL findLibrary() throws IOException {
-        URL first = null;
-        for (String path : LIBRARIES) {
-            for (URL url : Collections.list(Platform.class.getClassLoader().getResources(path))) {
-                if (url.toString().contains(NATIVES_JAR)) {
-                    return url;
-                }
-                first = first == null ? url : first;
+    /** Up to 2.2 all systems' natives have the same path, so the right one is told by the name of its jar. */
+    private static URL findLibrary(String name) throws IOException {
+        ClassLoader loader = Platform.class.getClassLoader();
+        String file = System.mapLibraryName(name);
+        for (URL url : Collections.list(loader.getResources(file))) {
+            if (url.toString().contains("natives-" + JogampNatives.system() + ".")) {
+                return url;
             }
         }
-        return first;
+        URL inFolder = loader.getResource("natives/" + JogampNatives.system() + "/" + file);
+        return inFolder != null ? inFolder : JogampNatives.bundled(name);
     }
 }

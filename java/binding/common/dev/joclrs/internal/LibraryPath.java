@@ -25,7 +25,8 @@ final class LibraryPath {
         Collections.addAll(folders, split("sun.boot.library.path"));
         Collections.addAll(folders, split("java.library.path"));
         String current = System.getProperty("user.dir");
-        Collections.addAll(folders, current, new File(current, "natives/linux-amd64").getPath());
+        String natives = "natives/linux-" + System.getProperty("os.arch");
+        Collections.addAll(folders, current, new File(current, natives).getPath());
         return String.join(File.pathSeparator, folders);
     }
 

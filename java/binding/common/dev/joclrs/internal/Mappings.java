@@ -104,6 +104,14 @@ final class Mappings {
         }
     }
 
+    /** A running thread would keep the class loader alive, so it ends with the last pin. */
+    private static synchronized boolean needsReaper() {
+        if (PINS.isEmpty()) {
+            reaper = null;
+        }
+        return reaper != null;
+    }
+
     private static final class Reaper extends Thread {
         Reaper() {
             super("jocl-rs mappings");
@@ -113,7 +121,7 @@ final class Mappings {
 
         @Override
         public void run() {
-            while (true) {
+            while (needsReaper()) {
                 try {
                     Pin pin = (Pin) COLLECTED.remove();
                     PINS.remove(pin);

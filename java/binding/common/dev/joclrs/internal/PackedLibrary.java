@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -24,21 +25,32 @@ import java.util.zip.CRC32;
  */
 final class PackedLibrary {
     static final String NAME = "libjocl_rs.so";
-    private static final String RESOURCE = "/dev/joclrs/native/linux-x86_64/" + NAME;
     private static final int CHUNK = 1 << 16;
 
     final String sha256;
+    private final String resource;
     private final long length;
     private final long crc;
     private final long partLength;
 
-    PackedLibrary() throws IOException {
+    private PackedLibrary(String architecture) throws IOException {
+        resource = "dev/joclrs/native/linux-" + architecture + "/" + NAME;
         try (BufferedReader index = new BufferedReader(new InputStreamReader(open("index"), StandardCharsets.UTF_8))) {
             sha256 = index.readLine();
             length = Long.parseLong(index.readLine());
             crc = Long.parseLong(index.readLine());
             partLength = Long.parseLong(index.readLine());
         }
+    }
+
+    static PackedLibrary forThisSystem() throws IOException {
+        String system = System.getProperty("os.name");
+        String architecture = System.getProperty("os.arch").replace("amd64", "x86_64");
+        if (!"Linux".equals(system) || !Arrays.asList("x86_64", "aarch64").contains(architecture)) {
+            throw new IOException("there is no library for " + system + " on " + System.getProperty("os.arch")
+                    + ", only for Linux on x86-64 and 64-bit Arm");
+        }
+        return new PackedLibrary(architecture);
     }
 
     void extract(Path file) throws IOException {
@@ -57,7 +69,7 @@ final class PackedLibrary {
             threads.shutdown();
         }
         if (!isIntact(file)) {
-            throw new IOException("the copy of " + RESOURCE + " does not match its checksum");
+            throw new IOException("the copy of " + resource + " does not match its checksum");
         }
     }
 
@@ -86,11 +98,13 @@ final class PackedLibrary {
         return found.getValue() == crc && Files.size(file) == length;
     }
 
-    private static InputStream open(String suffix) throws IOException {
-        String name = RESOURCE + "." + suffix;
-        InputStream in = PackedLibrary.class.getResourceAsStream(name);
+    /** The library may be in a jar of its own, and so outside this class's module. */
+    private InputStream open(String suffix) throws IOException {
+        String name = resource + "." + suffix;
+        InputStream in = PackedLibrary.class.getClassLoader().getResourceAsStream(name);
         if (in == null) {
-            throw new IOException(name + " is not on the class path; a repackaged jar must keep it");
+            throw new IOException(name + " is not on the class path; the jars must be built for this architecture"
+                    + " (-Parch=all), and a repackaged jar must keep it");
         }
         return in;
     }

@@ -4,7 +4,10 @@ import static dev.joclrs.internal.Staging.utf8;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
+import java.util.UUID;
 
 /** Hands the {@code joclrs.*} system properties to the runtime, which reads the environment itself. */
 final class Settings {
@@ -24,15 +27,28 @@ final class Settings {
             return;
         }
         refresh();
-        for (String property : System.getProperties().stringPropertyNames()) {
-            String value = System.getProperty(property, "");
-            if (property.startsWith(PREFIX) && !value.isEmpty()) {
-                set(utf8(property.substring(PREFIX.length())), utf8(value));
-            }
+        for (Map.Entry<String, String> setting : fromProperties().entrySet()) {
+            set(utf8(setting.getKey()), utf8(setting.getValue()));
         }
         searchIn(utf8(LibraryPath.folders()));
         start();
         started = true;
+    }
+
+    private static Map<String, String> fromProperties() {
+        Map<String, String> settings = new TreeMap<>();
+        for (String property : System.getProperties().stringPropertyNames()) {
+            String value = System.getProperty(property, "");
+            if (property.startsWith(PREFIX) && !value.isEmpty()) {
+                settings.put(property.substring(PREFIX.length()), value);
+            }
+        }
+        return settings;
+    }
+
+    /** A word that stands for all that {@link #apply} would hand over now. */
+    static String digest() {
+        return UUID.nameUUIDFromBytes(utf8(fromProperties() + LibraryPath.folders())).toString();
     }
 
     /** Follows the properties that may change between two launches. */
@@ -54,7 +70,7 @@ final class Settings {
         return new String(get(utf8(name)), StandardCharsets.UTF_8);
     }
 
-    /** A setting that is needed before the library is loaded, or null. */
+    /** A setting that is needed before the library is loaded, or without it; null if it is not set. */
     static String early(String name) {
         String value = System.getProperty(PREFIX + name, "");
         if (value.isEmpty()) {

@@ -19,10 +19,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.TreeSet;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A root file system with only a JRE, and no privileges or home folder. Each GlueGen starts differently. */
+@Tag("unemulated")
 class BareRootTest {
     private static final String UNSHARE = "unshare --user --map-root-user --mount";
     private static final String RAN = "jocl-rs computed 49";

@@ -20,6 +20,10 @@ import java.util.stream.Collectors;
 
 /** Another JVM, by default with this one's class path and settings. */
 final class ChildJvm {
+    /** The start of the names of the library's parts. */
+    static final String LIBRARY = "dev/joclrs/native/linux-" + System.getProperty("os.arch").replace("amd64", "x86_64")
+            + "/libjocl_rs.so.";
+
     private final ProcessBuilder builder = new ProcessBuilder().redirectErrorStream(true);
     private final Map<String, String> properties = new LinkedHashMap<>();
     private List<String> classPath = classPath();
@@ -48,6 +52,15 @@ final class ChildJvm {
     /** Makes mock_gpu.c the only installed driver. */
     ChildJvm onMockGpu() {
         return variable("OCL_ICD_VENDORS", System.getProperty("mockGpu"));
+    }
+
+    /** Hides our library behind an index that does not match it, so that it can't load, as on Windows or with musl. */
+    ChildJvm withoutOurLibrary(Path scratch) throws IOException {
+        Path index = scratch.resolve(LIBRARY + "index");
+        Files.createDirectories(index.getParent());
+        Files.write(index, Arrays.asList("0123456789abcdef", "1", "1", "1"));
+        classPath.add(0, scratch.toString());
+        return this;
     }
 
     /** Caps the writable memory of the whole process, and its processor time. */

@@ -134,7 +134,7 @@ class LoaderTest {
 
     @Test
     void aFailureListsEachAttempt() throws IOException {
-        Path library = root.resolve("classes/dev/joclrs/native/linux-x86_64/libjocl_rs.so.1");
+        Path library = root.resolve("classes/" + ChildJvm.LIBRARY + 1);
         Files.createDirectories(library.getParent());
         Files.write(library, new byte[100]);
         List<String> classPath = ChildJvm.classPath();
@@ -147,8 +147,8 @@ class LoaderTest {
 
     @Test
     void anUnsupportedPlatformIsNamed() {
-        ChildJvm.assertContains(new ChildJvm().property("os.arch", "aarch64").run(1, ChildJvm.ListPlatforms.class),
-                "no library for Linux on aarch64");
+        ChildJvm.assertContains(new ChildJvm().property("os.arch", "i386").run(1, ChildJvm.ListPlatforms.class),
+                "no library for Linux on i386");
     }
 
     @Test

@@ -50,7 +50,7 @@ class PassThroughTest extends OnDevice {
     void ourOwnIcdIsHidden(@TempDir Path vendors) throws IOException {
         Path library = vendors.resolve("libjocl_rs.so");
         try (OutputStream out = Files.newOutputStream(library)) {
-            String part = "/dev/joclrs/native/linux-x86_64/libjocl_rs.so.";
+            String part = "/" + ChildJvm.LIBRARY;
             for (int number = 0; getClass().getResource(part + number) != null; number++) {
                 try (InputStream in = getClass().getResourceAsStream(part + number)) {
                     byte[] chunk = new byte[1 << 16];

@@ -8,8 +8,11 @@ import dev.joclrs.internal.Startup;
 public class CLImpl20 extends FlatBinding implements CL20 {
     protected static final CLProcAddressTable20 addressTable = new CLProcAddressTable20();
 
+    /** The build makes each method go here, unless this is null. */
+    private final StockCLImpl20 stock = Startup.usesStock() ? new StockCLImpl20() : null;
+
     public static boolean isAvailable() {
-        return Startup.isAvailable();
+        return Startup.isAvailable() || Startup.usesStock() && StockCLImpl20.isAvailable();
     }
 
     public static CLProcAddressTable20 getAddressTable() {

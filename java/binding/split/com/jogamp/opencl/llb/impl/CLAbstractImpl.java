@@ -8,8 +8,11 @@ import dev.joclrs.internal.Startup;
 public abstract class CLAbstractImpl extends Binding implements CLGL {
     protected static final CLProcAddressTable addressTable = new CLProcAddressTable();
 
+    /** The build makes each method of this class and of {@link CLImpl} go here, unless this is null. */
+    final StockCLImpl stock = Startup.usesStock() ? new StockCLImpl() : null;
+
     public static boolean isAvailable() {
-        return Startup.isAvailable();
+        return Startup.isAvailable() || Startup.usesStock() && addressTable.isFunctionAvailable("clGetPlatformIDs");
     }
 
     public static CLProcAddressTable getCLProcAddressTable() {

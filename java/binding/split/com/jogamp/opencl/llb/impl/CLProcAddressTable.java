@@ -1,6 +1,7 @@
 package com.jogamp.opencl.llb.impl;
 
 import com.jogamp.gluegen.runtime.FunctionAddressResolver;
+import com.jogamp.gluegen.runtime.ProcAddressTable;
 import com.jogamp.opencl.llb.gl.CLGL;
 import dev.joclrs.internal.FunctionTable;
 
@@ -12,5 +13,10 @@ public final class CLProcAddressTable extends FunctionTable {
 
     public CLProcAddressTable(FunctionAddressResolver resolver) {
         super(CLGL.class, resolver);
+    }
+
+    @Override
+    protected ProcAddressTable stockTable() {
+        return StockCLAbstractImpl.getCLProcAddressTable();
     }
 }
