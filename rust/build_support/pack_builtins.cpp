@@ -2,15 +2,17 @@
 //
 //     pack_builtins OUTPUT SKIPPED WRAPPED INPUT.bc...
 //
-// OUTPUT gets the modules, one after another, and OUTPUT.index a line "symbol start end" for each function. Names that
+// OUTPUT gets a zstd frame for each module, and OUTPUT.index a line "symbol start end" for each function. Names that
 // the regular expression SKIPPED matches are left out. Symbols that WRAPPED matches get the prefix __joclrs_libclc.
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/Compression.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -111,7 +113,9 @@ int main(int count, char **arguments) {
     SmallString<0> bitcode;
     raw_svector_ostream stream(bitcode);
     WriteBitcodeToFile(*family, stream);
-    modules << bitcode;
+    SmallVector<uint8_t, 0> frame;
+    compression::zstd::compress(arrayRefFromStringRef(bitcode), frame, compression::zstd::BestSizeCompression);
+    modules << toStringRef(frame);
     for (Function *function : functions)
       index << function->getName() << ' ' << start << ' ' << modules.tell() << '\n';
   }

@@ -42,5 +42,5 @@ pub use target::{CpuError, TYPICAL_CPUS, Target, check_cpu};
 pub use thread::{ThreadError, on_compiler_thread};
 pub use usage::Usage;
 
-// LLVM's archives call into these. Debian's own are not position-independent.
-use {libz_sys as _, zstd_sys as _};
+// LLVM's archives call into zlib, as into zstd. Debian's own archives of both are not position-independent.
+use libz_sys as _;

@@ -93,12 +93,14 @@ fn define_declared(module: &Module) -> Result<(), Error> {
             }
         }
         for family in families {
-            module.link(module.context().parse_lazily(family).map_err(Error::Unreadable)?)?;
+            let bitcode = zstd::decode_all(family).expect("the build script wrote the frame");
+            module.link(module.context().parse_lazily(&bitcode).map_err(Error::Unreadable)?)?;
         }
     }
 }
 
-/// What the build script made of a library: a module for each name's overloads, which loads much faster than the whole.
+/// What the build script made of a library: a compressed module for each name's overloads, which loads much faster
+/// than the whole.
 struct Library {
     modules: &'static [u8],
     /// Maps a symbol to where its module lies.

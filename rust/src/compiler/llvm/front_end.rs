@@ -17,10 +17,10 @@ impl Context {
     }
 
     /// A module that is only fit to be linked into another, which reads no more of it than it needs.
-    pub fn parse_lazily(&self, bitcode: &'static [u8]) -> Result<Module<'_>, Error> {
+    pub fn parse_lazily(&self, bitcode: &[u8]) -> Result<Module<'_>, Error> {
         let (start, length) = (bitcode.as_ptr().cast(), bitcode.len());
         // The module takes over the buffer.
-        let buffer = ffi!(LLVMCreateMemoryBufferWithMemoryRange(start, length, c"".as_ptr(), 0));
+        let buffer = ffi!(LLVMCreateMemoryBufferWithMemoryRangeCopy(start, length, c"".as_ptr()));
         let mut raw = std::ptr::null_mut();
         let failed = ffi!(LLVMGetBitcodeModuleInContext2(self.raw(), buffer, &mut raw)) != 0;
         if failed { Err(Error::UnreadableBitcode(self.take_errors())) } else { Ok(Module::owning(raw, self)) }
