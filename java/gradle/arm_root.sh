@@ -32,14 +32,17 @@ cat >"$root/run" <<'END'
 #!/bin/sh
 exec qemu-aarch64 -cpu neoverse-n1 -L "$(dirname -- "$0")" "$@"
 END
+chmod +x "$root/run"
+
+jre=$root/usr/lib/jvm/java-17-openjdk-arm64
+[[ -d $jre ]] || exit 0
 # The script takes the launcher's own place, where tools and tests look for it. The JVM's usual way to start a process
 # is a helper program for Arm, which the host can't run.
-jre=$root/usr/lib/jvm/java-17-openjdk-arm64
 mv "$jre/bin/java" "$jre/bin/java.arm64"
 cat >"$jre/bin/java" <<'END'
 #!/bin/sh
 script=$(realpath -- "$0")
 exec "${script%/usr/lib/jvm/*}/run" "$script.arm64" -Djdk.lang.Process.launchMechanism=VFORK "$@"
 END
-chmod +x "$root/run" "$jre/bin/java"
+chmod +x "$jre/bin/java"
 ln -sr "$jre" "$root/jre"
