@@ -4,16 +4,18 @@ use super::{Toolchain, files_under, out_dir, run};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// What we replace whole, what the compiler lowers itself, and what came after OpenCL 1.2.
-const UNUSED_IN_LIBCLC: &str = "^(convert_|atom|get_|native_|half_|vloada?_half|vstorea?_half|ctz$|__clc)";
+/// What we replace whole, and what the compiler lowers itself.
+const UNUSED_IN_LIBCLC: &str = "^(convert_|atom|get_|native_|half_|vloada?_half|vstorea?_half|__clc)";
 
 /// What `corrections.cl` both replaces and calls.
 const WRAPPED_IN_LIBCLC: &str = "^_Z[0-9](asin|asinpi|atanpi|erf)d$";
 
 /// Calls stay calls, which keeps the library small: a kernel's compilation inlines them all.
-const OPENCL_FLAGS: &str = "--target=nvptx64-- -cl-std=CL1.2 -cl-no-stdinc -include opencl-c-base.h -emit-llvm -c \
+const OPENCL_FLAGS: &str = "--target=nvptx64-- -cl-std=CL2.0 -cl-no-stdinc -include opencl-c-base.h -emit-llvm -c \
     -O2 -fno-inline-functions -fno-vectorize -fno-slp-vectorize -fno-jump-tables -fno-strict-aliasing -fwrapv \
-    -ffp-contract=off -Wall -Wno-unused-function -Werror -Xclang -cl-ext=-all,+cl_khr_fp64,+cl_khr_3d_image_writes";
+    -ffp-contract=off -Wall -Wno-unused-function -Werror \
+    -Xclang -cl-ext=-all,+cl_khr_fp16,+cl_khr_fp64,+cl_khr_3d_image_writes,+cl_khr_int64_base_atomics,\
+    +cl_khr_int64_extended_atomics,+__opencl_c_generic_address_space,+__opencl_c_atomic_order_seq_cst";
 
 pub fn pack(toolchain: &Toolchain) {
     let resources = run(Command::new(toolchain.tool("clang")).arg("-print-resource-dir"));

@@ -155,9 +155,13 @@ impl Setup {
 
     /// Builds `source`, and gives its kernel `name` the memory objects as its first arguments.
     pub fn kernel(&self, source: &str, name: &str, memory: &[cl_mem]) -> cl_kernel {
+        kernel_of(self.built(source, c""), name, memory)
+    }
+
+    pub fn built(&self, source: &str, options: &CStr) -> cl_program {
         let program = self.program(source);
-        assert_eq!(build(program, c""), CL_SUCCESS, "{}", self.build_log(program));
-        kernel_of(program, name, memory)
+        assert_eq!(build(program, options), CL_SUCCESS, "{}", self.build_log(program));
+        program
     }
 
     pub fn launch(&self, kernel: cl_kernel, items: usize) -> cl_event {

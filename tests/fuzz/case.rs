@@ -3,6 +3,7 @@
 use crate::device::{Range, Safety};
 use fastrand::Rng;
 use jocl_rs::compiler::TYPICAL_CPUS;
+use std::ffi::CStr;
 
 /// The seeds below this have full-sized kernels of every kind of statement, and run on every number of lanes.
 pub const THOROUGH_SEEDS: u64 = 60;
@@ -25,6 +26,8 @@ pub struct Case {
     /// OpenCL defines all that the kernel does. Otherwise it relies on what only we define: invalid indices, division
     /// by zero, overflow, and barriers that some work-items have left.
     pub portable: bool,
+    /// The kernel has [statements](crate::opencl_3) of OpenCL C 3.0 among the others.
+    pub is_opencl_3: bool,
     pub range: Range,
     pub safety: Safety,
     pub cpu: Option<&'static str>,
@@ -72,6 +75,7 @@ impl Case {
             seed,
             theme,
             portable,
+            is_opencl_3: seed >= THOROUGH_SEEDS && seed.is_multiple_of(3),
             range,
             safety: pick(&mut rng, modes),
             cpu: pick(&mut rng, &[None, None, Some(TYPICAL_CPUS[0]), Some(TYPICAL_CPUS[1])]),
@@ -79,6 +83,10 @@ impl Case {
             n,
             other_n: (n + rng.i32(0..58)) % 59 + 1,
         }
+    }
+
+    pub fn build_options(&self) -> &'static CStr {
+        if self.is_opencl_3 { c"-w -cl-std=CL3.0" } else { c"-w" }
     }
 
     pub fn items(&self) -> usize {

@@ -22,7 +22,7 @@ struct Comparison<'a> {
 
 /// The error is `kind: details`.
 pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: bool) -> Result<(), String> {
-    let (kernel, initial) = (Kernel::build(source)?, memory::initial(case));
+    let (kernel, initial) = (Kernel::build(case, source)?, memory::initial(case));
     let expected = expected(case, source, &kernel, &initial)?;
     let mut comparison = Comparison { case, kernel: &kernel, initial: &initial, expected, actual: initial.clone() };
     note(format!("theme: {:?}", case.theme));
@@ -58,7 +58,7 @@ pub fn check(case: &Case, source: &str, lane_counts: &[Option<u32>], with_peer: 
 pub fn check_sanitizer_alone(case: &Case, source: &str) -> Result<(), String> {
     if case.portable {
         note("code: Sanitized");
-        Kernel::build(source)?.launch(case, sanitized(case), &mut memory::initial(case))?;
+        Kernel::build(case, source)?.launch(case, sanitized(case), &mut memory::initial(case))?;
     }
     Ok(())
 }

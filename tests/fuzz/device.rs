@@ -75,9 +75,10 @@ pub fn listen() {
 }
 
 impl Kernel {
-    pub fn build(source: &str) -> Result<Kernel, String> {
+    pub fn build(case: &Case, source: &str) -> Result<Kernel, String> {
         *WAS_SPECIALISED.lock() = false;
-        let built = Program::build(source.as_bytes(), b"-w").map_err(|error| format!("build: {error:?}"))?;
+        let built = Program::build(source.as_bytes(), case.build_options().to_bytes())
+            .map_err(|error| format!("build: {error:?}"))?;
         let kernel = jit::Kernel::new(built.program.kernels().first().ok_or("build: no kernel")?);
         let threads = Arc::new(ManualThreads::default());
         Ok(Kernel { kernel, queue: CompileQueue::new(2, threads.clone()), threads })

@@ -13,6 +13,7 @@
 //! | `tile` | Local memory, written only between two barriers that enclose nothing else |
 //! | `ring`, `shelf`, `table` | The private, local and constant arrays of [long loops](crate::long_loop) |
 //! | `canary`, `local_canary` | Neighbours of the private and local arrays. A work-item that finds one changed sets `alarm` |
+//! | `h` | A `half`, in OpenCL C 3.0 |
 //! | `fuel` | How many jumps are left |
 
 use crate::case::{Case, THOROUGH_SEEDS, Theme, pick};
@@ -29,6 +30,9 @@ const PRELUDE: &str = "\
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#if __OPENCL_C_VERSION__ >= 300
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
 #pragma OPENCL FP_CONTRACT OFF
 #define literal(type, components) (type) components
 #define swizzle(vector, name) (vector).name
@@ -207,6 +211,7 @@ impl Generator<'_> {
         lines.push(format!("int a[{}] = {{n, 7}};", self.array_length));
         lines.push("Item s[2] = {{1, {2, n, 4}, 5, (short2)(6)}, {0}};".to_owned());
         lines.push("global const int *p = in32;".to_owned());
+        lines.extend(self.case.is_opencl_3.then(|| "half h = (half)(float)n;".to_owned()));
         lines.iter().map(|line| optional(line)).collect()
     }
 
@@ -216,6 +221,7 @@ impl Generator<'_> {
         let mut words =
             ["i0", "i1", "u0", "a[0]", "a[1]", "s[0].n[1]", "s[1].l + s[1].c", "*p"].map(String::from).to_vec();
         words.push(format!("a[{last}]"));
+        words.extend(self.case.is_opencl_3.then(|| "isnan((float)h) ? 1 : as_ulong((double)(float)h)".to_owned()));
         for ty in &self.types {
             for number in 0..2 {
                 let components = (0..ty.width).map(|lane| {

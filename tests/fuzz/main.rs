@@ -11,6 +11,7 @@ mod expression;
 mod function;
 mod long_loop;
 mod memory;
+mod opencl_3;
 mod peer;
 mod reducible;
 mod reference;

@@ -60,8 +60,8 @@ pub fn run(case: &Case, source: &str, buffers: &mut [Buffer]) -> Result<(), Stri
     unsafe {
         let program = call!(loader.clCreateProgramWithSource(context => Handle, 1 => u32,
             &source.as_ptr() => *const *const c_char, null() => Nothing, null() => Nothing) -> Handle);
-        call!(loader.clBuildProgram(program => Handle, 0 => u32, null() => Nothing, c"-w".as_ptr() => *const c_char,
-            null() => Nothing, null() => Nothing));
+        call!(loader.clBuildProgram(program => Handle, 0 => u32, null() => Nothing,
+            case.build_options().as_ptr() => *const c_char, null() => Nothing, null() => Nothing));
         let kernel = call!(loader.clCreateKernel(program => Handle, c"fuzz".as_ptr() => *const c_char,
             null() => Nothing) -> Handle);
 

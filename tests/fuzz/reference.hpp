@@ -16,6 +16,11 @@ using ushort = unsigned short;
 using uint = unsigned int;
 using ulong = unsigned long;
 using Wide = __int128;
+#ifdef __aarch64__
+using half = __fp16;
+#else
+using half = _Float16;
+#endif
 
 namespace opencl {
 
@@ -136,6 +141,21 @@ inline int atomic_cmpxchg(volatile int *cell, int expected, int value) {
     return *cell == expected ? atomic_xchg(cell, value) : *cell;
 }
 
+using atomic_int = int;
+using atomic_long = long;
+enum { memory_order_relaxed, memory_order_acq_rel, memory_scope_device };
+#define FETCH(name) \
+    template <class T> T atomic_fetch_##name(volatile T *cell, T value) { return atomic_##name(cell, value); } \
+    template <class T> T atomic_fetch_##name##_explicit(volatile T *cell, T value, ...) { \
+        return atomic_##name(cell, value); \
+    }
+FETCH(add) FETCH(sub) FETCH(min) FETCH(max) FETCH(or) FETCH(xor)
+inline int atomic_load(volatile int *cell) { return *cell; }
+inline bool atomic_compare_exchange_weak(volatile int *cell, int *expected, int value) {
+    int wanted = *expected;
+    return (*expected = atomic_cmpxchg(cell, wanted, value)) == wanted;
+}
+
 // Matches `Launch` in reference.rs.
 struct Launch {
     size_t offset[3], global_size[3], local_size[3];
@@ -167,6 +187,43 @@ inline size_t get_global_id(uint axis) {
 }
 enum { CLK_LOCAL_MEM_FENCE, CLK_GLOBAL_MEM_FENCE };
 inline void barrier(int) { swapcontext(&current->context, &scheduler); }
+
+// A run of the group's work-items, by their linear ids.
+struct Members { size_t first, end; };
+
+inline size_t own_id() {
+    return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
+}
+inline Members work_group() { return {0, get_local_size(0) * get_local_size(1) * get_local_size(2)}; }
+inline Members sub_group() { return {own_id() / 32 * 32, min(own_id() / 32 * 32 + 32, work_group().end)}; }
+inline uint get_sub_group_size() { return sub_group().end - sub_group().first; }
+
+// The whole group calls this together, each work-item for the values of `members`.
+template <class T> T combined(T value, Members members, T result, T combine(T, T)) {
+    static T values[1024];
+    values[own_id()] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (size_t i = members.first; i < members.end; i++) result = combine(result, values[i]);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    return result;
+}
+template <class T> T add(T a, T b) { return a + b; }
+
+#define COLLECTIVE(name, members, operation, identity) \
+    template <class T> T name##_##operation(T a) { return combined<T>(a, members, identity, operation<T>); }
+#define COLLECTIVES(group, ...) \
+    COLLECTIVE(group##_reduce, group(), __VA_ARGS__) \
+    COLLECTIVE(group##_scan_inclusive, (Members{group().first, own_id() + 1}), __VA_ARGS__) \
+    COLLECTIVE(group##_scan_exclusive, (Members{group().first, own_id()}), __VA_ARGS__)
+#define GROUP(group) \
+    COLLECTIVES(group, add, 0) COLLECTIVES(group, min, T(-1)) COLLECTIVES(group, max, 0) \
+    inline int group##_any(bool holds) { return group##_reduce_max(uint(holds)); }
+GROUP(work_group) GROUP(sub_group)
+template <class T> T sub_group_shuffle(T a, uint from) {
+    return combined<T>(a, {sub_group().first + from, sub_group().first + from + 1}, 0, add<T>);
+}
+template <class T> T sub_group_broadcast(T a, uint from) { return sub_group_shuffle(a, from); }
+inline uint4 sub_group_ballot(bool holds) { return sub_group_reduce_add(uint(holds) << own_id() % 32); }
 
 // reference.rs adds this behind the kernel.
 static void call_kernel();

@@ -49,7 +49,11 @@ impl Reference {
         }
         // SAFETY: the library has no initialisers.
         let library = unsafe { Library::new(&output) }.map_err(|error| format!("reference load: {error:?}"))?;
-        Ok(Reference { library, has_barriers: source.contains("barrier("), _folder: folder })
+        Ok(Reference {
+            library,
+            has_barriers: ["barrier(", "work_group_", "sub_group_"].iter().any(|it| source.contains(it)),
+            _folder: folder,
+        })
     }
 
     pub fn run(&self, case: &Case, n: i32, buffers: &mut [Buffer]) {

@@ -9,6 +9,8 @@ use std::ops::Range;
 
 /// How deeply blocks nest.
 pub const NESTING: usize = 4;
+/// The first kinds of atomic update.
+pub const UPDATES: [&str; 6] = ["add", "sub", "min", "max", "or", "xor"];
 const BARRIER: &str = "barrier(CLK_LOCAL_MEM_FENCE);";
 
 /// Where a statement stands.
@@ -50,6 +52,7 @@ impl Generator<'_> {
         let text = match self.rng.u8(..32) {
             // Deeper down it would run too often.
             _ if self.tables.is_some() && flow.depth < 2 && self.one_in(long_loop_odds) => self.long_loop(),
+            _ if self.case.is_opencl_3 && shares && self.one_in(3) => self.opencl_3_statement(flow.converged),
             0..5 if nests => self.branch(flow),
             5..9 if nests => self.divergent_loop(flow),
             9..11 if nests && flow.converged => self.converged_loop(flow),
@@ -194,15 +197,18 @@ impl Generator<'_> {
     }
 
     /// Each kind of update has cells of its own, and commutes with itself.
-    fn shared_update(&mut self) -> String {
-        let kind = self.rng.usize(..8);
-        let cell = match self.rng.u8(..3) {
+    pub fn cell_for(&mut self, kind: usize) -> String {
+        match self.rng.u8(..3) {
             0 => format!("{}", kind * CELLS),
             1 => format!("{} + ({} & 7)", kind * CELLS, self.uniform()),
             _ => format!("{} + {} % {CELLS}", kind * CELLS, self.expression(UINT, 0)),
-        };
-        let value = self.expression(INT, 1);
-        match ["add", "sub", "min", "max", "or", "xor"].get(kind) {
+        }
+    }
+
+    fn shared_update(&mut self) -> String {
+        let kind = self.rng.usize(..8);
+        let (cell, value) = (self.cell_for(kind), self.expression(INT, 1));
+        match UPDATES.get(kind) {
             Some(operation) if self.one_in(2) => {
                 format!("atom_{operation}(&wide[{cell}], {});", self.expression(LONG, 1))
             }

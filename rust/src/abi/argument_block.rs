@@ -13,7 +13,11 @@ pub const GROUPS: u64 = 72;
 pub const DIMENSIONS: u64 = 96;
 pub const ARGUMENTS: u64 = 104;
 
-/// Each argument's offset in the block, and last the block's size.
+/// A kernel that allows partial groups runs as [uniform parts](NdRange::uniform_parts). Behind its arguments, the first
+/// four sizes come again for the whole range, and then this: the whole range's id for the part's first group.
+pub const FIRST_GROUP: u64 = 96;
+
+/// Each argument's offset in the block, and last where they end.
 pub fn argument_offsets(signature: &KernelSignature) -> Vec<u64> {
     let mut offsets = vec![ARGUMENTS];
     for parameter in &signature.parameters {
@@ -53,4 +57,13 @@ pub fn pack(offsets: &[u64], range: &NdRange, local: [usize; 3], arguments: &[Ar
         }
     }
     block
+}
+
+/// Completes the block of a `part` of `whole`, which may be all of it. `local` is the part's local size.
+pub fn append_whole_range(block: &mut Vec<u8>, whole: &NdRange, part: &NdRange, local: [usize; 3]) {
+    let local = whole.local.unwrap_or(local);
+    let groups = [0, 1, 2].map(|it| whole.global[it].div_ceil(local[it]));
+    let first_group = [0, 1, 2].map(|it| (part.offset[it] - whole.offset[it]) / local[it]);
+    let sizes = [whole.offset, whole.global, local, groups, first_group];
+    block.extend(sizes.into_iter().flatten().flat_map(usize::to_ne_bytes));
 }

@@ -18,7 +18,8 @@ impl Safety {
     }
 }
 
-/// The index space. Unused dimensions have size 1 and offset 0; `local` divides `global`.
+/// The index space. Unused dimensions have size 1 and offset 0; `local` divides `global`, unless the range is yet
+/// to be cut into its [uniform parts](NdRange::uniform_parts).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NdRange {
     pub dimensions: u32,
@@ -31,6 +32,28 @@ pub struct NdRange {
 impl NdRange {
     pub fn items(&self) -> usize {
         self.global.iter().fold(1, |items, &size| items.saturating_mul(size))
+    }
+
+    pub fn has_partial_groups(&self) -> bool {
+        self.local.is_some_and(|local| (0..3).any(|it| !self.global[it].is_multiple_of(local[it])))
+    }
+
+    /// Up to eight boxes, in each of which all groups have one size. The one with full groups comes first.
+    pub fn uniform_parts(&self) -> Vec<NdRange> {
+        let cut = |parts: Vec<NdRange>, dimension: usize| {
+            let Some(full) = self.local.map(|local| local[dimension]) else { return parts };
+            let rest = self.global[dimension] % full;
+            let covered = self.global[dimension] - rest;
+            let pieces = [(0, covered, full), (covered, rest, rest)].into_iter().filter(|&(_, length, _)| length > 0);
+            let narrowed = |((start, length, side), mut part): ((usize, usize, usize), NdRange)| {
+                part.offset[dimension] += start;
+                part.global[dimension] = length;
+                part.local.iter_mut().for_each(|local| local[dimension] = side);
+                part
+            };
+            itertools::iproduct!(pieces, parts).map(narrowed).collect()
+        };
+        (0..3).fold(vec![*self], cut)
     }
 }
 

@@ -4,6 +4,12 @@
 pub const MAX_LANES: u64 = 64;
 const _: () = assert!(MAX_LANES <= u64::BITS as u64);
 
+/// The most work-items in one group.
+pub const MAX_GROUP_ITEMS: usize = 1024;
+
+/// The work-items of a sub-group, on every CPU.
+pub const SUB_GROUP_ITEMS: u64 = 32;
+
 /// The most that one thread may need for its spill area and a group's local and private memory. `exec` refuses a launch
 /// that needs more.
 pub const MAX_SCRATCH_BYTES: u64 = 2 << 30;

@@ -11,6 +11,7 @@ mod objects;
 mod runtime_calls;
 mod sanitizer;
 mod signature;
+mod variables;
 mod worker;
 
 pub use access::*;
@@ -22,4 +23,5 @@ pub use objects::*;
 pub use runtime_calls::*;
 pub use sanitizer::*;
 pub use signature::*;
+pub use variables::*;
 pub use worker::*;

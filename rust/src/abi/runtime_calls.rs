@@ -26,6 +26,8 @@ pub enum RuntimeCall {
     Uninitialised(Use, SourceLine),
     /// The flags of the barrier that follows. Without this call, it has both fences.
     BarrierFlags,
+    /// The flags of a `sub_group_barrier`.
+    SubGroupBarrier,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

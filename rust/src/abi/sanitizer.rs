@@ -7,6 +7,8 @@ use std::fmt;
 /// `CLK_LOCAL_MEM_FENCE` and `CLK_GLOBAL_MEM_FENCE`.
 pub const LOCAL_FENCE: u64 = 1;
 pub const GLOBAL_FENCE: u64 = 2;
+/// `CLK_IMAGE_MEM_FENCE`, which the compiler turns into the global one.
+pub const IMAGE_FENCE: u64 = 4;
 /// Among the flags of the barrier that `wait_group_events` is.
 pub const AWAITS_COPIES: u64 = 1 << 30;
 

@@ -3,7 +3,10 @@
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KernelSignature {
     pub name: String,
+    /// The [declared](KernelSignature::declared_parameters) ones, and then a buffer for each of `variables`.
     pub parameters: Vec<Parameter>,
+    /// The program's variables that the kernel may reach, by their indices.
+    pub variables: Vec<usize>,
     pub required_group_size: Option<[usize; 3]>,
     /// The text of `CL_KERNEL_ATTRIBUTES`.
     pub attributes: String,
@@ -11,6 +14,19 @@ pub struct KernelSignature {
     pub local_bytes: u64,
     /// Bytes of one work-item's private variables, before optimisation.
     pub private_bytes: u64,
+    /// A pointer of the private address space's type may point to global or local memory too.
+    pub has_generic_pointers: bool,
+    /// It may take a pointer from memory, or make one of an integer.
+    pub follows_pointers: bool,
+    /// The local size need not divide the global size.
+    pub allows_partial_groups: bool,
+}
+
+impl KernelSignature {
+    /// Those that the application gives arguments for.
+    pub fn declared_parameters(&self) -> &[Parameter] {
+        &self.parameters[..self.parameters.len() - self.variables.len()]
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,4 +70,5 @@ pub enum ImageShape {
 pub enum ImageAccess {
     ReadOnly,
     WriteOnly,
+    ReadWrite,
 }

@@ -68,6 +68,18 @@ pub fn copy(
     submission.submit(&queue, CL_COMMAND_COPY_BUFFER, source.copy_to(target)?)
 }
 
+/// The pattern of a fill, which must divide `start_and_size`: the bits of both.
+///
+/// # Safety
+/// `size` must be the argument that gives the pattern's length.
+pub unsafe fn read_pattern(pattern: Bytes<'_>, size: usize, start_and_size: usize) -> Result<&[u8]> {
+    let is_type_size = size.is_power_of_two() && size <= BackingStore::ALIGNMENT;
+    ensure(is_type_size, CL_INVALID_VALUE, "the pattern's size is not a power of two up to 128")?;
+    ensure(start_and_size.is_multiple_of(size), CL_INVALID_VALUE, "the pattern doesn't divide the offset and size")?;
+    // SAFETY: by the contract.
+    unsafe { pattern.get(size) }.ok_or(error(CL_INVALID_VALUE, "the pattern is null"))
+}
+
 pub fn fill(
     queue: Arc<Queue>,
     buffer: Arc<Memory>,
@@ -77,15 +89,8 @@ pub fn fill(
     size: usize,
     submission: Submission,
 ) -> Result {
-    let is_type_size = pattern_size.is_power_of_two() && pattern_size <= BackingStore::ALIGNMENT;
-    ensure(is_type_size, CL_INVALID_VALUE, "the pattern's size is not a power of two up to 128")?;
-    ensure(
-        (offset | size).is_multiple_of(pattern_size),
-        CL_INVALID_VALUE,
-        "the pattern doesn't divide the offset and size",
-    )?;
-    // SAFETY: `pattern_size` is the pattern's length.
-    let pattern = unsafe { pattern.get(pattern_size) }.ok_or(error(CL_INVALID_VALUE, "the pattern is null"))?;
+    // SAFETY: these are the call's own arguments.
+    let pattern = unsafe { read_pattern(pattern, pattern_size, offset | size) }?;
     // Unlike the other commands, a fill may be empty.
     let work = if size == 0 && offset <= buffer.size {
         locate(&queue, buffer.clone(), Region::linear(0, buffer.size)).map(|_| Work::Hold(vec![buffer]))?

@@ -6,8 +6,9 @@ use super::device::device_type;
 use super::error::Result;
 use super::handle::Handle;
 use super::info::{Info, UNKNOWN_QUERY};
-use super::{clock_rate, platform};
-use crate::runtime::{BackingStore, Device, Image};
+use super::{clock_rate, platform, shared_memory, version};
+use crate::abi::SUB_GROUP_ITEMS;
+use crate::runtime::{BackingStore, Device, FEATURES, Image};
 use crate::sys::host;
 use opencl_sys::*;
 
@@ -16,6 +17,19 @@ pub const QUEUE_PROPERTIES: cl_command_queue_properties =
 
 const IEEE_754: cl_device_fp_config =
     CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
+
+const ORDERS_AND_SCOPES: cl_device_atomic_capabilities = CL_DEVICE_ATOMIC_ORDER_RELAXED
+    | CL_DEVICE_ATOMIC_ORDER_ACQ_REL
+    | CL_DEVICE_ATOMIC_ORDER_SEQ_CST
+    | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP
+    | CL_DEVICE_ATOMIC_SCOPE_DEVICE
+    | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+
+const SINGLE_FP_ATOMIC_CAPABILITIES: cl_device_info = 0x4231;
+const DOUBLE_FP_ATOMIC_CAPABILITIES: cl_device_info = 0x4232;
+const HALF_FP_ATOMIC_CAPABILITIES: cl_device_info = 0x4233;
+/// Loads and stores, additions, and minima and maxima: in global memory from bit 0, and in local memory from bit 16.
+const FLOAT_ATOMICS: cl_bitfield = 0b111 << 16 | 0b111;
 
 pub fn info(device: Handle<Device>, name: cl_device_info) -> Result<Info> {
     let (device, references) = device.inspect(|device, references| Ok((device.clone(), references)))?;
@@ -27,10 +41,10 @@ pub fn info(device: Handle<Device>, name: cl_device_info) -> Result<Info> {
         CL_DEVICE_NAME | CL_DEVICE_VENDOR => Info::text(platform::NAME),
         CL_DEVICE_VENDOR_ID => 0u32.into(),
         CL_DEVICE_PROFILE => Info::text(platform::PROFILE),
-        CL_DEVICE_VERSION => Info::text(platform::VERSION),
+        CL_DEVICE_VERSION => version::text(version::of_device()),
         CL_DRIVER_VERSION => Info::text(env!("CARGO_PKG_VERSION")),
         CL_DEVICE_OPENCL_C_VERSION => Info::text("OpenCL C 1.2 jocl-rs"),
-        CL_DEVICE_EXTENSIONS => Info::text(platform::extensions()),
+        CL_DEVICE_EXTENSIONS => Info::text(version::extensions().join(" ")),
         CL_DEVICE_BUILT_IN_KERNELS => Info::text(""),
         CL_DEVICE_AVAILABLE
         | CL_DEVICE_COMPILER_AVAILABLE
@@ -52,12 +66,11 @@ pub fn info(device: Handle<Device>, name: cl_device_info) -> Result<Info> {
         CL_DEVICE_PRINTF_BUFFER_SIZE => (1usize << 20).into(),
         CL_DEVICE_MAX_PARAMETER_SIZE => 4096usize.into(),
         CL_DEVICE_SINGLE_FP_CONFIG => (IEEE_754 | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT).into(),
-        CL_DEVICE_DOUBLE_FP_CONFIG => IEEE_754.into(),
-        CL_DEVICE_HALF_FP_CONFIG => 0u64.into(),
+        CL_DEVICE_DOUBLE_FP_CONFIG | CL_DEVICE_HALF_FP_CONFIG => IEEE_754.into(),
 
         // Work-items fill the SIMD lanes, so scalar kernels are the best.
         CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR..=CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE => 1u32.into(),
-        CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF | CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF => 0u32.into(),
+        CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF | CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF => 1u32.into(),
         CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR => native_width::<i8>(),
         CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT => native_width::<i16>(),
         CL_DEVICE_NATIVE_VECTOR_WIDTH_INT | CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT => native_width::<i32>(),
@@ -93,6 +106,47 @@ pub fn info(device: Handle<Device>, name: cl_device_info) -> Result<Info> {
             Info::properties(&[CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS])
         }
         CL_DEVICE_PARTITION_PROPERTIES => Info::properties(&[0]),
+        _ => return later_info(name),
+    })
+}
+
+/// The queries of OpenCL 2.0 to 3.0, and of `cl_ext_float_atomics`.
+fn later_info(name: cl_device_info) -> Result<Info> {
+    Ok(match name {
+        CL_DEVICE_NUMERIC_VERSION => version::numeric(version::of_device()).into(),
+        CL_DEVICE_EXTENSIONS_WITH_VERSION => version::extensions_with_versions(),
+        // To list 2.0 would promise pipes and enqueueing from a kernel.
+        CL_DEVICE_OPENCL_C_ALL_VERSIONS => {
+            version::names_with_versions([(1, 0), (1, 1), (1, 2), (3, 0)].map(|number| ("OpenCL C", number)))
+        }
+        CL_DEVICE_OPENCL_C_FEATURES => version::names_with_versions(FEATURES.iter().map(|&name| (name, (3, 0)))),
+        CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED => Info::text("v0000-01-01-00"),
+        CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT
+        | CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT
+        | CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT
+        | CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS => true.into(),
+        CL_DEVICE_MAX_NUM_SUB_GROUPS => (Device::MAX_GROUP_SIZE as u32 / SUB_GROUP_ITEMS as u32).into(),
+        CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE => (host::vector_bytes() as usize / size_of::<f32>()).into(),
+        CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS => 128u32.into(),
+        CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE | CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE => (16usize << 20).into(),
+        CL_DEVICE_SVM_CAPABILITIES => shared_memory::CAPABILITIES.into(),
+        CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES => ORDERS_AND_SCOPES.into(),
+        CL_DEVICE_ATOMIC_FENCE_CAPABILITIES => (ORDERS_AND_SCOPES | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM).into(),
+        SINGLE_FP_ATOMIC_CAPABILITIES | DOUBLE_FP_ATOMIC_CAPABILITIES => FLOAT_ATOMICS.into(),
+        // 0 stands for a type's own alignment.
+        CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT..=CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT => 0u32.into(),
+
+        // What the device lacks.
+        CL_DEVICE_IL_VERSION => Info::text(""),
+        CL_DEVICE_ILS_WITH_VERSION | CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION => version::names_with_versions([]),
+        CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES | CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES | HALF_FP_ATOMIC_CAPABILITIES => {
+            0u64.into()
+        }
+        CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE..=CL_DEVICE_MAX_ON_DEVICE_EVENTS
+        | CL_DEVICE_MAX_PIPE_ARGS..=CL_DEVICE_PIPE_MAX_PACKET_SIZE
+        | CL_DEVICE_PIPE_SUPPORT
+        | CL_DEVICE_IMAGE_PITCH_ALIGNMENT
+        | CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT => 0u32.into(),
         _ => return Err(UNKNOWN_QUERY),
     })
 }

@@ -42,6 +42,11 @@ fn guard<F: Copy, T>(body: impl FnOnce(F) -> Result<T>) -> std::result::Result<T
         .map_err(|error| error.announce(type_name::<F>()))
 }
 
+/// The same for an entry point of a shape that has no adapter.
+pub fn guard_call<F: Copy, T>(_: F, body: impl FnOnce(F) -> Result<T>) -> Option<T> {
+    guard(body).ok()
+}
+
 fn code(outcome: std::result::Result<(), cl_int>) -> cl_int {
     outcome.err().unwrap_or(CL_SUCCESS)
 }

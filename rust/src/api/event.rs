@@ -67,7 +67,7 @@ pub fn profiling_info(event: Arc<Event>, name: cl_profiling_info) -> Result<Info
         CL_PROFILING_COMMAND_QUEUED => Stage::Queued,
         CL_PROFILING_COMMAND_SUBMIT => Stage::Submitted,
         CL_PROFILING_COMMAND_START => Stage::Started,
-        CL_PROFILING_COMMAND_END => Stage::Ended,
+        CL_PROFILING_COMMAND_END | CL_PROFILING_COMMAND_COMPLETE => Stage::Ended,
         _ => return Err(UNKNOWN_QUERY),
     };
     let unavailable = error(CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete, or was not profiled");

@@ -4,8 +4,8 @@ use super::error::{Error, Result, ensure, error};
 use super::handle::Handle;
 use super::image_type::shape;
 use super::info::{Info, Listing, UNKNOWN_QUERY};
-use super::memory::{check_flags, copy_from_host, inherit_flags, storage_for};
-use super::pointer::{HostMemory, One};
+use super::memory::{check_flags, copy_from_host, inherit_flags, storage_for, with_properties};
+use super::pointer::{HostMemory, In, One};
 use crate::abi::ImageShape;
 use crate::runtime::{Context, Image, ImageFormat, Memory, Region};
 use crate::sys::host;
@@ -35,7 +35,7 @@ pub fn list_formats(
     object_type: cl_mem_object_type,
     formats: Listing<cl_image_format>,
 ) -> Result {
-    check_flags(flags)?;
+    check_flags(flags & !CL_MEM_KERNEL_READ_AND_WRITE)?;
     ensure(shape(object_type).is_some(), CL_INVALID_VALUE, "unknown image type")?;
     formats.offer(&ImageFormat::supported().map(to_c).collect::<Vec<_>>())
 }
@@ -51,6 +51,17 @@ pub fn create(
     let format = read_format(format)?;
     let description = description.get().ok_or(error(CL_INVALID_IMAGE_DESCRIPTOR, "the descriptor is null"))?;
     create_described(context, flags, format, &description, host, CL_INVALID_IMAGE_DESCRIPTOR)
+}
+
+pub fn create_with_properties(
+    context: Arc<Context>,
+    list: In<u64>,
+    flags: cl_mem_flags,
+    format: One<cl_image_format>,
+    description: One<cl_image_desc>,
+    host: HostMemory,
+) -> Result<Arc<Memory>> {
+    with_properties(list, || create(context, flags, format, description, host))
 }
 
 pub fn create_2d(
@@ -150,7 +161,8 @@ fn create_described(
         return buffer.part(flags, 0, size, Some(image)).ok_or(error(CL_INVALID_IMAGE_SIZE, "the buffer is too small"));
     }
     // SAFETY: `size` is what the call's extent and pitches give.
-    let memory = Memory::new(context, flags, unsafe { storage_for(flags, size, host) }?, Some(image));
+    let storage = unsafe { storage_for(&context, flags, size, host) }?;
+    let memory = Memory::new(context, flags, storage, Some(image));
     if flags & CL_MEM_COPY_HOST_PTR != 0 {
         // SAFETY: with this flag, the caller provides the image's pixels during the call.
         copy_from_host(unsafe { host.span(on_host) }?, &memory, stored);

@@ -6,7 +6,7 @@ use super::pointer::{Out, OutList};
 use opencl_sys::{CL_INVALID_VALUE, cl_image_format};
 use std::sync::Arc;
 
-pub const UNKNOWN_QUERY: Error = Error { code: CL_INVALID_VALUE, cause: "OpenCL 1.2 has no such query" };
+pub const UNKNOWN_QUERY: Error = Error { code: CL_INVALID_VALUE, cause: "there is no such query" };
 
 /// A value in its C representation. `into` keeps the size of the Rust type, so give numbers the query's type.
 pub enum Info {

@@ -5,7 +5,8 @@ use super::error::{Result, ensure, error};
 use super::handle::Handle;
 use super::image_type::object_type;
 use super::info::{Info, UNKNOWN_QUERY};
-use super::pointer::{Bytes, HostMemory, UserData};
+use super::pointer::{Bytes, HostMemory, In, UserData};
+use super::properties::{self, Properties};
 use crate::runtime::{BackingStore, Context, Device, Memory, Region, Span, Transfer};
 use crate::sys::host;
 use opencl_sys::*;
@@ -47,12 +48,23 @@ pub fn inherit_flags(flags: cl_mem_flags, parent: &Memory) -> Result<cl_mem_flag
 ///
 /// # Safety
 /// `flags`, `size` and `host` must describe the object that the running call creates.
-pub unsafe fn storage_for(flags: cl_mem_flags, size: usize, host: HostMemory) -> Result<BackingStore> {
+pub unsafe fn storage_for(
+    context: &Context,
+    flags: cl_mem_flags,
+    size: usize,
+    host: HostMemory,
+) -> Result<BackingStore> {
     let needs_host = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR) != 0;
     ensure(needs_host != host.is_null(), CL_INVALID_HOST_PTR, "the flags and the host pointer disagree")?;
     if flags & CL_MEM_USE_HOST_PTR != 0 {
         // SAFETY: with this flag, the caller provides the bytes until the memory object is destroyed.
-        return Ok(unsafe { host.storage(size) });
+        let storage = unsafe { host.storage(size) };
+        if let Some(shared) = context.shared_memory.find(host.address()) {
+            let fits = size <= shared.address + shared.size - host.address();
+            ensure(fits, CL_INVALID_BUFFER_SIZE, "the size leaves the host pointer's SVM allocation")?;
+            storage.keep(shared.storage);
+        }
+        return Ok(storage);
     }
     BackingStore::allocate(size).ok_or(error(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the device's memory is used up"))
 }
@@ -67,12 +79,29 @@ pub fn create_buffer(context: Arc<Context>, flags: cl_mem_flags, size: usize, ho
     let whole = Region::linear(0, size).filter(|_| size <= host::max_allocation_bytes());
     let whole = whole.ok_or(error(CL_INVALID_BUFFER_SIZE, "the size is 0 or above CL_DEVICE_MAX_MEM_ALLOC_SIZE"))?;
     // SAFETY: these are the call's own arguments.
-    let buffer = Memory::new(context, flags, unsafe { storage_for(flags, size, host) }?, None);
+    let storage = unsafe { storage_for(&context, flags, size, host) }?;
+    let buffer = Memory::new(context, flags, storage, None);
     if flags & CL_MEM_COPY_HOST_PTR != 0 {
         // SAFETY: with this flag, the caller provides the buffer's bytes during the call.
         copy_from_host(unsafe { host.span(whole) }?, &buffer, whole);
     }
     Ok(buffer)
+}
+
+/// Creates an object that has `list` for its properties, of which OpenCL itself defines none.
+pub fn with_properties(list: In<u64>, create: impl FnOnce() -> Result<Arc<Memory>>) -> Result<Arc<Memory>> {
+    let Properties(list) = Properties::read(list, &[], CL_INVALID_PROPERTY)?;
+    create().inspect(|memory| _ = memory.property_list.set(list))
+}
+
+pub fn create_buffer_with_properties(
+    context: Arc<Context>,
+    list: In<u64>,
+    flags: cl_mem_flags,
+    size: usize,
+    host: HostMemory,
+) -> Result<Arc<Memory>> {
+    with_properties(list, || create_buffer(context, flags, size, host))
 }
 
 pub fn create_sub_buffer(
@@ -113,6 +142,10 @@ pub fn info(memory: Handle<Memory>, name: cl_mem_info) -> Result<Info> {
             CL_MEM_CONTEXT => Info::handle(&memory.context)?,
             CL_MEM_ASSOCIATED_MEMOBJECT => Info::handle(parent.map(|(parent, _)| parent))?,
             CL_MEM_OFFSET => parent.map_or(0, |&(_, offset)| offset).into(),
+            CL_MEM_PROPERTIES => properties::info(memory.property_list.get()),
+            CL_MEM_USES_SVM_POINTER => (memory.flags & CL_MEM_USE_HOST_PTR != 0
+                && memory.context.shared_memory.find(memory.address).is_some())
+            .into(),
             _ => return Err(UNKNOWN_QUERY),
         })
     })

@@ -60,14 +60,23 @@ impl Located {
         command_type: cl_command_type,
         submission: Submission,
     ) -> Result<usize> {
-        let is_valid = flags & !(CL_MAP_READ | CL_MAP_WRITE) == 0 || flags == CL_MAP_WRITE_INVALIDATE_REGION;
-        ensure(is_valid, CL_INVALID_VALUE, "the map flags are unknown or contradict each other")?;
+        check_map_flags(flags)?;
         self.ensure_host_may(flags & CL_MAP_READ != 0, flags & !CL_MAP_READ != 0)?;
         let address = self.span.address();
         submission.submit(queue, command_type, Work::Map(self.span, flags != CL_MAP_READ))?;
         memory.map(address);
         Ok(address)
     }
+}
+
+pub fn check_map_flags(flags: cl_map_flags) -> Result {
+    let is_valid = flags & !(CL_MAP_READ | CL_MAP_WRITE) == 0 || flags == CL_MAP_WRITE_INVALIDATE_REGION;
+    ensure(is_valid, CL_INVALID_VALUE, "the map flags are unknown or contradict each other")
+}
+
+pub fn check_migration_flags(flags: cl_mem_migration_flags) -> Result {
+    let known = CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+    ensure(flags & !known == 0, CL_INVALID_VALUE, "unknown migration flag")
 }
 
 pub fn unmap(queue: Arc<Queue>, memory: Arc<Memory>, mapped: HostMemory, submission: Submission) -> Result {
@@ -88,7 +97,6 @@ pub fn migrate(
     // SAFETY: `count` is the list's length.
     let objects = unsafe { objects.list(count) }.objects::<Memory>()?;
     objects.iter().try_for_each(|memory| ensure_same_context(&queue.context, &memory.context))?;
-    let known = CL_MIGRATE_MEM_OBJECT_HOST | CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
-    ensure(flags & !known == 0, CL_INVALID_VALUE, "unknown migration flag")?;
+    check_migration_flags(flags)?;
     submission.submit(&queue, CL_COMMAND_MIGRATE_MEM_OBJECTS, Work::Hold(objects))
 }

@@ -25,14 +25,18 @@ mod kernel;
 mod launch;
 mod memory;
 mod memory_commands;
+mod missing_features;
 mod platform;
 mod pointer;
 mod program;
 mod program_build;
+mod properties;
 mod queue;
 mod sampler;
+mod shared_memory;
 mod submission;
 mod table;
+mod version;
 
 pub use crate::runtime::{
     BackingStore, BuildRefusal, Moment, OfflineProgram, expect_cancellation, observing, set_printf_sink, settings,
@@ -42,4 +46,6 @@ pub use clock_rate::rank_below;
 pub use error::take_failure_report;
 pub use memory::storage_of;
 pub use queue::{cancel_kernels, unfinished_commands};
+pub use shared_memory::shared_allocation_at;
 pub use table::dispatch_table;
+pub use version::stay_behind;

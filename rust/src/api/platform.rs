@@ -5,14 +5,14 @@
 use super::error::{Result, error};
 use super::handle::Handle;
 use super::info::{Info, Listing, UNKNOWN_QUERY};
-use crate::runtime::{EXTENSIONS, Identity, Platform, settings};
+use super::version;
+use crate::runtime::{Identity, Platform, settings};
 use crate::sys::sync::LazyLock;
 use opencl_sys::*;
 use std::sync::Arc;
 
 pub const NAME: &str = "jocl-rs";
 pub const PROFILE: &str = "FULL_PROFILE";
-pub const VERSION: &str = concat!("OpenCL 1.2 jocl-rs ", env!("CARGO_PKG_VERSION"));
 
 /// There is no platform while a setting is mistyped.
 pub fn get() -> Result<&'static Arc<Platform>> {
@@ -28,10 +28,6 @@ pub fn check(platform: Handle<Platform>) -> Result {
     if platform.is_null() { get().map(drop) } else { platform.get().map(drop) }
 }
 
-pub fn extensions() -> String {
-    format!("cl_khr_icd {}", EXTENSIONS.join(" "))
-}
-
 pub fn list(platforms: Listing<cl_platform_id>) -> Result {
     platforms.ensure_wanted()?;
     platforms.count.set(0);
@@ -42,9 +38,12 @@ pub fn info(platform: Handle<Platform>, name: cl_platform_info) -> Result<Info> 
     check(platform)?;
     Ok(match name {
         CL_PLATFORM_PROFILE => Info::text(PROFILE),
-        CL_PLATFORM_VERSION => Info::text(VERSION),
+        CL_PLATFORM_VERSION => version::text(version::of_platform()),
+        CL_PLATFORM_NUMERIC_VERSION => version::numeric(version::of_platform()).into(),
         CL_PLATFORM_NAME | CL_PLATFORM_VENDOR => Info::text(NAME),
-        CL_PLATFORM_EXTENSIONS => Info::text(extensions()),
+        CL_PLATFORM_EXTENSIONS => Info::text(version::extensions().join(" ")),
+        CL_PLATFORM_EXTENSIONS_WITH_VERSION => version::extensions_with_versions(),
+        CL_PLATFORM_HOST_TIMER_RESOLUTION => 0u64.into(),
         CL_PLATFORM_ICD_SUFFIX_KHR => Info::text("JOCLRS"),
         _ => return Err(UNKNOWN_QUERY),
     })

@@ -174,6 +174,12 @@ impl<'a, T> OutArray<'a, T> {
     }
 }
 
+impl<'a> OutArray<'a, c_void> {
+    pub fn of_bytes(self) -> OutArray<'a, u8> {
+        OutArray(self.0.cast(), PhantomData)
+    }
+}
+
 /// An array for results, with its length. The caller may leave it null.
 pub struct OutList<'a, T> {
     array: OutArray<'a, T>,
@@ -272,6 +278,8 @@ from_c! {
     [] *const usize => Triple<'_>, |raw| One(raw.cast(), PhantomData);
     [T] *const T => In<'_, T>, |raw| In(raw, PhantomData);
     [T] *mut T => In<'_, T>, |raw| In(raw, PhantomData);
+    [] *const *mut c_void => In<'_, *const c_void>, |raw| In(raw.cast(), PhantomData);
+    [] *mut *mut c_void => In<'_, *const c_void>, |raw| In(raw.cast(), PhantomData);
     [T] *mut T => Out<'_, T>, |raw| Out(raw, PhantomData);
     [T] *mut T => OutArray<'_, T>, |raw| OutArray(raw, PhantomData);
     [] *const c_char => Text<'_>, |raw| Text(raw, PhantomData);

@@ -108,6 +108,8 @@ pub fn info(program: Handle<Program>, name: cl_program_info) -> Result<Info> {
         CL_PROGRAM_NUM_DEVICES => (program.devices.len() as u32).into(),
         CL_PROGRAM_DEVICES => Info::handles(&program.devices)?,
         CL_PROGRAM_SOURCE => Info::text(program.source.as_deref().unwrap_or_default()),
+        CL_PROGRAM_IL => Info::Bytes(Vec::new()),
+        CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT | CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT => false.into(),
         CL_PROGRAM_BINARY_SIZES => Info::words(binaries().map(|binary| binary.len())),
         // SAFETY: the caller sizes each array by CL_PROGRAM_BINARY_SIZES.
         CL_PROGRAM_BINARIES => unsafe { Info::indirect(binaries().collect()) },
@@ -123,6 +125,7 @@ pub fn build_info(program: Arc<Program>, device: Arc<Device>, name: cl_program_b
         CL_PROGRAM_BUILD_STATUS => build.status.into(),
         CL_PROGRAM_BUILD_OPTIONS => Info::text(build.options),
         CL_PROGRAM_BUILD_LOG => Info::text(&*build.log),
+        CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE => build.variable_bytes().into(),
         CL_PROGRAM_BINARY_TYPE => Info::from(match build.binary.map(|binary| binary.kind()) {
             None => CL_PROGRAM_BINARY_TYPE_NONE,
             Some(ProgramKind::Object) => CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT,

@@ -1,11 +1,12 @@
 //! Command queues, markers and barriers.
 
 use super::device_info::QUEUE_PROPERTIES;
-use super::error::{Result, ensure};
+use super::error::{Result, ensure, error};
 use super::event;
 use super::handle::Handle;
 use super::info::{Info, UNKNOWN_QUERY};
 use super::pointer::{In, List, Out};
+use super::properties::{self, Properties};
 use super::submission::Submission;
 use crate::runtime::{Context, Device, Queue, Work};
 use opencl_sys::*;
@@ -19,6 +20,14 @@ pub fn create(
     ensure(device.position_in(&context.devices).is_some(), CL_INVALID_DEVICE, "the device is not in the context")?;
     ensure_known(properties)?;
     Ok(Queue::new(context, device, properties))
+}
+
+pub fn create_with_properties(context: Arc<Context>, device: Arc<Device>, list: In<u64>) -> Result<Arc<Queue>> {
+    let list = Properties::read(list, &[CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE], CL_INVALID_VALUE)?;
+    let bits = list.get(CL_QUEUE_PROPERTIES).unwrap_or(0);
+    ensure(bits & CL_QUEUE_ON_DEVICE == 0, CL_INVALID_QUEUE_PROPERTIES, "enqueueing from a kernel is not supported")?;
+    ensure(list.get(CL_QUEUE_SIZE).is_none(), CL_INVALID_VALUE, "only a queue on the device has a size")?;
+    create(context, device, bits).inspect(|queue| _ = queue.property_list.set(list.0))
 }
 
 pub fn set_property(
@@ -42,6 +51,9 @@ pub fn info(queue: Handle<Queue>, name: cl_command_queue_info) -> Result<Info> {
         CL_QUEUE_DEVICE => Info::handle(&queue.device),
         CL_QUEUE_REFERENCE_COUNT => Ok(references.into()),
         CL_QUEUE_PROPERTIES => Ok(queue.properties().into()),
+        CL_QUEUE_PROPERTIES_ARRAY => Ok(properties::info(queue.property_list.get())),
+        CL_QUEUE_DEVICE_DEFAULT => Ok(0usize.into()),
+        CL_QUEUE_SIZE => Err(error(CL_INVALID_COMMAND_QUEUE, "only a queue on the device has a size")),
         _ => Err(UNKNOWN_QUERY),
     })
 }

@@ -2,11 +2,11 @@
 //!
 //! The table points only to unexported functions, since an exported `cl*` name can bind to the loader's own.
 
-use super::entry::{Creates, Enqueues, Lists, Maps, Query, Status, refusal};
+use super::entry::{Creates, Enqueues, Lists, Maps, Query, Status, guard_call, refusal};
 use super::handle::Handle;
 use super::{
     arena, buffer_commands, context, device, device_info, event, image, image_commands, kernel, launch, memory,
-    memory_commands, platform, program, program_build, queue, sampler,
+    memory_commands, missing_features, platform, program, program_build, queue, sampler, shared_memory,
 };
 use crate::runtime::{Context, Event, Kernel, Memory, Platform, Program, Queue, Sampler};
 use crate::sys::sync::LazyLock;
@@ -15,8 +15,7 @@ use opencl_sys::*;
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 
-/// Every entry point of the built-in driver. Those beyond OpenCL 1.2 give `CL_INVALID_OPERATION`, except
-/// `clSetContextDestructorCallback`, whose callbacks run after the last call of the context's error handler.
+/// Every entry point of the built-in driver. Those for what the device lacks give `CL_INVALID_OPERATION`.
 #[inline]
 pub fn dispatch_table() -> &'static cl_icd_dispatch {
     static TABLE: LazyLock<&cl_icd_dispatch> = LazyLock::new(|| {
@@ -50,6 +49,7 @@ fn table() -> cl_icd_dispatch {
         clSetContextDestructorCallback: context::on_destruction.status(),
 
         clCreateCommandQueue: queue::create.creates(),
+        clCreateCommandQueueWithProperties: queue::create_with_properties.creates(),
         clRetainCommandQueue: Handle::<Queue>::retain.status(),
         clReleaseCommandQueue: Handle::<Queue>::release.status(),
         clGetCommandQueueInfo: queue::info.query(),
@@ -63,6 +63,7 @@ fn table() -> cl_icd_dispatch {
         clEnqueueWaitForEvents: queue::wait_for_events_1_1.status(),
 
         clCreateBuffer: memory::create_buffer.creates(),
+        clCreateBufferWithProperties: memory::create_buffer_with_properties.creates(),
         clCreateSubBuffer: memory::create_sub_buffer.creates(),
         clRetainMemObject: Handle::<Memory>::retain.status(),
         clReleaseMemObject: Handle::<Memory>::release.status(),
@@ -79,7 +80,17 @@ fn table() -> cl_icd_dispatch {
         clEnqueueWriteBufferRect: buffer_commands::write_rect.enqueues(),
         clEnqueueCopyBufferRect: buffer_commands::copy_rect.enqueues(),
 
+        clSVMAlloc: Some(svm_alloc),
+        clSVMFree: Some(svm_free),
+        clEnqueueSVMFree: shared_memory::enqueue_free.enqueues(),
+        clEnqueueSVMMemcpy: shared_memory::copy.enqueues(),
+        clEnqueueSVMMemFill: shared_memory::fill.enqueues(),
+        clEnqueueSVMMap: shared_memory::map.enqueues(),
+        clEnqueueSVMUnmap: shared_memory::unmap.enqueues(),
+        clEnqueueSVMMigrateMem: shared_memory::migrate.enqueues(),
+
         clCreateImage: image::create.creates(),
+        clCreateImageWithProperties: image::create_with_properties.creates(),
         clCreateImage2D: image::create_2d.creates(),
         clCreateImage3D: image::create_3d.creates(),
         clGetSupportedImageFormats: image::list_formats.lists(),
@@ -93,6 +104,7 @@ fn table() -> cl_icd_dispatch {
         clEnqueueMapImage: image_commands::map.maps(),
 
         clCreateSampler: sampler::create.creates(),
+        clCreateSamplerWithProperties: sampler::create_with_properties.creates(),
         clRetainSampler: Handle::<Sampler>::retain.status(),
         clReleaseSampler: Handle::<Sampler>::release.status(),
         clGetSamplerInfo: sampler::info.query(),
@@ -110,11 +122,16 @@ fn table() -> cl_icd_dispatch {
 
         clCreateKernel: kernel::create.creates(),
         clCreateKernelsInProgram: kernel::create_all.lists(),
+        clCloneKernel: kernel::copy.creates(),
         clRetainKernel: Handle::<Kernel>::retain.status(),
         clReleaseKernel: Handle::<Kernel>::release.status(),
         clSetKernelArg: kernel::set_argument.status(),
+        clSetKernelArgSVMPointer: kernel::set_shared_pointer.status(),
+        clSetKernelExecInfo: kernel::set_execution_info.status(),
         clGetKernelInfo: kernel::info.query(),
         clGetKernelWorkGroupInfo: kernel::work_group_info.query(),
+        clGetKernelSubGroupInfo: kernel::sub_group_info.status(),
+        clGetKernelSubGroupInfoKHR: kernel::sub_group_info.status(),
         clGetKernelArgInfo: kernel::argument_info.query(),
         clEnqueueNDRangeKernel: launch::nd_range.enqueues(),
         clEnqueueTask: launch::task.enqueues(),
@@ -128,7 +145,7 @@ fn table() -> cl_icd_dispatch {
         clGetEventProfilingInfo: event::profiling_info.query(),
         clSetEventCallback: event::set_callback.status(),
 
-        // Native kernels, extensions and later versions of OpenCL.
+        // Optional features and extensions that the device lacks.
         clEnqueueNativeKernel: refusal(),
         clCreateFromGLBuffer: refusal(),
         clCreateFromGLTexture2D: refusal(),
@@ -164,45 +181,35 @@ fn table() -> cl_icd_dispatch {
         clEnqueueAcquireEGLObjectsKHR: refusal(),
         clEnqueueReleaseEGLObjectsKHR: refusal(),
         clCreateEventFromEGLSyncKHR: refusal(),
-        clCreateCommandQueueWithProperties: refusal(),
-        clCreatePipe: refusal(),
-        clGetPipeInfo: refusal(),
-        clSVMAlloc: Some(no_svm_alloc),
-        clSVMFree: Some(no_svm_free),
-        clEnqueueSVMFree: refusal(),
-        clEnqueueSVMMemcpy: refusal(),
-        clEnqueueSVMMemFill: refusal(),
-        clEnqueueSVMMap: refusal(),
-        clEnqueueSVMUnmap: refusal(),
-        clCreateSamplerWithProperties: refusal(),
-        clSetKernelArgSVMPointer: refusal(),
-        clSetKernelExecInfo: refusal(),
-        clGetKernelSubGroupInfoKHR: refusal(),
-        clCloneKernel: refusal(),
-        clCreateProgramWithIL: refusal(),
-        clEnqueueSVMMigrateMem: refusal(),
+        clCreatePipe: missing_features::create_pipe.creates(),
+        clGetPipeInfo: missing_features::pipe_info.query(),
+        clCreateProgramWithIL: missing_features::create_program_with_il.creates(),
         clGetDeviceAndHostTimer: refusal(),
         clGetHostTimer: refusal(),
-        clGetKernelSubGroupInfo: refusal(),
         clSetDefaultDeviceCommandQueue: refusal(),
         clSetProgramReleaseCallback: refusal(),
         clSetProgramSpecializationConstant: refusal(),
-        clCreateBufferWithProperties: refusal(),
-        clCreateImageWithProperties: refusal(),
         clGetKernelSuggestedLocalWorkSize: 0,
     }
 }
 
-extern "C" fn no_svm_alloc(_: cl_context, _: cl_svm_mem_flags, _: usize, _: cl_uint) -> *mut c_void {
-    ptr::null_mut()
+// These two have no error code, so only the log says why one has failed.
+extern "C" fn svm_alloc(context: cl_context, flags: cl_svm_mem_flags, size: usize, alignment: cl_uint) -> *mut c_void {
+    guard_call(shared_memory::allocate, |allocate| allocate(Handle::new(context).get()?, flags, size, alignment))
+        .unwrap_or(0) as _
 }
 
-extern "C" fn no_svm_free(_: cl_context, _: *mut c_void) {}
+extern "C" fn svm_free(context: cl_context, pointer: *mut c_void) {
+    let _ = guard_call(shared_memory::free, |free| free(Handle::new(context).get()?, pointer as usize));
+}
 
 unsafe extern "C" fn extension_function(name: *const c_char) -> *mut c_void {
     // SAFETY: OpenCL's caller passes a C string.
     match (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_bytes()) {
         Some(b"clIcdGetPlatformIDsKHR") => dispatch_table().clGetPlatformIDs.map_or(ptr::null_mut(), |list| list as _),
+        Some(b"clGetKernelSubGroupInfoKHR") => {
+            dispatch_table().clGetKernelSubGroupInfoKHR.map_or(ptr::null_mut(), |query| query as _)
+        }
         _ => ptr::null_mut(),
     }
 }

@@ -35,7 +35,7 @@ pub use kernel::Kernel;
 pub(crate) use llvm::LoadedObject;
 pub use pipeline::{Artifact, Loops, compile, inspect};
 pub use program::*;
-pub use source::{EXTENSIONS, Header};
+pub use source::*;
 pub use spec::*;
 pub use stage::Stage;
 pub use target::{CpuError, TYPICAL_CPUS, Target, check_cpu};

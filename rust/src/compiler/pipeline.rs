@@ -11,13 +11,13 @@ use super::ir::{self, Function, Imported};
 use super::kernel::Kernel;
 use super::legalize::{self, ItemFunction};
 use super::llvm::{Context, Module, TargetMachine};
-use super::plan::{Plan, PlanText, Request, Strategy, make_plan};
+use super::plan::{LockStep, Plan, PlanText, Request, Strategy, make_plan};
 use super::quick_tier::with_quick_tuning;
 use super::spec::{Candidate, Choice, Spec, SpecializationCandidate, Tier};
 use super::stage::Stage;
 use super::target::Target;
 use super::transform;
-use crate::abi::{Layout, Safety, symbol};
+use crate::abi::{Geometry, Layout, Safety, symbol};
 use serde::{Deserialize, Serialize};
 use std::fmt::Display;
 
@@ -71,13 +71,12 @@ pub fn inspect(
     stage: Stage,
 ) -> Result<String, CompileError> {
     let (context, mut text) = (Context::new(), None);
-    let mut keep =
-        |finished, code: &dyn Display| text = text.take().or_else(|| (finished == stage).then(|| code.to_string()));
+    let mut keep = |finished, code: &dyn Display| text = (finished == stage).then(|| code.to_string()).or(text.take());
     let lowered = lower(&context, kernel, spec, choice, target, &mut keep)?;
     text.map_or_else(|| lowered.assembly(), Ok)
 }
 
-/// Is shown the code after each stage but the last.
+/// Is shown the code after each stage but the last. The first stages may come twice.
 type Observer<'a> = &'a mut dyn FnMut(Stage, &dyn Display);
 
 /// A kernel that is ready for LLVM's code generator.
@@ -123,7 +122,13 @@ pub(super) fn lower<'c>(
     let imported = middle.import()?;
     observe(Stage::Imported, &imported.function);
 
-    let (function, strategy) = middle.transform(imported)?;
+    let lock_step = LockStep::needed_by(&imported.function, request);
+    if lock_step.is_some_and(|it| !it.suits_geometry(request)) {
+        // The ids are compiled in by now, and only the IR could show the need for other ones.
+        let choice = Choice { geometry: Some(Geometry::PackedGroups), ..choice.clone() };
+        return lower(context, kernel, spec, &choice, target, observe);
+    }
+    let (function, strategy) = middle.transform(imported, lock_step)?;
     observe(Stage::Transformed, &function);
 
     let loops = match function.loops().next() {
@@ -170,18 +175,24 @@ impl MiddleEnd<'_> {
         Ok(imported)
     }
 
-    fn transform(&mut self, mut imported: Imported) -> Result<(Function, Strategy), CompileError> {
-        // The sanitizer is to see each access as the source has it.
+    fn transform(
+        &mut self,
+        mut imported: Imported,
+        lock_step: Option<LockStep>,
+    ) -> Result<(Function, Strategy), CompileError> {
+        // The sanitizer, and the other work-items of a warp, are to see each access as the source has it.
         let sanitizes = self.request.spec.safety == Safety::Sanitize;
-        match sanitizes {
-            true => self.instrument(&mut imported.function)?,
-            false => self.promote_scalars(&mut imported.function)?,
+        let keeps_accesses = sanitizes || lock_step == Some(LockStep::Warps);
+        if sanitizes {
+            self.instrument(&mut imported.function)?;
+        } else if !keeps_accesses {
+            self.promote_scalars(&mut imported.function)?;
         }
-        let mut strategy = Strategy::new(&imported.function, self.request);
-        if strategy.one_lane.is_some() || sanitizes {
+        let mut strategy = Strategy::new(&imported.function, self.request, lock_step);
+        if strategy.one_lane.is_some() || keeps_accesses || !strategy.yield_points.is_empty() {
             let mut function = imported.function;
-            transform::insert_yields(&mut function, &strategy.yield_points);
-            return verify_after("inserting yields", &function).map(|()| (function, strategy));
+            transform::insert_turns(&mut function, &strategy.yield_points, &strategy.step_points);
+            return verify_after("inserting turns", &function).map(|()| (function, strategy));
         }
         let mut function = self.unroll_row_walks(imported, &mut strategy)?;
         let (distinct_buffers, tuning) = (self.request.spec.distinct_buffers, self.request.tuning());

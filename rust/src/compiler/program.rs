@@ -3,17 +3,19 @@
 #![forbid(unsafe_code)]
 
 use super::binary::{self, BinaryError, ProgramKind};
-use super::front::{CompileOptions, FrontError, LinkOptions, OptionError, Unit, link_executable};
+use super::front::{CompileOptions, Executable, FrontError, LinkOptions, OptionError, Unit, link_executable};
 use super::kernel::Kernel;
 use super::source::Header;
 use super::thread::on_compiler_thread;
+use crate::abi::ProgramVariable;
 use std::sync::Arc;
 
 /// The front end's result. Immutable.
 pub struct Program {
     kind: ProgramKind,
     units: Vec<Arc<Unit>>,
-    kernels: Vec<Arc<Kernel>>,
+    /// Empty for any other kind.
+    executable: Executable,
 }
 
 pub struct Built {
@@ -80,16 +82,20 @@ impl Program {
 
     /// In source order; empty unless this is an executable.
     pub fn kernels(&self) -> &[Arc<Kernel>] {
-        &self.kernels
+        &self.executable.kernels
+    }
+
+    pub fn variables(&self) -> &[ProgramVariable] {
+        &self.executable.variables
     }
 
     fn unlinked(kind: ProgramKind, units: Vec<Arc<Unit>>) -> Program {
-        Program { kind, units, kernels: Vec::new() }
+        Program { kind, units, executable: Executable::default() }
     }
 
     fn executable(units: Vec<Arc<Unit>>, log: String) -> Result<Built, FrontError> {
         match link_executable(&units) {
-            Ok(kernels) => Ok(Built { program: Program { kind: ProgramKind::Executable, units, kernels }, log }),
+            Ok(executable) => Ok(Built { program: Program { kind: ProgramKind::Executable, units, executable }, log }),
             Err(error) => Err(error.after(log)),
         }
     }

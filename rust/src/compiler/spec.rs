@@ -162,7 +162,7 @@ impl Spec {
                 Geometry::PackedGroups => [false; 3],
             },
             local_size: (usage != Usage::IgnoresGroups).then_some(local),
-            narrow: (0..3).all(|d| range.offset[d].saturating_add(range.global[d]) as u64 <= NARROW_LIMIT),
+            narrow: is_narrow(range),
             size_class: match geometry {
                 _ if items == 1 => SizeClass::One,
                 Geometry::Flat { lane_dimension }
@@ -222,6 +222,10 @@ impl Spec {
     pub fn id_bits(&self) -> u32 {
         if self.narrow { 32 } else { 64 }
     }
+}
+
+pub fn is_narrow(range: &NdRange) -> bool {
+    (0..3).all(|d| range.offset[d].saturating_add(range.global[d]) as u64 <= NARROW_LIMIT)
 }
 
 fn are_distinct(arguments: &[Argument]) -> bool {

@@ -11,7 +11,7 @@ pub enum Usage {
     IgnoresGroups,
     /// It asks for a local id, a group id or their sizes.
     KnowsGroups,
-    /// Its work-items share local memory or meet at barriers.
+    /// Its work-items share local memory, meet at barriers or form sub-groups.
     Cooperates,
 }
 
@@ -24,9 +24,9 @@ impl Usage {
     /// What a call of this mangled name shows.
     pub fn of_builtin(name: &str) -> Usage {
         let mentions = |parts: &[&str]| parts.iter().any(|part| name.contains(part));
-        if mentions(&["barrier", "work_group", "wait_group"]) {
+        if mentions(&["barrier", "work_group", "wait_group", "sub_group"]) {
             Usage::Cooperates
-        } else if mentions(&["get_local_", "get_group_id", "get_num_groups"]) {
+        } else if mentions(&["get_local_", "get_enqueued_", "get_group_id", "get_num_groups"]) {
             Usage::KnowsGroups
         } else {
             Usage::IgnoresGroups

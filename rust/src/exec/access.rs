@@ -1,7 +1,7 @@
 //! The slow path of every memory access, and the definition of one that is out of bounds.
 //!
 //! Each component of each active lane is checked by itself. One that is not wholly inside its object reads as 0 and
-//! is not written.
+//! is not written. For a pointer into shared virtual memory, the object is its whole allocation.
 
 use super::atomic;
 use super::running::{Running, each_lane};
@@ -122,11 +122,31 @@ impl Running<'_> {
             _ => LaneAddress { start: descriptor.address, offset, interleaving: None },
         };
         let is_inside = offset < size && site.component_bytes <= size - offset;
+        let is_inside = is_inside || self.is_in_shared_memory(site, object, offset);
         if is_inside && (!matches!(site.kind, AccessKind::Atomic(_)) || place.suits_atomic(site.component_bytes)) {
             return Some(place);
         }
         self.fault(site.line, lane, false, || self.describe_fault(site, object, offset as i64));
         None
+    }
+
+    #[cold]
+    fn is_in_shared_memory(&self, site: &Site, object: usize, offset: u64) -> bool {
+        let (Some(allocations), code) = (&self.launch.shared_memory, &self.launch.code) else { return false };
+        let start = self.descriptors[object].address as usize;
+        let address = start.wrapping_add(offset as usize);
+        let anchor = match &code.layout.objects[object] {
+            _ if object == UNTRACED_OBJECT => address,
+            Object { space: Space::Global, storage: Storage::Argument, .. } => start,
+            _ => return false,
+        };
+        let below = &allocations[..allocations.partition_point(|it| it.address <= anchor)];
+        below.last().is_some_and(|it| {
+            let room = it.size.checked_sub(address.wrapping_sub(it.address));
+            anchor - it.address <= it.size
+                && room.is_some_and(|room| site.component_bytes <= room as u64)
+                && !(site.kind.writes() && it.read_only && code.safety.is_strict())
+        })
     }
 
     #[cold]
@@ -161,9 +181,9 @@ struct LaneAddress {
 
 impl LaneAddress {
     fn byte(&self, index: usize) -> *mut u8 {
-        let offset = self.offset + index as u64;
+        let offset = self.offset.wrapping_add(index as u64);
         let spread = |(granule, lanes): (u64, u64)| offset / granule * granule * lanes + offset % granule;
-        (self.start + self.interleaving.map_or(offset, spread)) as *mut u8
+        self.start.wrapping_add(self.interleaving.map_or(offset, spread)) as *mut u8
     }
 
     fn suits_atomic(&self, bytes: u64) -> bool {

@@ -20,6 +20,8 @@ pub struct Binding<'a> {
     pub argument_block: Vec<u8>,
     pub has_canaries: bool,
     pub watch: Option<&'a Arc<Watch>>,
+    /// The allocations of shared virtual memory that pointers may reach, by address.
+    pub shared_memory: Option<&'a Arc<[MemoryView]>>,
     pub status: Arc<Status>,
 }
 
@@ -35,6 +37,7 @@ pub struct Launch {
     pub(super) argument_block: Vec<u8>,
     /// The addresses of local and private objects are offsets into a thread's scratch.
     pub(super) descriptors: Vec<Descriptor>,
+    pub(super) shared_memory: Option<Arc<[MemoryView]>>,
     pub(super) frames_start: u64,
     pub(super) frame_stride: u64,
     frames_end: u64,
@@ -70,6 +73,7 @@ impl Launch {
         let mut launch = Launch {
             argument_block: binding.argument_block.clone(),
             descriptors: Vec::with_capacity(layout.objects.len()),
+            shared_memory: binding.shared_memory.cloned(),
             code: code.clone(),
             range: *range,
             local,

@@ -19,6 +19,7 @@ mod scratch;
 mod status;
 mod subrange;
 mod thread_run;
+mod variables;
 
 pub use code::Code;
 pub use error::ResourceError;
@@ -29,3 +30,4 @@ pub use scratch::{Scratch, free_spare_scratch};
 pub use status::{Outcome, Status};
 pub use subrange::{Subrange, UnitShape};
 pub use thread_run::{Workspace, run_on_this_thread};
+pub use variables::ProgramVariables;

@@ -70,6 +70,9 @@ impl Running<'_> {
             RuntimeCall::Probe(probe) => checker.probe(&self.worker, site, probe, operands),
             RuntimeCall::Uninitialised(..) => checker.note_misuse(&self.worker, site, operands),
             RuntimeCall::BarrierFlags => checker.clock().set_next_flags(rows[lanes.trailing_zeros() as usize]),
+            RuntimeCall::SubGroupBarrier => {
+                checker.pass_sub_group_barrier(&self.worker, rows[lanes.trailing_zeros() as usize])
+            }
             &RuntimeCall::UnsetBytes { count, .. } => {
                 let checker = self.checker.as_ref().expect("a checker");
                 each_lane(lanes).for_each(|lane| self.write(spill::OBJECTS, lane, 0u32));
@@ -96,8 +99,9 @@ impl Running<'_> {
 
     fn describe_pixel_out_of_bounds(&self, lane: u64) -> String {
         let [x, y, z, is_write] = [1, 2, 3, 4].map(|row| self.operand(row, lane) as i32);
-        let name =
-            self.object_at(self.operand(0, lane)).map_or("", |index| &self.launch.code.layout.objects[index].name);
+        let name = self
+            .object_at(self.operand(0, lane))
+            .map_or("that is given as 0", |index| &self.launch.code.layout.objects[index].name);
         format!(
             "{} pixel ({x}, {y}, {z}), which lies outside the image {name}",
             if is_write != 0 { "write to" } else { "read of" }

@@ -14,8 +14,8 @@ use super::pace::Pace;
 use super::queue::{CompileQueue, Job, Priority};
 use super::thresholds::{MAX_SPECIALIZED_SPECS, SANITIZED_LANES};
 use super::variant::Variant;
-use crate::abi::{KernelSignature, ParameterKind, Safety, argument_offsets};
-use crate::compiler::{self, Choice, Loops, Spec, Speculation, Target, Tier, on_compiler_thread};
+use crate::abi::{KernelSignature, NdRange, ParameterKind, Safety, argument_offsets};
+use crate::compiler::{self, Choice, Loops, Spec, Speculation, Target, Tier, Usage, on_compiler_thread};
 use crate::sys::sync::Mutex;
 use std::sync::Arc;
 
@@ -39,6 +39,15 @@ impl Kernel {
 
     pub fn signature(&self) -> &KernelSignature {
         &self.source.signature
+    }
+
+    /// The launches that make up one with partial groups, in the order in which they are to run.
+    pub fn parts_of(&self, range: &NdRange) -> Vec<NdRange> {
+        if self.source.usage == Usage::IgnoresGroups {
+            vec![NdRange { local: None, ..*range }]
+        } else {
+            range.uniform_parts()
+        }
     }
 
     /// Says how many lanes a large launch runs on, and how each line reaches memory; with `asm`, in what code.

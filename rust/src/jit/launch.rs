@@ -8,7 +8,7 @@ use super::options::LaunchOptions;
 use super::sampling::{SampledRun, Timings};
 use super::variant::Variant;
 use crate::abi::{Argument, NdRange, Reduction, argument_block};
-use crate::compiler::{Spec, Tier, local_size};
+use crate::compiler::{Spec, Tier, is_narrow, local_size};
 use crate::exec::{self, Binding, Outcome, Scratch, Status, Subrange};
 use std::ops::Range;
 use std::sync::Arc;
@@ -33,8 +33,8 @@ impl Launch {
     /// Binds `arguments` to the one variant that `options` ask for, compiling first if the kernel lacks it.
     ///
     /// # Safety
-    /// `range` must be valid, and each argument of its parameter's kind. Each [`MemoryView`](crate::abi::MemoryView)
-    /// must stay readable and writable until the last [`Launch::run`] returns.
+    /// `range` must be valid, and each argument of its parameter's kind. Each [`MemoryView`](crate::abi::MemoryView),
+    /// those of `options` too, must stay readable and writable until the last [`Launch::run`] returns.
     pub unsafe fn new(
         kernel: &Kernel,
         range: &NdRange,
@@ -156,13 +156,21 @@ pub(super) fn bind_arguments<'a>(
     assert_eq!(arguments.len(), kernel.signature().parameters.len(), "one argument for each parameter");
     let usage = kernel.source.usage;
     let local = local_size(usage, range);
-    let argument_block = argument_block::pack(&kernel.argument_offsets, range, local, arguments);
+    let mut argument_block = argument_block::pack(&kernel.argument_offsets, range, local, arguments);
     let has_canaries = options.canaries || cfg!(debug_assertions);
-    let (watch, status) = (options.watch, Arc::default());
+    let LaunchOptions { watch, shared_memory, whole, .. } = *options;
+    let status = whole.map_or_else(Arc::default, |whole| whole.status.clone());
     let mut spec = Spec::new(usage, range, local, arguments, options.safety, options.interruptible);
+    if kernel.signature().allows_partial_groups {
+        let whole = whole.map_or(range, |whole| &whole.range);
+        argument_block::append_whole_range(&mut argument_block, whole, range, local);
+        spec.narrow = is_narrow(whole);
+    }
+    // A pointer from memory may lead into any argument.
+    spec.distinct_buffers &= shared_memory.is_none();
     if let Some(watch) = watch {
         (spec.sanitizing.partly_set, spec.sanitizing.records_footprints) =
             (watch.partly_set(), watch.records_footprints());
     }
-    (Binding { range, local, arguments, argument_block, has_canaries, watch, status }, spec)
+    (Binding { range, local, arguments, argument_block, has_canaries, watch, shared_memory, status }, spec)
 }

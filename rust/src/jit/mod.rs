@@ -21,13 +21,14 @@ mod tiered;
 mod variant;
 
 pub use crate::abi::{Argument, ImageLayout, MemoryView, NdRange, Safety};
-pub use crate::compiler::{BuildError, Built, CpuError, EXTENSIONS, Header, Program, ProgramKind, Tier, check_cpu};
+pub use crate::compiler::{BuildError, Built, CpuError, Header, Program, ProgramKind, Tier, check_cpu};
+pub use crate::compiler::{EXTENSIONS, FEATURES, LATER_EXTENSIONS, OPENCL_3_OPTIONS};
 pub use crate::exec::{Acceptance, ByteSet, Filter, Footprint, Watch, WatchedBuffer};
-pub use crate::exec::{Outcome, ResourceError, Scratch, Status, free_spare_scratch};
+pub use crate::exec::{Outcome, ProgramVariables, ResourceError, Scratch, Status, free_spare_scratch};
 pub use error::{CodeError, LaunchError};
 pub use kernel::Kernel;
 pub use launch::Launch;
-pub use options::{CompileObserver, LaunchOptions};
+pub use options::{CompileObserver, LaunchOptions, WholeRange};
 pub use queue::{CompileQueue, CompileThreads, ManualThreads, Task};
 pub use tiered::{Background, Slice, TieredLaunch};
 

@@ -2,9 +2,9 @@
 
 #![forbid(unsafe_code)]
 
-use crate::abi::Safety;
+use crate::abi::{MemoryView, NdRange, Safety};
 use crate::compiler::Tier;
-use crate::exec::Watch;
+use crate::exec::{Status, Watch};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,6 +28,22 @@ pub struct LaunchOptions<'a> {
     /// For [`Safety::Sanitize`].
     pub watch: Option<&'a Arc<Watch>>,
     pub on_compile: Option<&'a Arc<dyn CompileObserver>>,
+    /// The allocations of shared virtual memory that the kernel may reach besides its arguments, by address.
+    pub shared_memory: Option<&'a Arc<[MemoryView]>>,
+    /// Present if the launch is one of [several parts](super::Kernel::parts_of) of a range.
+    pub whole: Option<&'a WholeRange>,
+}
+
+/// What the launches of a range's parts share.
+pub struct WholeRange {
+    pub range: NdRange,
+    pub status: Arc<Status>,
+}
+
+impl std::fmt::Debug for WholeRange {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.range.fmt(out)
+    }
 }
 
 /// Hears when a launch waits for machine code, and when code that it has asked for is made in the background. Each

@@ -15,6 +15,7 @@ use std::ptr::null_mut;
 use std::sync::LazyLock;
 
 const OUR_NAME: &str = "jocl-rs";
+/// The oldest that our platform can report.
 const OUR_VERSION: Version = (1, 2);
 
 type Version = (u32, u32);
@@ -64,7 +65,9 @@ fn discover() -> Vec<usize> {
     let choice = settings::fixed().platforms;
     let system = if choice == Platforms::Builtin { Vec::new() } else { installed() };
     let mut platforms: Vec<usize> = system.iter().map(|(platform, _)| platform.raw as usize).collect();
-    if offers_builtin(choice, system.iter().map(|&(_, version)| version).max()) {
+    let newest = system.iter().map(|&(_, version)| version).max();
+    if offers_builtin(choice, newest) {
+        newest.into_iter().for_each(api::stay_behind);
         let ours = list(|count, ids, total| run!(Driver::BUILTIN, clGetPlatformIDs(count, ids, total)));
         platforms.extend(ours.into_iter().map(|raw| raw as usize));
     }

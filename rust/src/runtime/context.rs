@@ -4,6 +4,7 @@
 
 use super::callbacks::{self, Destructors};
 use super::history::History;
+use super::shared_memory::SharedMemory;
 use super::{Device, Identity};
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ pub struct Context {
     pub devices: Vec<Arc<Device>>,
     /// As the application gave them, with the terminator.
     pub properties: Vec<isize>,
+    pub shared_memory: SharedMemory,
     handler: Option<ErrorHandler>,
     pub(super) history: History,
 }
@@ -26,6 +28,7 @@ impl Context {
             identity: Identity::default(),
             devices,
             properties,
+            shared_memory: SharedMemory::default(),
             handler,
             history: History::default(),
         })

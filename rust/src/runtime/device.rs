@@ -16,7 +16,7 @@ pub struct Device {
 }
 
 impl Device {
-    pub const MAX_GROUP_SIZE: usize = 1024;
+    pub const MAX_GROUP_SIZE: usize = crate::abi::MAX_GROUP_ITEMS;
     pub const LOCAL_MEMORY_BYTES: u64 = 256 << 10;
 
     pub fn root() -> &'static Arc<Device> {

@@ -7,9 +7,11 @@ use super::history::Deeds;
 use super::job::Chunks;
 use super::launch_settings::LaunchSettings;
 use super::observer::{Moment, Observer};
+use super::shared_memory::SharedMemory;
 use super::{Memory, watchdog, watching};
+use crate::abi::KernelSignature;
 use crate::jit::{Argument, LaunchOptions, MemoryView, NdRange, Scratch, Slice, TieredLaunch};
-use crate::jit::{Filter, ResourceError, Watch};
+use crate::jit::{Filter, ResourceError, Watch, WholeRange};
 use crate::sys::fork::PerProcess;
 use crate::sys::output;
 use crate::sys::sync::Mutex;
@@ -34,17 +36,40 @@ fn print_to_stdout(text: &[u8]) {
     let _ = STDOUT.lock().write_all(text);
 }
 
+/// What a launch has to do with shared virtual memory.
+pub(super) struct Reach {
+    /// The kernel, or the host while it runs, may get at that memory other than through one argument.
+    pub leaves_arguments: bool,
+    /// An argument has bytes in front of it, which only a failed check leads to.
+    pub has_inner_pointer: bool,
+}
+
+impl Reach {
+    pub fn of(signature: &KernelSignature) -> Reach {
+        Reach { leaves_arguments: signature.follows_pointers, has_inner_pointer: false }
+    }
+}
+
 pub struct Dispatch {
     code: Arc<BuiltKernel>,
     range: NdRange,
     arguments: Vec<ArgumentValue<Arc<Memory>>>,
+    reaches_shared_memory: bool,
     settings: LaunchSettings,
     observer: Option<Arc<Observer>>,
 }
 
 impl Dispatch {
-    pub(super) fn new(code: Arc<BuiltKernel>, range: NdRange, arguments: Vec<ArgumentValue<Arc<Memory>>>) -> Dispatch {
-        Dispatch { code, range, arguments, settings: LaunchSettings::now(), observer: Observer::take_next() }
+    pub(super) fn new(
+        code: Arc<BuiltKernel>,
+        range: NdRange,
+        arguments: Vec<ArgumentValue<Arc<Memory>>>,
+        reach: Reach,
+    ) -> Dispatch {
+        let settings =
+            if reach.has_inner_pointer { LaunchSettings::now().at_least_guarded() } else { LaunchSettings::now() };
+        let (reaches_shared_memory, observer) = (reach.leaves_arguments, Observer::take_next());
+        Dispatch { code, range, arguments, reaches_shared_memory, settings, observer }
     }
 
     /// Bytes of local memory that one work-group needs.
@@ -57,6 +82,7 @@ impl Dispatch {
     /// the report of a fault that the kernel survived.
     pub(super) fn run(
         &self,
+        shared_memory: &SharedMemory,
         cancellation: &Cancellation,
         position: u64,
         threads: usize,
@@ -68,22 +94,33 @@ impl Dispatch {
         if cancellation.covers(position) {
             return Err(CommandError::Cancelled { kernel: name() });
         }
-        let arguments: SmallVec<[Argument; 8]> = self.arguments.iter().map(for_launch).collect();
+        let (kernel, background) = (&self.code.kernel, self.settings.background());
+        let variables = self.code.variables.arguments_for(kernel.signature());
+        let arguments: SmallVec<[Argument; 8]> = self.arguments.iter().map(for_launch).chain(variables).collect();
+        let snapshot = self.reaches_shared_memory.then(|| shared_memory.snapshot()).flatten();
+        let whole = self.range.has_partial_groups().then(|| WholeRange { range: self.range, status: Arc::default() });
+        let parts = whole.as_ref().map(|_| kernel.parts_of(&self.range));
         let on_compile = self.observer.clone().map(|observer| observer as _);
         let watch = self.watch(deeds.is_some()).map_err(|error| not_launched(error.into()))?;
-        let options =
-            LaunchOptions { on_compile: on_compile.as_ref(), watch: watch.as_ref(), ..self.settings.options() };
-        let (kernel, background) = (&self.code.kernel, self.settings.background());
-        // SAFETY: `api` has checked the range and the arguments. `self` holds the memory objects alive, and this returns
-        // only when every unit has run.
-        let launch = unsafe { TieredLaunch::new(kernel, &self.range, &arguments, &options, background, threads) };
-        let launch = launch.map_err(not_launched)?;
+        let options = LaunchOptions {
+            on_compile: on_compile.as_ref(),
+            watch: watch.as_ref(),
+            shared_memory: snapshot.as_ref().map(|snapshot| &snapshot.views),
+            whole: whole.as_ref(),
+            ..self.settings.options()
+        };
+        // SAFETY: `api` has checked the range and the arguments. `self` and `snapshot` hold the memory alive, and this
+        // returns only when every unit has run.
+        let bind = |range| unsafe { TieredLaunch::new(kernel, range, &arguments, &options, background, threads) };
+        let (first, others) = parts.as_deref().and_then(<[_]>::split_first).unwrap_or((&self.range, &[]));
+        let launch = bind(first).map_err(not_launched)?;
+        let others = others.iter().map(bind).collect::<Result<Vec<_>, _>>().map_err(not_launched)?;
         let status = launch.first().status().clone();
         if self.settings.is_cancellable {
             cancellation.follow(&status, position);
         }
         let scratch = launch.first().scratch().map_err(not_launched)?;
-        let run = || self.execute(launch, scratch, timing);
+        let run = || self.execute(std::iter::once(launch).chain(others), scratch, timing);
         let exceeded = match self.settings.timeout {
             Some(limit) => watchdog::supervise(&status, limit, run).then_some(limit),
             None => {
@@ -117,10 +154,15 @@ impl Dispatch {
         watching::watch(&self.arguments, Filter::clone(filter), records_footprints).map(Some)
     }
 
-    fn execute(&self, launch: TieredLaunch, scratch: Scratch, timing: impl FnOnce(&mut dyn FnMut())) {
-        let (mut launch, mut scratch) = (Some(launch), Some(scratch));
+    fn execute<'a>(
+        &self,
+        mut parts: impl Iterator<Item = TieredLaunch<'a>>,
+        scratch: Scratch,
+        timing: impl FnOnce(&mut dyn FnMut()),
+    ) {
+        let mut scratch = Some(scratch);
         self.observer.iter().for_each(|observer| observer.tell(Moment::Started));
-        timing(&mut || launch.take().expect("one call").run(|slice| self.run_slice(slice, &mut scratch)));
+        timing(&mut || parts.by_ref().for_each(|part| part.run(|slice| self.run_slice(slice, &mut scratch))));
         self.observer.iter().for_each(|observer| observer.tell(Moment::Ended));
     }
 
@@ -150,6 +192,7 @@ fn for_launch(argument: &ArgumentValue<Arc<Memory>>) -> Argument<'_> {
             Some(image) => Argument::Image(memory.view(), image.layout()),
             None => Argument::Buffer(memory.view()),
         },
+        ArgumentValue::SharedPointer(_) => unreachable!("an enqueue makes a memory object of a pointer"),
         &ArgumentValue::Local { size } => Argument::Local { size },
         &ArgumentValue::Sampler(bits) => Argument::Sampler(bits),
     }

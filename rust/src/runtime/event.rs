@@ -246,7 +246,14 @@ impl Event {
     fn perform(self: &Arc<Self>, work: &Work, queue: &Queue, deeds: Option<&mut Deeds>) -> Result<(), CommandError> {
         let threads = queue.device.compute_units;
         if let Work::Kernel(dispatch) = work {
-            let report = dispatch.run(&queue.cancellation, self.sequence(), threads, deeds, |run| self.timing(run))?;
+            let report = dispatch.run(
+                &queue.context.shared_memory,
+                &queue.cancellation,
+                self.sequence(),
+                threads,
+                deeds,
+                |run| self.timing(run),
+            )?;
             report.inspect(|report| queue.report(report));
         } else {
             self.timing(|| work.transfer(threads));

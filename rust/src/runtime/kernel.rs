@@ -5,12 +5,12 @@
 #![forbid(unsafe_code)]
 
 use super::built_kernel::{ArgumentValue, BuiltKernel};
-use super::dispatch::Dispatch;
+use super::dispatch::{Dispatch, Reach};
 use super::launch_settings::LaunchSettings;
-use super::{Context, Device, Identity, Program};
+use super::{Context, Device, Identity, Memory, Program};
 use crate::abi::{KernelSignature, NdRange};
 use crate::sys::sync::Mutex;
-use opencl_sys::{CL_ADDRESS_NONE, CL_FILTER_LINEAR, cl_addressing_mode, cl_filter_mode, cl_int};
+use opencl_sys::{CL_ADDRESS_NONE, CL_FILTER_LINEAR, CL_MEM_SVM_ATOMICS, cl_addressing_mode, cl_filter_mode, cl_int};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -33,10 +33,17 @@ impl Kernel {
     pub fn new(program: Arc<Program>, name: &[u8]) -> Result<Arc<Kernel>, cl_int> {
         let code = program.attach_kernel(name)?;
         let mut kernel = Kernel { identity: Identity::default(), program, code, arguments: Mutex::default() };
-        let count = kernel.signature().parameters.len();
+        let count = kernel.signature().declared_parameters().len();
         kernel.arguments.get_mut().resize_with(count, || None);
         kernel.code.iter().flatten().for_each(|code| LaunchSettings::now().prepare(&code.kernel));
         Ok(Arc::new(kernel))
+    }
+
+    /// Another kernel object, with the arguments that this one has now.
+    pub fn copy(&self) -> Arc<Kernel> {
+        self.program.attach_copy();
+        let (program, arguments) = (self.program.clone(), Mutex::new(self.arguments.lock().clone()));
+        Arc::new(Kernel { identity: Identity::default(), program, code: self.code.clone(), arguments })
     }
 
     pub fn signature(&self) -> &KernelSignature {
@@ -60,6 +67,7 @@ impl Kernel {
     pub fn dispatch(&self, device: &Arc<Device>, range: NdRange) -> Result<Dispatch, UnboundArgument> {
         // Declared first, so that on an error it is dropped after the lock.
         let mut captured = Vec::with_capacity(self.signature().parameters.len());
+        let (context, mut reach) = (&self.program.context, Reach::of(self.signature()));
         for argument in self.arguments.lock().iter() {
             captured.push(match argument.as_ref().ok_or(UnboundArgument::NotSet)? {
                 ArgumentValue::Bytes(bytes) => ArgumentValue::Bytes(SmallVec::from_slice(bytes)),
@@ -67,11 +75,18 @@ impl Kernel {
                     ArgumentValue::Memory(memory.upgrade().ok_or(UnboundArgument::Released)?)
                 }
                 ArgumentValue::NullBuffer => ArgumentValue::NullBuffer,
+                &ArgumentValue::SharedPointer(address) => {
+                    let allocation = context.shared_memory.find(address).ok_or(UnboundArgument::Released)?;
+                    reach.has_inner_pointer |= address != allocation.address;
+                    reach.leaves_arguments |= reach.has_inner_pointer || allocation.flags & CL_MEM_SVM_ATOMICS != 0;
+                    ArgumentValue::Memory(Memory::shared(context, address).ok_or(UnboundArgument::Released)?)
+                }
                 &ArgumentValue::Local { size } => ArgumentValue::Local { size },
                 &ArgumentValue::Sampler(bits) => ArgumentValue::Sampler(bits),
             });
         }
-        Ok(Dispatch::new(self.code_for(device).expect("the kernel is built for the device").clone(), range, captured))
+        let code = self.code_for(device).expect("the kernel is built for the device").clone();
+        Ok(Dispatch::new(code, range, captured, reach))
     }
 
     fn any_code(&self) -> &BuiltKernel {
@@ -95,6 +110,8 @@ pub struct Sampler {
     pub normalized: bool,
     pub addressing: cl_addressing_mode,
     pub filter: cl_filter_mode,
+    /// As the application gave it, if it did.
+    pub property_list: Vec<u64>,
 }
 
 impl Sampler {

@@ -42,6 +42,11 @@ impl LaunchSettings {
         LaunchSettings { safety, timeout, is_cancellable: Cancellation::is_expected(), filter }
     }
 
+    /// For a launch that needs each access checked.
+    pub fn at_least_guarded(self) -> LaunchSettings {
+        if self.safety == Safety::Off { LaunchSettings { safety: Safety::Guard, ..self } } else { self }
+    }
+
     pub fn options(&self) -> LaunchOptions<'static> {
         LaunchOptions {
             safety: self.safety,

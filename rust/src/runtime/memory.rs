@@ -6,12 +6,12 @@
 #![forbid(unsafe_code)]
 
 use super::callbacks::Destructors;
-use super::{BackingStore, Context, Identity, Image};
+use super::{BackingStore, Context, Identity, Image, SharedAllocation};
 use crate::abi::MemoryView;
 use crate::sys::sync::Mutex;
 use opencl_sys::{CL_MEM_READ_ONLY, cl_mem_flags};
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub struct Memory {
     // Dropped first, so that these run before a parent's and the context's.
@@ -25,14 +25,15 @@ pub struct Memory {
     pub address: usize,
     pub size: usize,
     pub image: Option<Image>,
+    /// As the application gave it, if it did.
+    pub property_list: OnceLock<Vec<u64>>,
     mapped: Mutex<Vec<usize>>,
 }
 
 impl Memory {
     pub fn new(context: Arc<Context>, flags: cl_mem_flags, storage: BackingStore, image: Option<Image>) -> Arc<Memory> {
-        let (address, size, storage) = (storage.address(), storage.size(), Arc::new(storage));
-        let (destructors, identity, mapped) = Default::default();
-        Arc::new(Memory { destructors, identity, storage, parent: None, context, flags, address, size, image, mapped })
+        let bytes = storage.address()..storage.address() + storage.size();
+        Arc::new(Memory { image, ..Memory::over(context, flags, Arc::new(storage), bytes) })
     }
 
     /// A sub-buffer or an image over `size` bytes at `offset`, or `None` if they leave this buffer.
@@ -43,10 +44,22 @@ impl Memory {
         size: usize,
         image: Option<Image>,
     ) -> Option<Arc<Memory>> {
-        offset.checked_add(size).filter(|&end| end <= self.size)?;
-        let (storage, context, address) = (self.storage.clone(), self.context.clone(), self.address + offset);
-        let (parent, (destructors, identity, mapped)) = (Some((self.clone(), offset)), Default::default());
-        Some(Arc::new(Memory { destructors, identity, storage, parent, context, flags, address, size, image, mapped }))
+        let end = offset.checked_add(size).filter(|&end| end <= self.size)?;
+        let part =
+            Memory::over(self.context.clone(), flags, self.storage.clone(), self.address + offset..self.address + end);
+        Some(Arc::new(Memory { parent: Some((self.clone(), offset)), image, ..part }))
+    }
+
+    /// A buffer for a command, from `address` to the end of its allocation of shared virtual memory.
+    pub fn shared(context: &Arc<Context>, address: usize) -> Option<Arc<Memory>> {
+        let SharedAllocation { storage, flags, address: start, size } = context.shared_memory.find(address)?;
+        Some(Arc::new(Memory::over(context.clone(), flags, storage, address..start + size)))
+    }
+
+    fn over(context: Arc<Context>, flags: cl_mem_flags, storage: Arc<BackingStore>, bytes: Range<usize>) -> Memory {
+        let (destructors, identity, parent, image, property_list, mapped) = Default::default();
+        let (address, size) = (bytes.start, bytes.len());
+        Memory { destructors, identity, storage, parent, context, flags, address, size, image, property_list, mapped }
     }
 
     pub fn view(&self) -> MemoryView {

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 use super::built_kernel::BuiltKernel;
+use super::settings::{self, Version};
 use super::{Context, Device, Identity};
 use crate::jit::{self, BuildError, Built, Header};
 use crate::sys::sync::Mutex;
@@ -32,6 +33,10 @@ impl Build {
         self.status == CL_BUILD_SUCCESS && kind == Some(jit::ProgramKind::Executable)
     }
 
+    pub fn variable_bytes(&self) -> usize {
+        self.binary.iter().flat_map(|binary| binary.variables()).map(|variable| variable.bytes).sum()
+    }
+
     pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
         self.kernels.iter().map(|code| code.kernel.signature().name.as_str())
     }
@@ -52,16 +57,29 @@ pub enum BuildStep<'a> {
 
 impl BuildStep<'_> {
     fn run(self, options: &[u8]) -> Result<Built, BuildError> {
+        // A binary keeps its options, and so its meaning under another setting.
+        let for_source = &match settings::fixed().opencl {
+            Version::V1_2 => options.to_vec(),
+            Version::V3_0 => [jit::OPENCL_3_OPTIONS.as_bytes(), b" ", options].concat(),
+        };
         match self {
-            BuildStep::Build(source) => jit::Program::build(source, options),
+            BuildStep::Build(source) => jit::Program::build(source, for_source),
             BuildStep::Rebuild(binary) => binary.rebuild(options),
-            BuildStep::Compile(source, headers) => jit::Program::compile(source, options, headers),
+            BuildStep::Compile(source, headers) => jit::Program::compile(source, for_source, headers),
             BuildStep::Link(inputs) => {
                 let binaries: Vec<_> = inputs.iter().filter_map(|input| input.binary.as_deref()).collect();
                 jit::Program::link(&binaries, options)
             }
         }
     }
+}
+
+/// Gives a program's kernels a new copy of its variables.
+fn load(program: &jit::Program) -> Result<Vec<Arc<BuiltKernel>>, BuildError> {
+    let no_room =
+        || BuildError::Failed { log: "error: the device has no memory left for the program's variables\n".into() };
+    let variables = Arc::new(jit::ProgramVariables::new(program.variables()).ok_or_else(no_room)?);
+    Ok(program.kernels().iter().map(|kernel| BuiltKernel::new(jit::Kernel::new(kernel), variables.clone())).collect())
 }
 
 pub enum BuildRefusal {
@@ -133,10 +151,10 @@ impl Program {
         let compiled = panic::catch_unwind(AssertUnwindSafe(|| step.run(options))).unwrap_or_else(|payload| {
             Err(BuildError::Failed { log: format!("internal compiler error: {}", panic_message(&*payload)) })
         });
-        let (binary, log, result) = match compiled {
-            Ok(Built { program, log }) => (Some(Arc::new(program)), log, Ok(())),
-            Err(BuildError::InvalidOptions { log }) => (None, log, Err(BuildRefusal::InvalidOptions)),
-            Err(BuildError::Failed { log }) => (None, log, Err(BuildRefusal::Failed)),
+        let (binary, kernels, log, result) = match compiled.and_then(|built| Ok((load(&built.program)?, built))) {
+            Ok((kernels, Built { program, log })) => (Some(Arc::new(program)), kernels, log, Ok(())),
+            Err(BuildError::InvalidOptions { log }) => (None, Vec::new(), log, Err(BuildRefusal::InvalidOptions)),
+            Err(BuildError::Failed { log }) => (None, Vec::new(), log, Err(BuildRefusal::Failed)),
         };
         let build = Build {
             status: if result.is_ok() { CL_BUILD_SUCCESS } else { CL_BUILD_ERROR },
@@ -144,12 +162,7 @@ impl Program {
             log: log.into(),
             has_argument_info: options.split(u8::is_ascii_whitespace).any(|option| option == b"-cl-kernel-arg-info")
                 || matches!(step, BuildStep::Link(inputs) if inputs.iter().any(|input| input.has_argument_info)),
-            kernels: binary
-                .iter()
-                .flat_map(|binary| binary.kernels())
-                .map(jit::Kernel::new)
-                .map(BuiltKernel::new)
-                .collect(),
+            kernels,
             binary,
         };
         let mut state = self.state.lock();
@@ -166,7 +179,7 @@ impl Program {
         };
         let code: Vec<_> = self.builds_in_force(&state).map(named).collect();
         let executables = self.builds_in_force(&state).filter(|build| build.is_executable()).count();
-        let found: Vec<_> = code.iter().flatten().map(|code| &code.kernel.signature().parameters).collect();
+        let found: Vec<_> = code.iter().flatten().map(|code| code.kernel.signature().declared_parameters()).collect();
         if executables == 0 {
             return Err(CL_INVALID_PROGRAM_EXECUTABLE);
         } else if found.is_empty() {
@@ -176,6 +189,11 @@ impl Program {
         }
         state.kernel_objects += 1;
         Ok(code)
+    }
+
+    /// Counts the copy of a kernel object.
+    pub(super) fn attach_copy(&self) {
+        self.state.lock().kernel_objects += 1;
     }
 
     pub(super) fn detach_kernel(&self) {

@@ -52,6 +52,8 @@ pub struct CommandQueue<C> {
     pub context: Arc<Context>,
     pub device: Arc<Device>,
     properties: AtomicU64,
+    /// As the application gave it, if it did.
+    pub property_list: std::sync::OnceLock<Vec<u64>>,
     /// A kernel has made a report that no blocking call has waited for yet.
     has_reported: AtomicBool,
     pub(super) cancellation: Cancellation,
@@ -91,9 +93,20 @@ impl<C: Command> CommandQueue<C> {
     pub fn new(context: Arc<Context>, device: Arc<Device>, properties: cl_command_queue_properties) -> Arc<Self> {
         let (enqueued, unfinished, fence, loose, ready, listed, reserved, failure) = Default::default();
         let state = Mutex::new(State { enqueued, unfinished, fence, loose, ready, listed, reserved, failure });
-        let ((identity, has_reported, cancellation, retired), properties) = (Default::default(), properties.into());
+        let ((identity, property_list, has_reported, cancellation, retired), properties) =
+            (Default::default(), properties.into());
         context.history.queues.fetch_add(1, Relaxed);
-        Arc::new(Self { identity, context, device, properties, has_reported, cancellation, retired, state })
+        Arc::new(Self {
+            identity,
+            context,
+            device,
+            properties,
+            property_list,
+            has_reported,
+            cancellation,
+            retired,
+            state,
+        })
     }
 
     /// Whether a command that is enqueued now goes into the context's history. If not, that is wiped.

@@ -18,7 +18,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-pub const NAMES: [&str; 12] = [
+pub const NAMES: [&str; 13] = [
     "platforms",
     "safety",
     "checks",
@@ -26,6 +26,7 @@ pub const NAMES: [&str; 12] = [
     "without_device",
     "timeout_ms",
     "device_type",
+    "opencl",
     "threads",
     "cpu",
     "tuning",
@@ -44,6 +45,7 @@ const CHECKS: [&str; 4] = ["bounds", "races", "uninitialised", "leaks"];
 /// Whether the JUnit extension and rule skip a test where the library doesn't load. Here it is only checked.
 const SKIPS: [(&str, bool); 2] = [("fail", false), ("skip", true)];
 const DEVICE_TYPES: [(&str, DeviceType); 2] = [("cpu", DeviceType::Cpu), ("gpu", DeviceType::Gpu)];
+const VERSIONS: [(&str, Version); 2] = [("1.2", Version::V1_2), ("3.0", Version::V3_0)];
 const TUNINGS: [(&str, Tuning); 2] = [("background", Tuning::Background), ("off", Tuning::Off)];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +61,13 @@ pub enum DeviceType {
     Gpu,
 }
 
+/// Of OpenCL, as the device reports it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    V1_2,
+    V3_0,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tuning {
     Background,
@@ -71,6 +80,7 @@ pub enum Tuning {
 pub struct FixedSettings {
     pub platforms: Platforms,
     pub device_type: DeviceType,
+    pub opencl: Version,
     pub threads: usize,
     /// `None` is the host's.
     pub cpu: Option<String>,
@@ -195,6 +205,7 @@ impl Settings {
         let fixed = FixedSettings {
             platforms: Platforms::All,
             device_type: DeviceType::Cpu,
+            opencl: Version::V1_2,
             // Follows both the affinity mask and the cgroup's quota.
             threads: std::thread::available_parallelism().map_or(1, usize::from),
             cpu: None,
@@ -240,6 +251,7 @@ impl Settings {
             "timeout_ms" if value == "none" => self.timeout_ms = 0,
             "timeout_ms" => self.timeout_ms = count(value, u32::MAX, |valid| invalid(&format!("none, {valid}")))?,
             "device_type" => self.fixed.device_type = choose(&DEVICE_TYPES, value, invalid)?,
+            "opencl" => self.fixed.opencl = choose(&VERSIONS, value, invalid)?,
             "threads" => self.fixed.threads = count(value, MAX_THREADS, invalid)? as usize,
             "cpu" if value == "host" => self.fixed.cpu = None,
             "cpu" => {
@@ -272,6 +284,7 @@ impl Settings {
             "timeout_ms" if self.timeout_ms == 0 => "none".into(),
             "timeout_ms" => self.timeout_ms.to_string(),
             "device_type" => DEVICE_TYPES[position(&DEVICE_TYPES, fixed.device_type)].0.into(),
+            "opencl" => VERSIONS[position(&VERSIONS, fixed.opencl)].0.into(),
             "threads" => fixed.threads.to_string(),
             "cpu" => fixed.cpu.as_deref().unwrap_or("host").into(),
             "tuning" => TUNINGS[position(&TUNINGS, fixed.tuning)].0.into(),
@@ -349,8 +362,10 @@ mod tests {
             "strict",
             "bounds,leaks",
             "blur:4,sum",
+            "skip",
             "250",
             "gpu",
+            "3.0",
             "3",
             "host",
             "off",
@@ -370,7 +385,8 @@ mod tests {
             ("checks", "bounds,race", "default, none, a list of bounds, races, uninitialised, leaks"),
             ("accept", "blur:first", "none, a list of KERNEL and KERNEL:LINE"),
             ("safety", "gaurd", "guard, strict, sanitize, off"),
-            ("saftey", "guard", "platforms, safety, checks, accept, timeout_ms"),
+            ("saftey", "guard", "platforms, safety, checks, accept, without_device"),
+            ("opencl", "2.0", "1.2, 3.0"),
             ("tuning", "on", "background, off"),
             ("threads", "0", "1 to 4096"),
             ("timeout_ms", "1s", "none, 1 to"),

@@ -15,6 +15,8 @@ pub enum Work {
     Map(Span, bool),
     Transfer(Transfer),
     Kernel(Dispatch),
+    /// Runs once, before the command's event completes.
+    Call(Box<dyn Fn() + Send + Sync>),
 }
 
 impl Work {
@@ -23,6 +25,7 @@ impl Work {
         match self {
             Work::Transfer(transfer) => transfer.run(threads),
             Work::Map(span, true) => span.mark_set(None),
+            Work::Call(function) => function(),
             Work::Map(_, false) | Work::Hold(_) | Work::Kernel(_) => {}
         }
     }
@@ -32,7 +35,7 @@ impl Work {
         match self {
             Work::Transfer(transfer) => transfer.traces(),
             Work::Map(span, writes) => Vec::from_iter(span.trace(if *writes { Action::Writes } else { Action::Reads })),
-            Work::Hold(_) | Work::Kernel(_) => Vec::new(),
+            Work::Hold(_) | Work::Kernel(_) | Work::Call(_) => Vec::new(),
         }
     }
 }

@@ -7,4 +7,5 @@ kernel void k(global int* data, global int* done) {
     barrier(CLK_LOCAL_MEM_FENCE);
     done[get_group_id(0)] = 1;
 }
+// CHECK: joclrs_entry:
 // CHECK-NOT: dmb

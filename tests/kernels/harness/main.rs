@@ -66,14 +66,19 @@ fn run_file(path: &Path) -> Result<(), Failed> {
         for &(cpu, lanes, code) in TARGETS.iter().filter(|(cpu, ..)| cpu.is_none_or(|name| check_cpu(name).is_ok())) {
             let (hot, tier) = (code == Code::Hot, if code == Code::Quick { Tier::Quick } else { Tier::Optimised });
             let options = LaunchOptions { safety: case.safety, cpu, lanes, hot, tier, ..LaunchOptions::default() };
-            run_case(&case, kernel, &options)
+            run_case(&case, &program, kernel, &options)
                 .map_err(|error| format!("line {}, cpu {cpu:?}, lanes {lanes:?}, {code:?}: {error}", case.line))?;
         }
         // The sanitizer's checks must change nothing else.
         let (strict, watch) = (LaunchOptions { safety: Safety::Strict, ..LaunchOptions::default() }, quiet_watch());
-        if case.safety != Safety::Sanitize && run_case(&case, kernel, &strict).is_ok() {
-            run_case(&case, kernel, &LaunchOptions { safety: Safety::Sanitize, watch: Some(&watch), ..strict })
-                .map_err(|error| format!("line {}, sanitized: {error}", case.line))?;
+        if case.safety != Safety::Sanitize && run_case(&case, &program, kernel, &strict).is_ok() {
+            run_case(
+                &case,
+                &program,
+                kernel,
+                &LaunchOptions { safety: Safety::Sanitize, watch: Some(&watch), ..strict },
+            )
+            .map_err(|error| format!("line {}, sanitized: {error}", case.line))?;
         }
     }
     Ok(())
@@ -125,10 +130,37 @@ impl Fenced {
     }
 }
 
-fn run_case(case: &Case, kernel: &Kernel, options: &LaunchOptions) -> Result<(), String> {
+fn check_lanes(case: &Case, launch: &Launch, options: &LaunchOptions) -> Result<(), String> {
+    if options.lanes.is_none()
+        && !options.hot
+        && options.safety != Safety::Sanitize
+        && options.tier == Tier::Optimised
+        && (launch.lanes() == 1) != (case.one_lane || case.range.global == [1; 3])
+    {
+        return Err(format!("ran on {} lanes", launch.lanes()));
+    }
+    Ok(())
+}
+
+fn run_on_two_threads(case: &Case, launch: &Launch, options: &LaunchOptions) {
+    // Reports and printed text come in a fixed order only from one thread.
+    let split = if case.report.is_empty() && case.printed.is_empty() { launch.units() / 2 } else { 0 };
+    std::thread::scope(|scope| {
+        let (running, ended) = mpsc::channel::<()>();
+        for (units, running) in [(0..split, running.clone()), (split..launch.units(), running)] {
+            scope.spawn(|| (launch.run(units), drop(running)));
+        }
+        if ended.recv_timeout(LONGEST_LAUNCH) == Err(mpsc::RecvTimeoutError::Timeout) {
+            eprintln!("{} of line {} hangs, with {options:?}", case.kernel, case.line);
+            std::process::exit(1);
+        }
+    });
+}
+
+fn run_case(case: &Case, program: &Program, kernel: &Kernel, options: &LaunchOptions) -> Result<(), String> {
     let mut buffers: Vec<(&str, Fenced)> = Vec::new();
     let mut arguments = Vec::new();
-    for parameter in &kernel.signature().parameters {
+    for parameter in kernel.signature().declared_parameters() {
         let input = case.inputs.get(&parameter.name).ok_or_else(|| format!("no arg {}", parameter.name))?;
         arguments.push(match input {
             Input::Value(bytes) => Argument::Value(bytes),
@@ -144,32 +176,21 @@ fn run_case(case: &Case, kernel: &Kernel, options: &LaunchOptions) -> Result<(),
     }
 
     let watch = (case.safety == Safety::Sanitize).then(|| watch_for(case, kernel));
-    let options = &LaunchOptions { watch: watch.as_ref().or(options.watch), ..*options };
-    // SAFETY: `buffers` outlives the launch.
-    let launch =
-        unsafe { Launch::new(kernel, &case.range, &arguments, options) }.map_err(|error| format!("{error:?}"))?;
-    if options.lanes.is_none()
-        && !options.hot
-        && options.safety != Safety::Sanitize
-        && options.tier == Tier::Optimised
-        && (launch.lanes() == 1) != (case.one_lane || case.range.global == [1; 3])
-    {
-        return Err(format!("ran on {} lanes", launch.lanes()));
+    let variables = ProgramVariables::new(program.variables()).ok_or("no memory for the variables")?;
+    arguments.extend(variables.arguments_for(kernel.signature()));
+    let whole = WholeRange { range: case.range, status: Arc::default() };
+    let options = &LaunchOptions { watch: watch.as_ref().or(options.watch), whole: Some(&whole), ..*options };
+    let parts = if case.range.has_partial_groups() { kernel.parts_of(&case.range) } else { vec![case.range] };
+    for (index, part) in parts.iter().enumerate() {
+        // SAFETY: `buffers` and `variables` outlive the launch.
+        let launch = unsafe { Launch::new(kernel, part, &arguments, options) }.map_err(|error| format!("{error:?}"))?;
+        if index == 0 {
+            check_lanes(case, &launch, options)?;
+        }
+        run_on_two_threads(case, &launch, options);
     }
-    // Reports and printed text come in a fixed order only from one thread.
-    let split = if case.report.is_empty() && case.printed.is_empty() { launch.units() / 2 } else { 0 };
-    std::thread::scope(|scope| {
-        let (running, ended) = mpsc::channel::<()>();
-        for (units, running) in [(0..split, running.clone()), (split..launch.units(), running)] {
-            scope.spawn(|| (launch.run(units), drop(running)));
-        }
-        if ended.recv_timeout(LONGEST_LAUNCH) == Err(mpsc::RecvTimeoutError::Timeout) {
-            eprintln!("{} of line {} hangs, with {options:?}", case.kernel, case.line);
-            std::process::exit(1);
-        }
-    });
 
-    let outcome = launch.finish();
+    let outcome = whole.status.finish();
     let lines: Vec<&str> = outcome.report.iter().flat_map(|report| report.lines()).collect();
     let is_reported =
         lines.len() == case.report.len() && lines.iter().zip(&case.report).all(|(line, it)| line.contains(it));

@@ -1,7 +1,9 @@
 //! Finds the stretches of code that barriers keep apart. Work-items of one group are never in two at once.
 
-use crate::compiler::ir::{Function, Op, Value};
+use crate::compiler::ir::{Block, Function, Op, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 /// Numbers the intervals. Only a barrier whose flags pass `separates` ends one.
 pub fn barrier_intervals(function: &Function, separates: impl Fn(Value) -> bool) -> SecondaryMap<Value, usize> {
@@ -35,4 +37,25 @@ pub fn barrier_intervals(function: &Function, separates: impl Fn(Value) -> bool)
     }
     segments.values_mut().for_each(|segment| *segment = interval[*segment].expect("a number"));
     segments
+}
+
+/// For the kernel's start and for each barrier, the instructions that can run from there up to the next barrier. Unlike
+/// intervals these may overlap, so they keep a loop's body apart from what comes before the loop.
+pub fn barrier_regions(function: &Function) -> impl Iterator<Item = Vec<Value>> {
+    let is_barrier = |value: Value| matches!(function.op(value), Op::Barrier { .. });
+    let behind_barriers = function.blocks().flat_map(move |block| {
+        function[block].instructions.iter().positions(move |&it| is_barrier(it)).map(move |at| (block, at + 1))
+    });
+    std::iter::once((Block::ENTRY, 0)).chain(behind_barriers).map(move |start| {
+        let (mut pending, mut entered, mut region) = (vec![start], FxHashSet::default(), Vec::new());
+        while let Some((block, first)) = pending.pop() {
+            let rest = &function[block].instructions[first..];
+            let barrier = rest.iter().position(|&it| is_barrier(it));
+            region.extend(&rest[..barrier.unwrap_or(rest.len())]);
+            if barrier.is_none() {
+                pending.extend(function.successors(block).iter().filter(|&&it| entered.insert(it)).map(|&it| (it, 0)));
+            }
+        }
+        region
+    })
 }

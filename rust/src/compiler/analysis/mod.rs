@@ -11,6 +11,7 @@
 //! | How large can an offset be? | [`range`] |
 //! | Can two accesses meet? | [`alias`] |
 //! | Can those of two work-items race? | [`conflicts`], [`barrier_intervals`] |
+//! | Can work-items talk through local memory without a barrier? | [`exchanges`] |
 //! | May a loop wait for another work-item? | [`spin_loops`], [`retry`] |
 
 #![forbid(unsafe_code)]
@@ -20,6 +21,7 @@ pub mod alias;
 pub mod barrier_intervals;
 pub mod conflicts;
 pub mod divergence;
+pub mod exchanges;
 pub mod frontiers;
 pub mod guard;
 pub mod induction;

@@ -4,6 +4,7 @@
 //! differently. That is why LLVM's scalar evolution can't stand in for it.
 
 use super::induction::InductionVariable;
+use crate::abi::SUB_GROUP_ITEMS;
 use crate::compiler::ir::{BinaryOp, Conversion, Function, Id, Op, Sign, Value};
 use crate::compiler::tuning::Tuning;
 
@@ -61,6 +62,7 @@ impl Ranges<'_> {
                 (count.start >= 0).then_some(count.last as u64)
             }
             Op::Id(Id::Position(dimension)) => Some(self.group_extent?[dimension] - 1),
+            Op::Id(Id::Lane) => Some(SUB_GROUP_ITEMS - 1),
             _ => None,
         }
     }

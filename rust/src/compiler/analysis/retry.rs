@@ -60,10 +60,23 @@ fn unequal_pairs(function: &Function, condition: Value, truth: bool) -> Vec<[Val
 }
 
 fn same_bits(function: &Function, mut value: Value) -> Value {
-    while let Op::Convert(Conversion::Bitcast, operand) = *function.op(value) {
-        value = operand;
+    loop {
+        value =
+            match *function.op(value) {
+                Op::Convert(Conversion::Bitcast, operand) => operand,
+                // What `atomic_compare_exchange` leaves in `expected`.
+                Op::Select(condition, if_true, if_false)
+                    if let Op::Compare(relation, left, right) = *function.op(condition)
+                        && relation.sign().is_none()
+                        && let [compared, chosen] =
+                            [[left, right], [if_true, if_false]].map(|pair| pair.map(|it| same_bits(function, it)))
+                        && (compared == chosen || compared == [chosen[1], chosen[0]]) =>
+                {
+                    if relation == Relation::Equal { if_false } else { if_true }
+                }
+                _ => return value,
+            }
     }
-    value
 }
 
 /// The access whose only result a value is.

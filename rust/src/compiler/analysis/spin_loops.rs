@@ -83,7 +83,7 @@ impl PollingLoop<'_> {
 fn deciding_polls<'a>(aliasing: Aliasing<'a>, of: Loop) -> Accesses<'a> {
     let function = aliasing.function;
     let accesses: Accesses = function.accesses_in(of.blocks()).collect();
-    let synchronises = function.any_in(of.blocks(), |op| matches!(op, Op::Fence(_)))
+    let synchronises = function.any_in(of.blocks(), |op| matches!(op, Op::Fence(_) | Op::LocalFence))
         || accesses.iter().any(|(_, access)| access.is_atomic());
     let is_poll = |access: &Access| match access.kind {
         _ if access.space == Space::Private => false,

@@ -5,7 +5,7 @@ use super::shape::Shape::{self, *};
 use super::shape::Shapes;
 use super::uniform_objects::UniformObjects;
 use crate::abi::Space;
-use crate::compiler::ir::{BinaryOp, Conversion, Function, Id, Intrinsic, Op, Value};
+use crate::compiler::ir::{BinaryOp, Conversion, CrossLane, Function, Id, Intrinsic, Op, Value};
 use crate::compiler::tuning::Tuning;
 
 /// `is_blended` says that the lanes may have come to the phi by different edges, or in different iterations.
@@ -27,6 +27,10 @@ pub fn of_statement(
     let op = function.op(value);
     match op {
         Op::Id(Id::Global(along) | Id::Position(along)) if *along == dimension => Affine(1),
+        Op::Id(Id::Lane) => Affine(1),
+        Op::CrossLane(CrossLane::Ballot | CrossLane::Reduce(_), ..) => Uniform,
+        Op::CrossLane(CrossLane::Shuffle, ..) if op.operands().any(|it| shapes.is_uniform(it)) => Uniform,
+        Op::CrossLane(..) => Varying,
         // Each lane gets an answer of its own, or has memory of its own.
         Op::RuntimeCall { .. } => Varying,
         Op::Access(access) if access.is_atomic() => Varying,

@@ -1,5 +1,8 @@
 //! The little of the Itanium mangling that OpenCL C's built-ins use.
 
+/// Each other scalar type is one letter.
+const HALF: &str = "Dh";
+
 /// Splits `_Z3maxff` into `max` and `ff`.
 pub fn split_mangled(symbol: &str) -> Option<(&str, &str)> {
     let rest = symbol.strip_prefix("_Z")?;
@@ -18,7 +21,8 @@ pub fn scalar_form(symbol: &str) -> Option<String> {
     let mut elements = Vec::new();
     while let Some(letter) = rest.chars().next() {
         let (piece, tail) = if let Some(vector) = rest.strip_prefix("Dv") {
-            let (element, tail) = vector.split_once('_')?.1.split_at_checked(1)?;
+            let element = vector.split_once('_')?.1;
+            let (element, tail) = element.split_at_checked(if element.starts_with(HALF) { HALF.len() } else { 1 })?;
             elements.push(element);
             (element, tail)
         } else if let Some(tail) = rest.strip_prefix("S_") {
@@ -46,6 +50,7 @@ mod tests {
             ("_Z6remquoDv2_dS_PU3AS1Dv2_i", Some("_Z6remquoddPU3AS1i")),
             ("_Z6sincosDv3_fPU3AS3S_", Some("_Z6sincosfPU3AS3f")),
             ("_Z19convert_uchar16_satDv16_i", Some("_Z17convert_uchar_sati")),
+            ("_Z5ldexpDv4_DhDv4_i", Some("_Z5ldexpDhi")),
             ("_Z3expf", None),
             ("_Z99expDv4_f", None),
             ("printf", None),

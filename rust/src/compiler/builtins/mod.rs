@@ -36,20 +36,30 @@ const LEFT_TO_LOWERING: &[(&str, &str)] = &[
     ("_Z14get_num_groupsj", "i64 (i32)"),
     ("_Z12get_group_idj", "i64 (i32)"),
     ("_Z17get_global_offsetj", "i64 (i32)"),
+    ("_Z23get_enqueued_local_sizej", "i64 (i32)"),
+    ("_Z19get_local_linear_idv", "i64 ()"),
     ("_Z7barrierj", "void (i32)"),
+    ("__to_global", "global* (ptr)"),
+    ("__to_local", "local* (ptr)"),
+    ("__to_private", "ptr (ptr)"),
     ("printf", "i32 (constant*, ...)"),
     ("__translate_sampler_initializer", "constant* (i32)"),
-    ("__joclrs_image_property", "i64 (global*, i32)"),
-    ("__joclrs_pixel_out_of_bounds", "void (global*, i32, i32, i32, i32)"),
 ];
+
+/// Starts the names that only the library may use. The compiler supplies the functions among them that it lacks.
+pub(super) const RESERVED_PREFIX: &str = "__joclrs";
 
 pub(super) fn is_left_to_lowering(function: Value) -> bool {
     let name = function.name();
-    let pointer = |space| format!("ptr addrspace({space})");
+    let spaces =
+        [("constant*", address_space::CONSTANT), ("global*", address_space::GLOBAL), ("local*", address_space::LOCAL)];
     let spell = |ty: &str| {
-        ty.replace("constant*", &pointer(address_space::CONSTANT)).replace("global*", &pointer(address_space::GLOBAL))
+        spaces.iter().fold(ty.to_owned(), |ty, (word, space)| ty.replace(word, &format!("ptr addrspace({space})")))
     };
-    LEFT_TO_LOWERING.iter().any(|&(known, ty)| known == name && spell(ty) == format!("{:?}", function.value_type()))
+    name.starts_with(RESERVED_PREFIX)
+        || LEFT_TO_LOWERING
+            .iter()
+            .any(|&(known, ty)| known == name && spell(ty) == format!("{:?}", function.value_type()))
 }
 
 /// Whether a definition of `symbol` could be taken for a built-in.

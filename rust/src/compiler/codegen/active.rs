@@ -36,6 +36,7 @@ impl Ids {
             Id::Global(dimension) => self.global[dimension],
             Id::Group(dimension) => in_group()[0][dimension],
             Id::Position(dimension) => in_group()[1][dimension],
+            Id::Lane => self.global[0].ty().zero(),
         }
     }
 }

@@ -5,13 +5,14 @@
 //! vector, and a barrier that only some work-items reach can't hang.
 //!
 //! A spin loop yields in the same way. A pass in which one has yielded is followed by one that resumes only those, so
-//! that no barrier is left early.
+//! that no barrier is left early. Work-items that keep lock-step on one lane also stop at *steps*, and while any waits
+//! at one, a pass resumes only those at the earliest.
 
 use super::branches::Branches;
 use super::frames::{Split, Suspension};
 use super::runtime::Runtime;
 use crate::abi::{NO_ARRIVAL, Worker};
-use crate::compiler::llvm::{Block, Value};
+use crate::compiler::llvm::{Block, Builder, Value};
 use crate::compiler::plan::Coroutines;
 use std::cell::RefCell;
 use std::mem::offset_of;
@@ -19,8 +20,11 @@ use std::mem::offset_of;
 /// A frame's state is the number of the barrier that its vector waits at, counted from 1, or one of these.
 const NOT_STARTED: i64 = 0;
 const FINISHED: i64 = -1;
-/// Added to the number of a yield point.
+/// Added to the number of a step, or of a yield point.
+const STEPPED: i64 = 1 << 29;
 const YIELDED: i64 = 1 << 30;
+/// The [turn](turn_of) of a vector that has finished or waits at a barrier.
+const LAST_TURN: i64 = i32::MAX as i64;
 
 /// The loop that goes over a group's vectors until all have finished.
 pub struct Passes<'a> {
@@ -40,8 +44,9 @@ pub struct Passes<'a> {
 /// Variables.
 #[derive(Clone, Copy)]
 struct Yields {
-    in_this_pass: Value,
-    in_last_pass: Value,
+    /// The turn of this pass, and the earliest that a vector has been left with in it.
+    turn: Value,
+    next_turn: Value,
     /// How often the running work-item has passed a yield point since it last stopped.
     spins: Value,
 }
@@ -67,14 +72,10 @@ impl<'a> Passes<'a> {
             has_started: number(),
             is_unfinished: flag(),
             next_frame: builder.variable(context.pointer()),
-            yields: plan.spins_per_yield.map(|_| Yields {
-                in_this_pass: flag(),
-                in_last_pass: flag(),
-                spins: number(),
-            }),
+            yields: plan.spins_per_yield.map(|_| Yields { turn: number(), next_turn: number(), spins: number() }),
         };
         builder.store(builder.i32(0), passes.has_started);
-        passes.yields.inspect(|yields| _ = builder.store(builder.bool(false), yields.in_this_pass));
+        passes.yields.inspect(|yields| _ = builder.store(builder.i32(LAST_TURN), yields.next_turn));
         builder.fall_to(passes.release);
         builder.store(builder.bool(false), passes.is_unfinished);
         if plan.checks_barriers {
@@ -82,8 +83,8 @@ impl<'a> Passes<'a> {
         }
         builder.fall_to(passes.start);
         if let Some(yields) = passes.yields {
-            builder.store(builder.read(yields.in_this_pass), yields.in_last_pass);
-            builder.store(builder.bool(false), yields.in_this_pass);
+            builder.store(builder.read(yields.next_turn), yields.turn);
+            builder.store(builder.i32(LAST_TURN), yields.next_turn);
         }
         builder.store(runtime.launch.pointer_member(offset_of!(Worker, frames)), passes.next_frame);
         passes
@@ -95,7 +96,7 @@ impl<'a> Passes<'a> {
         builder.store(builder.i32(-1), self.has_started);
         if let Some(yields) = self.yields {
             self.runtime.poll_stop_flag();
-            builder.branch_if(builder.not(builder.read(yields.in_this_pass)), self.start);
+            builder.branch_if(builder.eq(builder.read(yields.next_turn), builder.i32(LAST_TURN)), self.start);
         }
         builder.branch_if(builder.not(builder.read(self.is_unfinished)), self.release);
     }
@@ -114,9 +115,8 @@ impl<'a> Passes<'a> {
         let [body, suspend, next_vector] = ["body", "suspend", "next"].map(|name| builder.new_block(name));
         let state = builder.load(state_type, frame);
         let mut resumed = builder.and(state, builder.read(self.has_started));
-        let has_yielded = |state| builder.slt(builder.i32(YIELDED), state);
         if let Some(yields) = self.yields {
-            let stays = builder.and(builder.read(yields.in_last_pass), builder.not(has_yielded(state)));
+            let stays = builder.slt(builder.read(yields.turn), turn_of(builder, state));
             resumed = builder.select(stays, builder.i32(FINISHED), resumed);
             builder.store(builder.i32(0), yields.spins);
         }
@@ -126,12 +126,6 @@ impl<'a> Passes<'a> {
         dispatch.add_case(builder.i32(FINISHED - 1), suspend);
 
         builder.at_end(suspend).store(builder.bool(true), self.is_unfinished);
-        if let Some(Yields { in_this_pass, .. }) = self.yields {
-            builder.store(
-                builder.or(builder.read(in_this_pass), has_yielded(builder.load(state_type, frame))),
-                in_this_pass,
-            );
-        }
         builder.jump(next_vector);
         builder.at_end(body);
         let split = Split {
@@ -144,6 +138,12 @@ impl<'a> Passes<'a> {
         };
         Coroutine { passes: self, frame, next_vector, split: RefCell::new(split) }
     }
+}
+
+/// Of the vectors of a group, those with the lowest go on. All that have yielded have the same.
+fn turn_of(builder: &Builder, state: Value) -> Value {
+    let early = builder.apply("llvm.smin", &[state, builder.i32(YIELDED)]);
+    builder.select(builder.slt(builder.i32(STEPPED), state), early, builder.i32(LAST_TURN))
 }
 
 impl Coroutine<'_> {
@@ -168,6 +168,10 @@ impl Coroutine<'_> {
         builder.fall_to(goes_on);
     }
 
+    pub fn step(&self) {
+        self.suspend(STEPPED + i64::from(self.next_number()));
+    }
+
     /// Goes on where the next vector's turn comes. Returns where the function is still to be split.
     pub fn finish(self, column: Value) -> Split {
         let (runtime, builder) = (self.passes.runtime, self.passes.runtime.builder);
@@ -176,6 +180,10 @@ impl Coroutine<'_> {
         }
         builder.store(builder.i32(FINISHED), self.frame);
         builder.fall_to(self.next_vector);
+        if let Some(Yields { next_turn, .. }) = self.passes.yields {
+            let own = turn_of(builder, builder.load(builder.context().int(32), self.frame));
+            builder.store(builder.apply("llvm.smin", &[builder.read(next_turn), own]), next_turn);
+        }
         self.split.into_inner()
     }
 

@@ -17,7 +17,7 @@
 //! | One version of the body, and the copies of its loops | [`version`], [`range_checks`], [`vector_loop`] |
 //! | Clearing private arrays | [`private_memory`] |
 //! | Blocks, masks and phis | [`control`] |
-//! | One instruction | [`statements`], [`arithmetic`], [`packs`], [`division`], [`guards`], [`memory`], [`ordering`] |
+//! | One instruction | [`statements`], [`arithmetic`], [`packs`], [`cross_lane`], [`division`], [`guards`], [`memory`], [`ordering`] |
 //! | What those are given | [`active`], [`code_copy`], [`values`], [`runtime`] |
 //! | Building blocks | [`simd`], [`branches`], [`launch_data`], [`spill_area`] |
 
@@ -29,6 +29,7 @@ mod branches;
 mod code_copy;
 mod control;
 mod coroutines;
+mod cross_lane;
 mod division;
 mod entry;
 mod frames;

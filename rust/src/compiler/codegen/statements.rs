@@ -4,6 +4,7 @@ use super::active::{Active, Vector};
 use super::arithmetic::compute;
 use super::branches::Branches;
 use super::code_copy::CodeCopy;
+use super::cross_lane::across_lanes;
 use super::division::divide;
 use super::guards::test_guard;
 use super::memory::emit_access;
@@ -11,9 +12,10 @@ use super::ordering;
 use super::packs::compute_pack;
 use super::runtime::Runtime;
 use super::values::Values;
-use crate::abi::symbol;
+use crate::abi::{Space, Worker, symbol};
 use crate::compiler::ir::{self, Location, Op};
 use crate::compiler::llvm::Value;
+use std::mem::offset_of;
 
 /// What a statement gives.
 enum Outcome {
@@ -77,6 +79,13 @@ fn outcome(active: Active, copy: CodeCopy, statement: ir::Value) -> Outcome {
             vector.coroutine.inspect(|it| it.yield_point());
             return Outcome::Nothing;
         }
+        Op::Step => {
+            vector.coroutine.inspect(|it| it.step());
+            return Outcome::Nothing;
+        }
+        Op::LocalFence | Op::SubGroupBarrier(_) => return Outcome::Nothing,
+        Op::CrossLane(op, value, lane) => across_lanes(active, op, value, lane),
+        Op::SpaceOf(address) => space_of(active, address),
         Op::RuntimeCall { index, condition, ref arguments, location } => {
             call_runtime(active, index, condition, arguments, location)
         }
@@ -97,6 +106,18 @@ fn address_of(active: Active, object: ir::Value) -> Value {
     let objects = active.zero_inactive(values.vector(object));
     let addresses = (0..simd.lanes).map(|lane| runtime.launch.address_of(builder.member(objects, lane)));
     builder.assemble(builder.context().int(64).vector(simd.lanes), addresses)
+}
+
+/// A thread's local objects lie between its spill area and its frames, and private addresses are those of the first.
+fn space_of(Active { builder, simd, values, runtime, .. }: Active, address: ir::Value) -> Value {
+    let word = |member| simd.splat(runtime.launch.member(builder.context().int(64), member));
+    let [spill, frames, frame_bytes] =
+        [offset_of!(Worker, spill), offset_of!(Worker, frames), offset_of!(Worker, frame_bytes)].map(word);
+    let (addresses, number) = (values.vector(address), |space: Space| simd.splat(builder.i32(space as i64)));
+    let is_within = |start, bytes| builder.ule(builder.sub(addresses, start), bytes);
+    let shared =
+        builder.select(is_within(spill, builder.sub(frames, spill)), number(Space::Local), number(Space::Global));
+    builder.select(is_within(frames, frame_bytes), number(Space::Private), shared)
 }
 
 /// Gives each lane's answer.

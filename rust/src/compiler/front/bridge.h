@@ -13,7 +13,22 @@ struct Bytes {
 };
 
 // A complaint of Clang's that a more lenient second attempt may remove.
-enum class Obstacle : uint32_t { UnmatchedCall, IncompatiblePointer, ScalarOutranksVector, HiddenBuiltin };
+enum class Obstacle : uint32_t {
+  UnmatchedCall,
+  IncompatiblePointer,
+  ScalarOutranksVector,
+  HiddenBuiltin,
+  MissingAddressSpace,
+  NeedlessAddressSpace,
+  ZeroForImage,
+  NestedVariable,
+};
+
+// A keyword to drop, or the start of a null constant that is to be an image of some type.
+struct Repair {
+  uint64_t token;
+  uint32_t imageType;
+};
 
 struct Limits {
   uint64_t sourceBytes;
@@ -33,11 +48,15 @@ struct Request {
   Limits limits;
   // Whether a function that is named like a built-in leaves that one's other overloads visible.
   bool keepsBuiltins;
+  // What the options ask for. Clang may be reading an earlier language as a later one.
+  bool isOpenCl2OrLater;
+  const Repair *repairs;
+  size_t repairCount;
   void *host;
   // The contents are followed by a NUL, and stay valid to the end of the request. Null if there is no such file.
   Bytes (*readFile)(void *host, Bytes path);
   void (*writeLog)(void *host, Bytes text);
-  void (*noteObstacle)(void *host, Obstacle obstacle, Bytes functionName, Bytes place);
+  void (*noteObstacle)(void *host, Obstacle obstacle, Bytes functionName, Bytes place, Repair repair);
 };
 
 } // namespace joclrs

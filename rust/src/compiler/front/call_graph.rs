@@ -3,7 +3,8 @@
 #![forbid(unsafe_code)]
 
 use super::error::{FrontError, Refusal};
-use super::{limits, source_name};
+use super::variables::variable_index;
+use super::{dialect, limits, source_name};
 use crate::compiler::builtins;
 use crate::compiler::llvm::{Module, Opcode, Value, address_space};
 use crate::compiler::usage::Usage;
@@ -14,9 +15,12 @@ use std::collections::{HashMap, HashSet};
 pub struct Footprint {
     pub instructions: u64,
     pub private_bytes: u64,
-    pub local_variables: HashSet<Value>,
+    /// In local memory, or of the program.
+    pub variables: HashSet<Value>,
     pub usage: Usage,
     pub may_loop: bool,
+    pub has_generic_pointers: bool,
+    pub follows_pointers: bool,
 }
 
 pub struct CallGraph<'m> {
@@ -45,10 +49,15 @@ impl<'m> CallGraph<'m> {
             return Ok(());
         }
         self.path.push(function);
-        let mut total = Footprint { may_loop: branches_back(function), ..Footprint::default() };
+        let mut total = Footprint {
+            may_loop: branches_back(function),
+            has_generic_pointers: dialect::has_generic_pointers(function),
+            ..Footprint::default()
+        };
         for instruction in function.instructions() {
             total.instructions = total.instructions.saturating_add(1);
-            collect_local_variables(instruction, &mut total.local_variables);
+            collect_variables(instruction, &mut total.variables);
+            total.follows_pointers |= may_make_pointer(instruction);
             if instruction.is_a(Opcode::LLVMAlloca) {
                 let bytes = self.module.size_of(instruction.allocated_type());
                 total.private_bytes = total.private_bytes.saturating_add(bytes);
@@ -63,9 +72,11 @@ impl<'m> CallGraph<'m> {
                 let called = &self.footprints[&callee];
                 total.instructions = total.instructions.saturating_add(called.instructions);
                 total.private_bytes = total.private_bytes.saturating_add(called.private_bytes);
-                total.local_variables.extend(&called.local_variables);
+                total.variables.extend(&called.variables);
                 total.usage = total.usage.max(called.usage);
                 total.may_loop |= called.may_loop;
+                total.has_generic_pointers |= called.has_generic_pointers;
+                total.follows_pointers |= called.follows_pointers;
             }
         }
         self.path.pop();
@@ -99,11 +110,23 @@ fn branches_back(function: Value) -> bool {
     })
 }
 
-fn collect_local_variables(user: Value, found: &mut HashSet<Value>) {
+/// Whether it may give a pointer that comes from none of the function's other pointers.
+fn may_make_pointer(instruction: Value) -> bool {
+    let is_pointer_variable = |place: Value| place.is_a(Opcode::LLVMAlloca) && place.allocated_type().is_pointer();
+    instruction.ty().is_pointer()
+        && match instruction.opcode() {
+            Some(Opcode::LLVMLoad) => !is_pointer_variable(instruction.operand(0)),
+            opcode => matches!(opcode, Some(Opcode::LLVMIntToPtr | Opcode::LLVMExtractValue)),
+        }
+}
+
+fn collect_variables(user: Value, found: &mut HashSet<Value>) {
     for operand in user.operands() {
         if operand.is_constant_expression() {
-            collect_local_variables(operand, found);
-        } else if operand.is_global_variable() && operand.ty().address_space() == address_space::LOCAL {
+            collect_variables(operand, found);
+        } else if operand.is_global_variable()
+            && (operand.ty().address_space() == address_space::LOCAL || variable_index(operand).is_some())
+        {
             found.insert(operand);
         }
     }

@@ -46,7 +46,7 @@ pub fn check_unit(module: &Module) -> Result<(), FrontError> {
 fn check_name(symbol: Value) -> Result<(), FrontError> {
     let name = symbol.name();
     let keeps_its_name = !symbol.is_function() || symbol.is_kernel();
-    if name.starts_with("__joclrs") || (keeps_its_name && builtins::may_be_builtin(&name)) {
+    if name.starts_with(builtins::RESERVED_PREFIX) || (keeps_its_name && builtins::may_be_builtin(&name)) {
         let place = symbol.users().into_iter().find(|user| user.opcode().is_some()).unwrap_or(symbol);
         return Err(Refusal::ReservedName(name).at(place));
     }

@@ -2,6 +2,7 @@
 // the standard streams or global state, so any number of threads may compile at once.
 
 #include "heap.h"
+#include "repairs.h"
 #include "screen.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -28,11 +29,6 @@ namespace joclrs {
 namespace {
 
 Bytes bytesOf(StringRef text) { return {text.data(), text.size()}; }
-
-void noteObstacle(const Request &request, Obstacle obstacle, StringRef name, FullSourceLoc location) {
-  std::string place = location.getFileLoc().printToString(location.getManager());
-  request.noteObstacle(request.host, obstacle, bytesOf(name), bytesOf(place));
-}
 
 class HostFile : public vfs::File {
 public:
@@ -84,11 +80,20 @@ private:
 
 class Diagnostics : public TextDiagnosticPrinter {
 public:
-  Diagnostics(const Request &request, llvm::raw_ostream &log, DiagnosticOptions &options)
-      : TextDiagnosticPrinter(log, options), request(request), log(log) {}
+  Diagnostics(const Request &request, Repairs &repairs, llvm::raw_ostream &log, DiagnosticOptions &options)
+      : TextDiagnosticPrinter(log, options), request(request), repairs(repairs), log(log) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
+    if (repairs.meet(diagnostic))
+      return;
     switch (diagnostic.getID()) {
+    case diag::err_opencl_global_invalid_addr_space:
+    case diag::err_static_function_scope:
+    case diag::err_typecheck_incompatible_address_space:
+    case diag::err_typecheck_incompatible_nested_address_space:
+    case diag::err_typecheck_op_on_nonoverlapping_address_space_pointers:
+      note(Obstacle::MissingAddressSpace, diagnostic);
+      break;
     case diag::err_ovl_ambiguous_call:
     case diag::err_ovl_no_viable_function_in_call:
       if (diagnostic.getArgKind(0) == DiagnosticsEngine::ak_declarationname)
@@ -113,17 +118,18 @@ private:
   }
 
   const Request &request;
+  Repairs &repairs;
   llvm::raw_ostream &log;
 };
 
 class ScreenAction : public PreprocessorFrontendAction {
 public:
-  explicit ScreenAction(const Limits &limits) : limits(limits) {}
+  explicit ScreenAction(const Request &request) : request(request) {}
 
-  void ExecuteAction() override { screen(getCompilerInstance().getPreprocessor(), limits); }
+  void ExecuteAction() override { screen(getCompilerInstance().getPreprocessor(), request); }
 
 private:
-  const Limits &limits;
+  const Request &request;
 };
 
 // Clang declares a built-in only where it finds no function of that name, so one of the program's hides every overload.
@@ -197,6 +203,14 @@ void defineInlineFunction(FunctionDecl &function) {
   }
 }
 
+// Clang has skipped this check for the variables that `Repairs` has accepted.
+void requireCompleteType(const VarDecl &variable) {
+  if (!variable.isLocalVarDecl() || variable.hasExternalStorage() || !variable.getType()->isIncompleteType())
+    return;
+  DiagnosticsEngine &diagnostics = variable.getASTContext().getDiagnostics();
+  diagnostics.Report(variable.getLocation(), diag::err_typecheck_decl_incomplete_type) << variable.getType();
+}
+
 // Code generation builds an initialiser in full, so a huge one must be refused before.
 void limitInitialiser(const VarDecl &variable, uint64_t limit) {
   ASTContext &context = variable.getASTContext();
@@ -224,7 +238,8 @@ void refuseSilentErrors(const Stmt *statement, DiagnosticsEngine &diagnostics) {
 // parse LLVM's global options.
 class GenerateAction : public ASTFrontendAction {
 public:
-  GenerateAction(llvm::LLVMContext &context, const Request &request) : context(context), request(request) {}
+  GenerateAction(llvm::LLVMContext &context, const Request &request, Repairs &repairs)
+      : context(context), request(request), repairs(repairs) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &compiler, StringRef) override {
     // Only makes the parser ask the consumer.
@@ -234,6 +249,7 @@ public:
 
   void ExecuteAction() override {
     CompilerInstance &compiler = getCompilerInstance();
+    repairs.attachTo(compiler);
     parse(compiler);
     if (compiler.getDiagnostics().hasErrorOccurred())
       return;
@@ -264,6 +280,7 @@ private:
     for (Decl *declaration : scope.decls()) {
       DiagnosticsEngine &diagnostics = getCompilerInstance().getDiagnostics();
       if (auto *variable = dyn_cast<VarDecl>(declaration)) {
+        requireCompleteType(*variable);
         limitInitialiser(*variable, request.limits.initialisedBytes);
         refuseSilentErrors(variable->isFileVarDecl() ? variable->getInit() : nullptr, diagnostics);
       }
@@ -277,13 +294,14 @@ private:
 
   llvm::LLVMContext &context;
   const Request &request;
+  Repairs &repairs;
 };
 
-bool execute(const Request &request, FrontendAction &action) {
+bool execute(const Request &request, Repairs &repairs, FrontendAction &action) {
   std::string text;
   llvm::raw_string_ostream log(text);
   auto invocation = std::make_shared<CompilerInvocation>();
-  Diagnostics printer(request, log, invocation->getDiagnosticOpts());
+  Diagnostics printer(request, repairs, log, invocation->getDiagnosticOpts());
   DiagnosticOptions defaults;
   DiagnosticsEngine optionDiagnostics(DiagnosticIDs::create(), defaults, &printer, /*ShouldOwnClient=*/false);
 
@@ -313,9 +331,10 @@ extern "C" LLVMModuleRef joclrs_run_clang(const Request *request, LLVMContextRef
 
   LLVMModuleRef module = nullptr;
   *ranOutOfMemory = !runWithinHeapLimit(request->limits.heapBytes, [&] {
-    ScreenAction screenAction(request->limits);
-    GenerateAction generateAction(*llvm::unwrap(context), *request);
-    if (execute(*request, screenAction) && execute(*request, generateAction))
+    Repairs repairs(*request);
+    ScreenAction screenAction(*request);
+    GenerateAction generateAction(*llvm::unwrap(context), *request, repairs);
+    if (execute(*request, repairs, screenAction) && execute(*request, repairs, generateAction))
       module = llvm::wrap(generateAction.module.release());
   });
   return *ranOutOfMemory ? nullptr : module;

@@ -17,6 +17,29 @@ pub enum ObstacleKind {
     ScalarOutranksVector,
     /// The program has an error, and a function that is named like a built-in.
     HiddenBuiltin,
+    /// A pointer or a program-scope variable lacks the address space that OpenCL C 1.x asks for.
+    MissingAddressSpace,
+    // These have a repair.
+    NeedlessAddressSpace,
+    ZeroForImage,
+    /// A `local` or `constant` variable is declared elsewhere than at the top of a kernel. The attempt has let that pass.
+    NestedVariable,
+}
+
+/// A change of one token, which only the shim can read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C)]
+pub struct Repair {
+    token: u64,
+    image_type: u32,
+}
+
+pub struct Allowances<'a> {
+    /// A function that is named like a built-in hides only the overload with its own parameters.
+    pub keeps_builtins: bool,
+    /// If not, `pipe` and `generic` are names like any other.
+    pub is_opencl_2_or_later: bool,
+    pub repairs: &'a [Repair],
 }
 
 pub struct Obstacle {
@@ -25,6 +48,7 @@ pub struct Obstacle {
     pub function: String,
     /// Such as `<source>:3:14`.
     pub place: String,
+    pub repair: Repair,
 }
 
 pub struct Attempt<'c> {
@@ -32,15 +56,19 @@ pub struct Attempt<'c> {
     pub module: Option<Module<'c>>,
     pub log: String,
     pub obstacles: Vec<Obstacle>,
+    pub has_run_out_of_memory: bool,
 }
 
 /// Compiles with `clang -cc1`'s `arguments`. Every file, the main one too, comes from `read`.
 ///
-/// With `keeps_builtins`, a function that is named like a built-in hides only the overload with its own parameters.
-///
-/// Must run on a compiler thread. `context` must hold no other module, and after a failure without obstacles it is only
-/// fit to be dropped.
-pub fn run<'c>(context: &'c Context, arguments: &[CString], keeps_builtins: bool, read: &mut ReadFile) -> Attempt<'c> {
+/// Must run on a compiler thread. `context` must hold no other module, and once memory has run out it is only fit to be
+/// dropped.
+pub fn run<'c>(
+    context: &'c Context,
+    arguments: &[CString],
+    allowances: Allowances,
+    read: &mut ReadFile,
+) -> Attempt<'c> {
     let mut host = Host { read, files: HashMap::new(), log: String::new(), obstacles: Vec::new() };
     let arguments: Vec<_> = arguments.iter().map(|argument| argument.as_ptr()).collect();
     let request = Request {
@@ -57,7 +85,10 @@ pub fn run<'c>(context: &'c Context, arguments: &[CString], keeps_builtins: bool
             heap_bytes: limits::CLANG_HEAP_BYTES,
             log_bytes: limits::LOG_BYTES,
         },
-        keeps_builtins,
+        keeps_builtins: allowances.keeps_builtins,
+        is_opencl_2_or_later: allowances.is_opencl_2_or_later,
+        repairs: allowances.repairs.as_ptr(),
+        repair_count: allowances.repairs.len(),
         host: (&raw mut host).cast(),
         read_file,
         write_log,
@@ -72,9 +103,9 @@ pub fn run<'c>(context: &'c Context, arguments: &[CString], keeps_builtins: bool
         let log = format!(
             "error: the compiler needs more memory than the system has left, or than its limit of {limit} bytes\n"
         );
-        return Attempt { module: None, log, obstacles: Vec::new() };
+        return Attempt { module: None, log, obstacles: Vec::new(), has_run_out_of_memory: true };
     }
-    Attempt { module, log: host.log, obstacles: host.obstacles }
+    Attempt { module, log: host.log, obstacles: host.obstacles, has_run_out_of_memory: false }
 }
 
 type ReadFile<'a> = dyn FnMut(&[u8]) -> Option<Vec<u8>> + 'a;
@@ -121,10 +152,13 @@ struct Request {
     argument_count: usize,
     limits: Limits,
     keeps_builtins: bool,
+    is_opencl_2_or_later: bool,
+    repairs: *const Repair,
+    repair_count: usize,
     host: *mut c_void,
     read_file: unsafe extern "C" fn(*mut c_void, Bytes) -> Bytes,
     write_log: unsafe extern "C" fn(*mut c_void, Bytes),
-    note_obstacle: unsafe extern "C" fn(*mut c_void, ObstacleKind, Bytes, Bytes),
+    note_obstacle: unsafe extern "C" fn(*mut c_void, ObstacleKind, Bytes, Bytes, Repair),
 }
 
 unsafe extern "C" {
@@ -147,9 +181,15 @@ unsafe extern "C" fn write_log(host: *mut c_void, text: Bytes) {
     host.log += &String::from_utf8_lossy(&text);
 }
 
-unsafe extern "C" fn note_obstacle(host: *mut c_void, kind: ObstacleKind, function: Bytes, place: Bytes) {
+unsafe extern "C" fn note_obstacle(
+    host: *mut c_void,
+    kind: ObstacleKind,
+    function: Bytes,
+    place: Bytes,
+    repair: Repair,
+) {
     // SAFETY: as in `read_file`.
     let (host, texts) = unsafe { (&mut *host.cast::<Host>(), [function.to_vec(), place.to_vec()]) };
     let [function, place] = texts.map(|text| String::from_utf8_lossy(&text).into_owned());
-    host.obstacles.push(Obstacle { kind, function, place });
+    host.obstacles.push(Obstacle { kind, function, place, repair });
 }

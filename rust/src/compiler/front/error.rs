@@ -47,6 +47,8 @@ pub enum Refusal {
     AddressTaken(String),
     #[error("the variable '{0}' is used but never defined")]
     UndefinedVariable(String),
+    #[error("the initialiser of '{0}' is not supported")]
+    UnsupportedInitialiser(String),
     #[error("the function '{0}' is called but never defined")]
     UndefinedFunction(String),
     #[error("the call of '{0}' doesn't match its definition")]
@@ -56,7 +58,7 @@ pub enum Refusal {
     Recursion(Vec<String>),
     #[error("calls are nested more deeply than the limit of {limit}")]
     CallsTooDeep { limit: usize },
-    #[error("the program needs {needed} bytes of constant memory; the limit is {limit}")]
+    #[error("the program needs {needed} bytes of constant memory and variables; the limit is {limit}")]
     TooMuchConstantMemory { needed: u64, limit: u64 },
     #[error("the kernel '{kernel}' needs {needed} {what}; the limit is {limit}")]
     KernelTooLarge { kernel: String, needed: u64, what: &'static str, limit: u64 },
@@ -87,8 +89,8 @@ pub enum OptionError {
     UnknownLinkOption(String),
     #[error("the build option '{0}' needs a value")]
     MissingValue(String),
-    #[error("the build option '{0}' asks for more than the device's OpenCL C 1.2")]
-    LanguageTooNew(String),
+    #[error("the build option '{0}' names none of the device's languages: CL1.0, CL1.1, CL1.2, CL2.0 and CL3.0")]
+    UnknownLanguage(String),
     #[error("the link option '-enable-link-options' needs '-create-library'")]
     LinkOptionsWithoutLibrary,
     #[error("the options hold a quotation mark that is never closed")]

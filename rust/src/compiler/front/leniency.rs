@@ -5,9 +5,11 @@
 
 #![forbid(unsafe_code)]
 
-use super::clang::{Obstacle, ObstacleKind};
+use super::CompileOptions;
+use super::clang::{Obstacle, ObstacleKind, Repair};
 use crate::compiler::builtins::split_mangled;
 use crate::compiler::llvm::Module;
+use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
@@ -35,6 +37,9 @@ const STAND_INS: &[(&str, &str, &str, &str)] = &[
     ("mixed3", "a, b, c", "FLOATING", "fma mad mix smoothstep"),
 ];
 
+/// What follows `atom_` or `atomic_` in the names of OpenCL 1.x's atomic functions.
+const ATOMICS: [&str; 11] = ["add", "sub", "xchg", "min", "max", "and", "or", "xor", "inc", "dec", "cmpxchg"];
+
 #[derive(Default)]
 pub struct Leniency {
     /// The definition that stands in for a built-in, and where it was first needed.
@@ -44,34 +49,65 @@ pub struct Leniency {
     kept_builtins: BTreeMap<String, String>,
     /// Where a double constant first met a float vector.
     single_precision_constants: Option<String>,
+    /// Where OpenCL C 1.x first missed an address space.
+    missing_address_space: Option<String>,
+    /// Each with its place and its note.
+    repairs: BTreeMap<Repair, (String, &'static str)>,
+    /// The name of each, by its place.
+    nested_variables: BTreeMap<String, String>,
 }
 
 impl Leniency {
     /// Makes the allowances that may remove `obstacles`. False if there is none left to make.
-    pub fn widen(&mut self, obstacles: Vec<Obstacle>, program_uses_double: bool) -> bool {
+    pub fn widen(&mut self, obstacles: Vec<Obstacle>, options: &CompileOptions, program_uses_double: bool) -> bool {
         let mut widened = false;
         // An error that another allowance removes is no reason to bring back a built-in.
         let (hidden, others): (Vec<_>, Vec<_>) =
             obstacles.into_iter().partition(|it| it.kind == ObstacleKind::HiddenBuiltin);
-        for Obstacle { kind, function, place } in others {
-            // `atomic_add(long *, 1)` matches the overload for `int *`, with no more than a warning.
-            if kind == ObstacleKind::IncompatiblePointer || function.starts_with("atomic_") {
-                widened |= !std::mem::replace(&mut self.wide_atomics, true);
-            } else if kind == ObstacleKind::ScalarOutranksVector {
-                if !program_uses_double && self.single_precision_constants.is_none() {
-                    self.single_precision_constants = Some(place);
-                    widened = true;
-                }
-            } else if let Some(definition) = stand_in(&function).filter(|_| !self.stand_ins.contains_key(&function)) {
-                self.stand_ins.insert(function, (definition, place));
-                widened = true;
-            }
+        for obstacle in others {
+            widened |= self.allow(obstacle, options, program_uses_double);
         }
         if !widened && !self.keeps_builtins() {
             self.kept_builtins = hidden.into_iter().map(|obstacle| (obstacle.function, obstacle.place)).collect();
             return self.keeps_builtins();
         }
         widened
+    }
+
+    /// Returns whether the next attempt will differ for it.
+    fn allow(&mut self, obstacle: Obstacle, options: &CompileOptions, program_uses_double: bool) -> bool {
+        use ObstacleKind::*;
+        let Obstacle { kind, function, place, repair } = obstacle;
+        let is_first = |first: &mut Option<String>| first.is_none().then(|| *first = Some(place.clone())).is_some();
+        let mut repair = |note| self.repairs.insert(repair, (place.clone(), note)).is_none();
+        let is_atomic = ["atom_", "atomic_"].into_iter().any(|prefix| is_atomic(&function, prefix));
+        match kind {
+            // `atomic_add(long *, 1)` matches the overload for `int *`, with no more than a warning.
+            _ if is_atomic && kind == UnmatchedCall || kind == IncompatiblePointer => {
+                !std::mem::replace(&mut self.wide_atomics, true)
+            }
+            ScalarOutranksVector => !program_uses_double && is_first(&mut self.single_precision_constants),
+            MissingAddressSpace => !options.is_opencl_2_or_later() && is_first(&mut self.missing_address_space),
+            NeedlessAddressSpace => repair("the address space before a function, parameter or field was ignored"),
+            ZeroForImage => repair("0 was taken as an image without pixels"),
+            NestedVariable => {
+                self.nested_variables.insert(place, function);
+                false
+            }
+            _ => stand_in(&function).is_some_and(|definition| {
+                let is_new = !self.stand_ins.contains_key(&function);
+                self.stand_ins.entry(function).or_insert((definition, place));
+                is_new
+            }),
+        }
+    }
+
+    pub fn borrows_address_spaces(&self) -> bool {
+        self.missing_address_space.is_some()
+    }
+
+    pub fn repairs(&self) -> Vec<Repair> {
+        self.repairs.keys().copied().collect()
     }
 
     pub fn keeps_builtins(&self) -> bool {
@@ -110,9 +146,16 @@ impl Leniency {
         if let Some(place) = &self.single_precision_constants {
             note(place, "a double constant meets a float vector, so all constants were taken as float");
         }
+        if let Some(place) = &self.missing_address_space {
+            note(place, "an address space is missing, so pointers and variables were read as in OpenCL C 2.0");
+        }
+        self.repairs.values().sorted().for_each(|(place, text)| note(place, text));
+        for (place, name) in &self.nested_variables {
+            note(place, &format!("'{name}' was taken as declared at the top of the kernel"));
+        }
         for function in module.functions().into_iter().filter(|function| function.is_declaration()) {
             if let Some((name, _)) = split_mangled(&function.name())
-                && let Some(operation) = name.strip_prefix("atomic_")
+                && let Some(operation) = name.strip_prefix("atomic_").filter(|_| is_atomic(name, "atomic_"))
                 && let Some(call) = function.users().pop().filter(|call| call.ty().bits() == 64)
                 && let Some((file, line)) = call.source_position()
             {
@@ -121,6 +164,10 @@ impl Leniency {
         }
         notes
     }
+}
+
+fn is_atomic(function: &str, prefix: &str) -> bool {
+    function.strip_prefix(prefix).is_some_and(|operation| ATOMICS.contains(&operation))
 }
 
 fn stand_in(function: &str) -> Option<String> {

@@ -4,15 +4,25 @@
 
 use super::call_graph::CallGraph;
 use super::error::{FrontError, Refusal};
-use super::{Unit, limits, signatures};
+use super::variables::{take_variables, variable_index};
+use super::{Unit, dialect, limits, signatures};
+use crate::abi::ProgramVariable;
 use crate::compiler::kernel::Bitcode;
 use crate::compiler::llvm::{Context, Module, Value, address_space};
 use crate::compiler::usage::Usage;
 use crate::compiler::{Kernel, KernelSignature, builtins};
+use itertools::Itertools;
 use std::sync::Arc;
 
-/// Returns the kernels in source order. Must run on a compiler thread.
-pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, FrontError> {
+#[derive(Default)]
+pub struct Executable {
+    /// In source order.
+    pub kernels: Vec<Arc<Kernel>>,
+    pub variables: Vec<ProgramVariable>,
+}
+
+/// Must run on a compiler thread.
+pub fn link_executable(units: &[Arc<Unit>]) -> Result<Executable, FrontError> {
     let context = Context::new();
     let mut kernel_names = Vec::new();
     let mut program: Option<Module> = None;
@@ -26,8 +36,9 @@ pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, FrontErr
             None => program = Some(module),
         }
     }
-    let Some(program) = program else { return Ok(Vec::new()) };
+    let Some(program) = program else { return Ok(Executable::default()) };
     check_variables(&program)?;
+    let variables = take_variables(&program)?;
     hide_own_functions(&program);
     let bitcode = Bitcode::new(program.to_bitcode());
 
@@ -36,11 +47,11 @@ pub fn link_executable(units: &[Arc<Unit>]) -> Result<Vec<Arc<Kernel>>, FrontErr
     let mut seen = std::collections::HashSet::new();
     let kernels = kernel_names.iter().filter(|&name| seen.insert(name)).filter_map(|name| program.function(name));
     let finish = |kernel| {
-        let signature = describe(&program, kernel, &calls)?;
+        let signature = describe(&program, kernel, &calls, &variables)?;
         let usage = calls.footprint(kernel).usage.max(Usage::of_memory(&signature));
         Ok(Arc::new(Kernel { signature, usage, may_loop: calls.footprint(kernel).may_loop, bitcode: bitcode.clone() }))
     };
-    kernels.map(finish).collect()
+    Ok(Executable { kernels: kernels.map(finish).collect::<Result<_, FrontError>>()?, variables })
 }
 
 /// The program's own `exp` or `printf` serves the program, while the built-ins go on calling theirs.
@@ -75,9 +86,15 @@ fn check_variables(program: &Module) -> Result<(), FrontError> {
     Ok(())
 }
 
-fn describe(program: &Module, kernel: Value, calls: &CallGraph) -> Result<KernelSignature, FrontError> {
+fn describe(
+    program: &Module,
+    kernel: Value,
+    calls: &CallGraph,
+    all_variables: &[ProgramVariable],
+) -> Result<KernelSignature, FrontError> {
     let footprint = calls.footprint(kernel);
-    let sizes = footprint.local_variables.iter().map(|variable| program.size_of(variable.value_type()));
+    let locals = footprint.variables.iter().filter(|variable| variable.ty().address_space() == address_space::LOCAL);
+    let sizes = locals.map(|variable| program.size_of(variable.value_type()));
     let local_bytes = sizes.fold(0, u64::saturating_add);
     for (needed, limit, what) in [
         (footprint.instructions, limits::KERNEL_INSTRUCTIONS, "instructions once its calls are inlined"),
@@ -88,12 +105,23 @@ fn describe(program: &Module, kernel: Value, calls: &CallGraph) -> Result<Kernel
             return Err(Refusal::KernelTooLarge { kernel: kernel.name(), needed, what, limit }.at(kernel));
         }
     }
+    // Another kernel may have left the address of any variable in memory.
+    let variables: Vec<usize> = match footprint.follows_pointers {
+        true => (0..all_variables.len()).collect(),
+        false => footprint.variables.iter().copied().filter_map(variable_index).sorted().collect(),
+    };
+    let mut parameters = signatures::parameters(program, kernel).map_err(|refusal| refusal.at(kernel))?;
+    parameters.extend(variables.iter().map(|&index| signatures::parameter_for(&all_variables[index])));
     Ok(KernelSignature {
         name: kernel.name(),
-        parameters: signatures::parameters(program, kernel).map_err(|refusal| refusal.at(kernel))?,
+        parameters,
+        variables,
         required_group_size: signatures::group_size(kernel, "reqd_work_group_size"),
         attributes: signatures::attributes(kernel),
         local_bytes,
         private_bytes: footprint.private_bytes,
+        has_generic_pointers: footprint.has_generic_pointers,
+        follows_pointers: footprint.follows_pointers,
+        allows_partial_groups: dialect::allows_partial_groups(kernel),
     })
 }

@@ -6,6 +6,7 @@
 mod call_graph;
 mod check;
 mod clang;
+mod dialect;
 mod error;
 mod files;
 mod leniency;
@@ -16,12 +17,14 @@ mod signatures;
 #[cfg(test)]
 mod tests;
 mod unit;
+mod variables;
 
 pub(super) use error::{FrontError, OptionError};
 pub(super) use files::{MAIN_FILE, Sources};
-pub(super) use link::link_executable;
+pub(super) use link::{Executable, link_executable};
 pub(super) use options::{CompileOptions, LinkOptions};
 pub(super) use unit::Unit;
+pub(super) use variables::variable_symbol;
 
 use super::llvm::Value;
 

@@ -18,8 +18,11 @@ const PERMISSIONS: &[&str] = &[
     "-cl-no-signed-zeros",
     "-cl-opt-disable",
     "-cl-strict-aliasing",
-    "-cl-uniform-work-group-size",
+    UNIFORM_GROUPS,
 ];
+const UNIFORM_GROUPS: &str = "-cl-uniform-work-group-size";
+/// Each with its `__OPENCL_C_VERSION__`.
+const LANGUAGES: [(&str, u32); 5] = [("CL1.0", 100), ("CL1.1", 110), ("CL1.2", 120), ("CL2.0", 200), ("CL3.0", 300)];
 const RELAXED_MATH: &[&str] = &["-cl-fast-relaxed-math", "-cl-unsafe-math-optimizations"];
 const VENDOR_OPTIONS: &[&str] =
     &["-g", "-O", "-O0", "-O1", "-O2", "-O3", "-O4", "-O5", "-Os", "-cl-no-subgroup-ifp", "-fno-alias", "-legacy"];
@@ -40,6 +43,9 @@ const VENDOR_OPTIONS_WITH_VALUE: &[&str] = &["-cl-nv-arch", "-cl-nv-maxrregcount
 pub struct CompileOptions {
     /// For `clang -cc1`.
     pub(super) arguments: Vec<CString>,
+    /// `None` is OpenCL C 1.2.
+    pub(super) language: Option<(&'static str, u32)>,
+    pub(super) has_uniform_groups: bool,
     pub(super) warnings_are_errors: bool,
     pub(super) warnings_are_hidden: bool,
     /// Other vendors' options, which have no effect here.
@@ -60,8 +66,11 @@ impl CompileOptions {
                 "-Werror" => options.warnings_are_errors = true,
                 "-Wall" | "-Wextra" | "-Wuninitialized" | "-cl-single-precision-constant" => options.pass(&[&word]),
                 _ if name.starts_with("-Wno-") => options.pass(&[&word]),
-                "-cl-std=CL1.0" | "-cl-std=CL1.1" | "-cl-std=CL1.2" => options.pass(&[&word]),
-                "-cl-std=CL2.0" | "-cl-std=CL3.0" => return Err(OptionError::LanguageTooNew(name.into())),
+                _ if let Some(asked) = name.strip_prefix("-cl-std=") => {
+                    let language = LANGUAGES.into_iter().find(|&(known, _)| known == asked);
+                    options.language = Some(language.ok_or_else(|| OptionError::UnknownLanguage(name.to_string()))?);
+                }
+                UNIFORM_GROUPS => options.has_uniform_groups = true,
                 // Clang's own form of these would make a NaN or an infinity undefined behaviour.
                 "-cl-fast-relaxed-math" => options.pass(&[b"-freciprocal-math", b"-D__FAST_RELAXED_MATH__=1"]),
                 "-cl-unsafe-math-optimizations" => options.pass(&[b"-freciprocal-math"]),
@@ -75,6 +84,19 @@ impl CompileOptions {
             }
         }
         Ok(options)
+    }
+
+    /// Its name for `-cl-std`, and its number.
+    pub(super) fn language(&self) -> (&'static str, u32) {
+        self.language.unwrap_or(("CL1.2", 120))
+    }
+
+    pub(super) fn is_opencl_2_or_later(&self) -> bool {
+        self.language().1 >= 200
+    }
+
+    pub(super) fn allows_partial_groups(&self) -> bool {
+        self.is_opencl_2_or_later() && !self.has_uniform_groups
     }
 
     fn pass(&mut self, words: &[&[u8]]) {
@@ -187,7 +209,7 @@ mod tests {
         let error = |text: &str| log(CompileOptions::parse(text.as_bytes()).unwrap_err());
         assert_eq!(error("-DA -cl-fast-math"), "error: unknown build option '-cl-fast-math'\n");
         assert_eq!(error("-I"), "error: the build option '-I' needs a value\n");
-        assert!(error("-cl-std=CL2.0").contains("OpenCL C 1.2"));
+        assert!(error("-cl-std=CLC++").contains("CL1.2, CL2.0 and CL3.0"));
         assert!(error("-I \"a").contains("never closed"));
         assert_eq!(log(LinkOptions::parse(b"-DA").unwrap_err()), "error: unknown link option '-DA'\n");
         assert!(log(LinkOptions::parse(b"-enable-link-options").unwrap_err()).contains("needs '-create-library'"));

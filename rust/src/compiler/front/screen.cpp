@@ -59,7 +59,8 @@ private:
 
 class Screen : public PPCallbacks {
 public:
-  Screen(Preprocessor &preprocessor, const Limits &limits) : preprocessor(preprocessor), limits(limits) {}
+  Screen(Preprocessor &preprocessor, const Request &request)
+      : preprocessor(preprocessor), limits(request.limits), isOpenCl2OrLater(request.isOpenCl2OrLater) {}
 
   void run() {
     stackBase = static_cast<const char *>(__builtin_frame_address(0));
@@ -78,6 +79,8 @@ public:
         continue;
       if (token.is(tok::kw_asm))
         refuse("assembly and assembler names are not supported: the device runs OpenCL C only");
+      if (isOpenCl2OrLater && token.getIdentifierInfo())
+        refuseMissingFeatures(token.getIdentifierInfo()->getName());
       nesting.add(token);
       if (nesting.brackets() > limits.bracketDepth)
         refuse("brackets are nested more deeply than the limit of %0", limits.bracketDepth);
@@ -133,6 +136,13 @@ private:
   // Pasting makes few tokens but long ones.
   static uint64_t cost(const Token &token) { return token.isAnnotation() ? 1 : 1 + token.getLength() / 32; }
 
+  void refuseMissingFeatures(StringRef word) {
+    if (word == "pipe")
+      refuse("pipes are not supported: the device lacks __opencl_c_pipes");
+    if (word == "enqueue_kernel" || word == "get_default_queue")
+      refuse("enqueueing from a kernel is not supported: the device lacks __opencl_c_device_enqueue");
+  }
+
   void watch(const Token &token) {
     if (token.getLocation().isValid() && token.isNot(tok::eof))
       location = token.getLocation();
@@ -171,6 +181,7 @@ private:
 
   Preprocessor &preprocessor;
   const Limits &limits;
+  bool isOpenCl2OrLater;
   Nesting nesting;
   SourceLocation location;
   uint64_t sourceBytes = 0, tokens = 0, tokensInExpansion = 0;
@@ -182,8 +193,8 @@ private:
 
 } // namespace
 
-void screen(Preprocessor &preprocessor, const Limits &limits) {
-  auto owned = std::make_unique<Screen>(preprocessor, limits);
+void screen(Preprocessor &preprocessor, const Request &request) {
+  auto owned = std::make_unique<Screen>(preprocessor, request);
   Screen &screen = *owned;
   preprocessor.addPPCallbacks(std::move(owned));
   screen.run();

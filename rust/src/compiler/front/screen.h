@@ -10,8 +10,8 @@ class Preprocessor;
 
 namespace joclrs {
 
-// Reads the main file to its end. Reports one error if it passes a limit or holds assembly, and nothing else.
-// The preprocessor is then only fit to be destroyed.
-void screen(clang::Preprocessor &preprocessor, const Limits &limits);
+// Reads the main file to its end. Reports one error if it passes a limit or holds what the device lacks, and
+// nothing else. The preprocessor is then only fit to be destroyed.
+void screen(clang::Preprocessor &preprocessor, const Request &request);
 
 } // namespace joclrs

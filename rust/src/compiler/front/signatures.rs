@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::error::Refusal;
+use crate::abi::ProgramVariable;
 use crate::compiler::llvm::{Module, Value};
 use crate::compiler::{ImageAccess, ImageShape, Parameter, ParameterKind};
 
@@ -24,7 +25,11 @@ pub fn parameters(module: &Module, kernel: Value) -> Result<Vec<Parameter>, Refu
     let describe = |(i, value): (usize, Value)| {
         let kind = match (image_shape(&base_types[i]), spaces[i].as_int()) {
             (Some(shape), _) => {
-                let access = if accesses[i] == "write_only" { ImageAccess::WriteOnly } else { ImageAccess::ReadOnly };
+                let access = match accesses[i].as_str() {
+                    "write_only" => ImageAccess::WriteOnly,
+                    "read_write" => ImageAccess::ReadWrite,
+                    _ => ImageAccess::ReadOnly,
+                };
                 ParameterKind::Image { shape, access }
             }
             _ if base_types[i] == "sampler_t" => ParameterKind::Sampler,
@@ -48,6 +53,18 @@ pub fn parameters(module: &Module, kernel: Value) -> Result<Vec<Parameter>, Refu
         })
     };
     values.into_iter().enumerate().map(describe).collect()
+}
+
+/// The hidden parameter through which a kernel gets a variable of its program.
+pub fn parameter_for(variable: &ProgramVariable) -> Parameter {
+    Parameter {
+        name: variable.name.clone(),
+        type_name: String::new(),
+        kind: ParameterKind::Global,
+        is_const: variable.is_read_only,
+        is_restrict: false,
+        is_volatile: false,
+    }
 }
 
 fn image_shape(type_name: &str) -> Option<ImageShape> {

@@ -2,11 +2,13 @@
 
 #![forbid(unsafe_code)]
 
+use super::clang::Allowances;
+use super::dialect::{Dialect, HALF_EXTENSION};
 use super::files::{self, MAIN_FILE, Sources};
 use super::leniency::Leniency;
 use super::{CompileOptions, FrontError, check, clang, limits};
+use crate::compiler::Header;
 use crate::compiler::llvm::{Context, Module};
-use crate::compiler::{EXTENSIONS, Header};
 use std::ffi::CString;
 use std::sync::OnceLock;
 
@@ -20,8 +22,6 @@ const CLANG_ARGUMENTS: &[&str] = &[
     "-U__NVPTX__",
     "-U__PTX__",
     "-xcl",
-    "-cl-std=CL1.2",
-    "-D__OPENCL_VERSION__=120",
     "-D__IMAGE_SUPPORT__=1",
     "-fdeclare-opencl-builtins",
     "-nostdsysteminc",
@@ -96,11 +96,14 @@ fn translate(
     let mut leniency = Leniency::default();
     // Built-ins are brought back on a guess, which must not add errors of its own to the log.
     let mut failure = String::new();
-    let attempt = loop {
+    let (attempt, dialect) = loop {
+        let names_half_extension = mentions(sources, HALF_EXTENSION);
+        let dialect =
+            Dialect { options, names_half_extension, borrows_address_spaces: leniency.borrows_address_spaces() };
         let mut read = |path: &[u8]| match str::from_utf8(path) {
             Ok(MAIN_FILE) => Some(files::clean(&sources.main)),
             Ok(BASE_HEADER_FILE) => Some(BASE_HEADER.to_vec()),
-            Ok(PRELUDE_FILE) => Some(prelude(&leniency).into_bytes()),
+            Ok(PRELUDE_FILE) => Some(prelude(dialect, &leniency).into_bytes()),
             _ => {
                 if !sources.included.contains_key(path) {
                     sources.included.insert(path.to_vec(), find(path)?);
@@ -108,14 +111,22 @@ fn translate(
                 Some(files::clean(&sources.included[path]))
             }
         };
-        let mut attempt =
-            clang::run(context, &clang_arguments(options, &leniency), leniency.keeps_builtins(), &mut read);
+        let allowances = Allowances {
+            keeps_builtins: leniency.keeps_builtins(),
+            is_opencl_2_or_later: options.is_opencl_2_or_later(),
+            repairs: &leniency.repairs(),
+        };
+        let mut attempt = clang::run(context, &clang_arguments(dialect, &leniency), allowances, &mut read);
+        // The attempt has found it in an included file.
+        if !attempt.has_run_out_of_memory && mentions(sources, HALF_EXTENSION) != names_half_extension {
+            continue;
+        }
         if !leniency.keeps_builtins() {
             failure.clone_from(&attempt.log);
         }
         let obstacles = std::mem::take(&mut attempt.obstacles);
-        if obstacles.is_empty() || !leniency.widen(obstacles, mentions_double(sources)) {
-            break attempt;
+        if obstacles.is_empty() || !leniency.widen(obstacles, options, mentions(sources, "double")) {
+            break (attempt, dialect);
         }
     };
 
@@ -124,6 +135,7 @@ fn translate(
     if let Err(error) = check::check_unit(&module) {
         return Err(error.after(log));
     }
+    dialect.annotate(&module);
     if !options.warnings_are_hidden {
         log += &leniency.notes(&module);
         log.extend(options.ignored.iter().map(|name| format!("note: not portable: the option '{name}' was ignored\n")));
@@ -131,19 +143,21 @@ fn translate(
     Ok((module.to_bitcode(), log))
 }
 
-fn prelude(leniency: &Leniency) -> String {
-    format!("#pragma clang system_header\n#include \"{BASE_HEADER_FILE}\"\n{}", leniency.prelude())
+fn prelude(dialect: Dialect, leniency: &Leniency) -> String {
+    let (before, after) = (dialect.prelude(), leniency.prelude());
+    format!("#pragma clang system_header\n{before}#include \"{BASE_HEADER_FILE}\"\n{after}")
 }
 
-fn mentions_double(sources: &Sources) -> bool {
+fn mentions(sources: &Sources, word: &str) -> bool {
     let mut texts = [&sources.options, &sources.main].into_iter().chain(sources.included.values());
-    texts.any(|text| text.windows(6).any(|word| word == b"double"))
+    texts.any(|text| text.windows(word.len()).any(|window| window == word.as_bytes()))
 }
 
-fn clang_arguments(options: &CompileOptions, leniency: &Leniency) -> Vec<CString> {
+fn clang_arguments(dialect: Dialect, leniency: &Leniency) -> Vec<CString> {
+    let options = dialect.options;
     let mut ours: Vec<String> =
         CLANG_ARGUMENTS.iter().copied().chain(leniency.clang_argument()).map(Into::into).collect();
-    ours.push(format!("-cl-ext=-all,+{}", EXTENSIONS.join(",+")));
+    ours.extend(dialect.clang_arguments());
     // The screen refuses first, and names the limit. This one must only not be lower.
     ours.extend(["-fbracket-depth".into(), (limits::BRACKET_DEPTH + 1).to_string()]);
     // The application's headers lie in ".", where `#include <name>` must find them too.

@@ -7,7 +7,7 @@ use super::function::{Function, ValueData};
 use super::handles::{Block, Value};
 use super::layout::{Layout, Origin};
 use super::op::{Access, BinaryOp, Conversion, FloatFormat, FloatRelation, Intrinsic, Op, Relation, Sign, Type};
-use crate::compiler::legalize::{self, Cfg, Id, ItemFunction, Location};
+use crate::compiler::legalize::{self, Cfg, CrossLane, Id, ItemFunction, Location};
 use crate::compiler::llvm::{self, IntPredicate, Module, Opcode};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -159,6 +159,12 @@ impl Importer<'_> {
             Some(legalize::Op::Id) => Op::Id(Id::of(call)),
             Some(legalize::Op::Argument) => Op::Argument(immediate(0)? as u64),
             Some(legalize::Op::Address) => Op::Address(self.value(operands[0])?),
+            Some(legalize::Op::SpaceOf) => Op::SpaceOf(self.value(operands[0])?),
+            Some(legalize::Op::SubGroupBarrier) => Op::SubGroupBarrier(self.value(operands[0])?),
+            Some(legalize::Op::LocalFence) => Op::LocalFence,
+            Some(legalize::Op::CrossLane) => {
+                Op::CrossLane(CrossLane::of(call), self.value(operands[2])?, self.value(operands[3])?)
+            }
             Some(legalize::Op::Unset) => Op::Unset(immediate(0)? as usize),
             Some(legalize::Op::Barrier) => {
                 Op::Barrier { flags: self.value(operands[1])?, location: Location::of(call) }

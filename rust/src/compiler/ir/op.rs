@@ -4,7 +4,7 @@ use super::handles::{Block, Value};
 use crate::abi::{AccessKind, Space};
 use smallvec::{SmallVec, smallvec};
 
-pub use crate::compiler::legalize::{Id, Location, Purpose, Scope};
+pub use crate::compiler::legalize::{Combination, CrossLane, Id, Location, Purpose, Scope};
 pub use crate::compiler::llvm::Ordering;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +62,8 @@ pub enum Op {
     Argument(u64),
     /// The address of the first byte of the object with this index.
     Address(Value),
+    /// The index in [`Space::ALL`] of the memory that holds this address.
+    SpaceOf(Value),
     /// What the variable with this index holds before it is set. Only the sanitizer's pass sees one, and makes it 0.
     Unset(usize),
 
@@ -85,8 +87,16 @@ pub enum Op {
         flags: Value,
         location: Location,
     },
+    /// Has the flags of `sub_group_barrier`. A sub-group is one vector, so only the sanitizer has work to do.
+    SubGroupBarrier(Value),
+    /// Where the source has a `mem_fence`. No access moves across it.
+    LocalFence,
+    /// The value, and for a shuffle the lane to take it from.
+    CrossLane(CrossLane, Value, Value),
     /// Now and then lets the group's other work-items run.
     Yield,
+    /// Waits for the group's work-items that are at an earlier step, which brings about lock-step on one lane.
+    Step,
     /// Where `condition` holds, makes the call with this index in the function's table, and gives the answer.
     RuntimeCall {
         index: u32,
@@ -300,7 +310,9 @@ macro_rules! operands_of {
     ($op:expr, $iter:ident $(, $mutable:tt)?) => {
         match $op {
             Op::Constant(_) | Op::Id(_) | Op::Argument(_) | Op::Unset(_) | Op::Fence(_) | Op::Yield => smallvec![],
-            Op::Jump(_) | Op::Repeat(_) | Op::Return => smallvec![],
+            Op::LocalFence | Op::Step | Op::Jump(_) | Op::Repeat(_) | Op::Return => smallvec![],
+            Op::SpaceOf(only) | Op::SubGroupBarrier(only) => smallvec![only],
+            Op::CrossLane(_, value, lane) => smallvec![value, lane],
             Op::Address(only) | Op::Negate(only) | Op::Convert(_, only) | Op::Component(only, _) => smallvec![only],
             Op::Barrier { flags: only, .. } | Op::Branch { condition: only, .. } => smallvec![only],
             Op::Binary(_, left, right) | Op::Compare(_, left, right) | Op::CompareFloats(_, left, right) => {
@@ -347,17 +359,25 @@ impl Op {
 
     /// Whether a vector may stop here, and be resumed later.
     pub fn suspends(&self) -> bool {
-        matches!(self, Op::Barrier { .. } | Op::Yield)
+        matches!(self, Op::Barrier { .. } | Op::Yield | Op::Step)
     }
 
-    /// Whether it touches memory, orders accesses or calls the runtime. Even a load counts, since it may be reported.
+    /// Whether it needs each sub-group to be one vector.
+    pub fn involves_sub_group(&self) -> bool {
+        matches!(self, Op::Id(Id::Lane) | Op::SubGroupBarrier(_) | Op::CrossLane(..))
+    }
+
+    /// Whether it touches memory, orders accesses, calls the runtime or depends on which lanes run it. Even a load
+    /// counts, since it may be reported.
     pub fn has_side_effect(&self) -> bool {
-        self.suspends() || matches!(self, Op::Access(_) | Op::Fence(_) | Op::RuntimeCall { .. })
+        self.suspends()
+            || matches!(self, Op::Access(_) | Op::Fence(_) | Op::LocalFence | Op::RuntimeCall { .. })
+            || matches!(self, Op::SubGroupBarrier(_) | Op::CrossLane(..))
     }
 
     /// Whether it reads what the launch or the loops over work-items supply.
     pub fn reads_launch(&self) -> bool {
-        matches!(self, Op::Id(_) | Op::Argument(_) | Op::Address(_))
+        matches!(self, Op::Id(_) | Op::Argument(_) | Op::Address(_) | Op::SpaceOf(_))
     }
 
     pub fn is_division(&self) -> bool {

@@ -93,6 +93,8 @@ impl Display for Instruction<'_> {
             Op::Id(Id::Global(dimension)) => write!(out, "global_id {dimension}"),
             Op::Id(Id::Group(dimension)) => write!(out, "group_id {dimension}"),
             Op::Id(Id::Position(dimension)) => write!(out, "position {dimension}"),
+            Op::Id(Id::Lane) => write!(out, "lane"),
+            Op::SpaceOf(_) => write!(out, "space of {operands}"),
             Op::Argument(offset) => write!(out, "argument at {offset}"),
             Op::Address(object) => write!(out, "address of {}", object_name(function, *object)),
             Op::Unset(variable) => write!(out, "unset {}", function.variables[*variable]),
@@ -110,6 +112,10 @@ impl Display for Instruction<'_> {
             Op::Component(access, index) => write!(out, "{access}.{index}"),
             Op::Fence(ordering) => write!(out, "fence {}", ordering_name(*ordering)),
             Op::Barrier { location, .. } => write!(out, "barrier {operands} @{}", place(function, *location)),
+            Op::SubGroupBarrier(_) => write!(out, "sub-group barrier {operands}"),
+            Op::LocalFence => write!(out, "local fence"),
+            Op::CrossLane(op, ..) => write!(out, "{} {operands}", lowercase(op)),
+            Op::Step => write!(out, "step"),
             Op::Yield => write!(out, "yield"),
             Op::RuntimeCall { index, condition, arguments, location } => {
                 let (call, arguments) =

@@ -171,14 +171,18 @@ fn types_fit(function: &Function, value: Value) -> bool {
         Op::Component(access, index) => {
             matches!(ty(access), Type::Components { bits, count } if result == Type::Int(bits) && *index < count)
         }
-        Op::Barrier { flags, .. } => (ty(flags), result) == (Type::Int(32), Type::Void),
+        Op::SpaceOf(address) => (ty(address), result) == (Type::Int(64), Type::Int(32)),
+        Op::CrossLane(_, value, lane) => is_scalar(result) && (ty(value), ty(lane)) == (result, Type::Int(32)),
+        Op::Barrier { flags, .. } | Op::SubGroupBarrier(flags) => (ty(flags), result) == (Type::Int(32), Type::Void),
         Op::RuntimeCall { index, condition, arguments, .. } => {
             (*index as usize) < function.runtime_calls.len()
                 && (ty(condition), result) == (Type::BOOL, Type::Int(32))
                 && arguments.iter().all(|it| ty(it) == Type::Int(64))
         }
         Op::Branch { condition, .. } => (ty(condition), result) == (Type::BOOL, Type::Void),
-        Op::Fence(_) | Op::Yield | Op::Jump(_) | Op::Repeat(_) | Op::Return => result == Type::Void,
+        Op::Fence(_) | Op::LocalFence | Op::Yield | Op::Step | Op::Jump(_) | Op::Repeat(_) | Op::Return => {
+            result == Type::Void
+        }
     }
 }
 

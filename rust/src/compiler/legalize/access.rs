@@ -15,7 +15,7 @@ pub enum Scope {
 }
 
 impl Scope {
-    /// All who share the memory. OpenCL C 1.2 can't ask for fewer, and Clang drops the scope of a `__scoped_atomic_*`.
+    /// All who share the memory. A kernel that asks for fewer gets these too.
     pub(super) fn widest_in(space: Space) -> Scope {
         match space {
             Space::Private => Scope::WorkItem,
@@ -85,17 +85,21 @@ impl Access {
         Op::Access(self.kind).build(module, builder, result, &[&head, &self.values[..]].concat())
     }
 
-    /// The objects among which the kernel chooses at run time.
     pub fn possible_objects(&self) -> Vec<usize> {
-        let (mut pending, mut seen, mut found) = (vec![self.object], FxHashSet::default(), Vec::new());
-        while let Some(object) = pending.pop() {
-            match object.opcode() {
-                _ if !seen.insert(object) => {}
-                Some(Opcode::LLVMSelect) => pending.extend(&object.operands()[1..]),
-                Some(Opcode::LLVMPHI) => pending.extend(object.operands()),
-                _ => found.push(object.as_int().map_or(UNTRACED_OBJECT, |index| index as usize)),
-            }
-        }
-        found
+        possible_objects(self.object)
     }
+}
+
+/// The indices among which the kernel chooses an `object` at run time.
+pub(super) fn possible_objects(object: Value) -> Vec<usize> {
+    let (mut pending, mut seen, mut found) = (vec![object], FxHashSet::default(), Vec::new());
+    while let Some(object) = pending.pop() {
+        match object.opcode() {
+            _ if !seen.insert(object) => {}
+            Some(Opcode::LLVMSelect) => pending.extend(&object.operands()[1..]),
+            Some(Opcode::LLVMPHI) => pending.extend(object.operands()),
+            _ => found.push(object.as_int().map_or(UNTRACED_OBJECT, |index| index as usize)),
+        }
+    }
+    found
 }

@@ -1,7 +1,8 @@
 //! Reduces what Clang's `__atomic` and `__sync` built-ins can ask for to OpenCL's own atomics, plain accesses and fences.
 
+use super::generic::may_be_shared;
 use crate::abi::AtomicKind;
-use crate::compiler::llvm::{AtomicOp, Builder, Module, Opcode, Ordering, Value, address_space};
+use crate::compiler::llvm::{AtomicOp, Builder, Module, Opcode, Ordering, Value};
 
 /// The operation of an `atomicrmw`, if OpenCL has it.
 pub fn atomic_kind(update: Value) -> Option<AtomicKind> {
@@ -21,7 +22,7 @@ pub fn atomic_kind(update: Value) -> Option<AtomicKind> {
 }
 
 /// Afterwards each `atomicrmw` has an [`atomic_kind`], and fences stand for the order of each load and store.
-pub fn expand_atomics(module: &Module, function: Value) {
+pub fn expand_atomics(module: &Module, function: Value, has_generic_pointers: bool) {
     let builder = Builder::new(module.context());
     for instruction in function.instructions() {
         match instruction.opcode() {
@@ -33,8 +34,7 @@ pub fn expand_atomics(module: &Module, function: Value) {
             }
             // A volatile store is how most kernels release a lock, so it too stays behind what comes before it.
             Some(Opcode::LLVMStore)
-                if instruction.is_volatile()
-                    && instruction.operand(1).ty().address_space() != address_space::PRIVATE =>
+                if instruction.is_volatile() && may_be_shared(instruction.operand(1), has_generic_pointers) =>
             {
                 builder.before(instruction).fence(Ordering::Release);
                 if instruction.ordering() == Ordering::SequentiallyConsistent {

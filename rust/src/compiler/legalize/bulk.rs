@@ -24,7 +24,8 @@ pub fn expand_copies(module: &Module, function: Value, tuning: &LegalizeTuning) 
             }
             Cut::Repeated(ty) => {
                 let last = builder.sub(bytes, builder.i64(module.size_of(ty) as i64));
-                let backwards = may_overlap(target, source).then(|| builder.ult(source, target));
+                let backwards =
+                    may_overlap(target, source).then(|| builder.ult(builder.cast_pointer(source, target.ty()), target));
                 repeat(module, &builder, copy, ty, |offset| {
                     let offset = backwards.map_or(offset, |it| builder.select(it, builder.sub(last, offset), offset));
                     outliner.store_copy(builder.offset(target, offset), load(ty, offset));
@@ -63,7 +64,7 @@ fn repeat(module: &Module, builder: &Builder, bulk: Value, piece: Type, body: im
 }
 
 fn root(mut pointer: Value) -> Value {
-    while pointer.is_a(Opcode::LLVMGetElementPtr) {
+    while pointer.is_a(Opcode::LLVMGetElementPtr) || pointer.is_a(Opcode::LLVMAddrSpaceCast) {
         pointer = pointer.operand(0);
     }
     pointer

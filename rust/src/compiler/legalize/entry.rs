@@ -5,6 +5,7 @@
 use super::ops::{Id, Op};
 use super::promote::argument_value;
 use crate::abi::{AccessKind, Geometry, argument_block, argument_offsets};
+use crate::compiler::front::variable_symbol;
 use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 use crate::compiler::spec::{Fixed, NARROW_LIMIT, Spec, SpecializationConstant};
 use crate::compiler::{KernelSignature, ParameterKind};
@@ -15,7 +16,9 @@ pub const ITEM_FUNCTION: &str = "item";
 pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSignature, spec: &Spec) {
     let context = module.context();
     let types: Vec<Type> = kernel.parameters().iter().map(|parameter| parameter.ty()).collect();
-    let pointers: Vec<Type> = types.iter().map(|&ty| if ty.is_pointer() { ty } else { context.pointer() }).collect();
+    let declared = types.iter().map(|&ty| ty.is_pointer().then_some(ty));
+    let variables = signature.variables.iter().map(|&index| module.global(&variable_symbol(index)).map(Value::ty));
+    let pointers: Vec<Type> = declared.chain(variables).map(|ty| ty.unwrap_or(context.pointer())).collect();
     let function = module.add_function(ITEM_FUNCTION, context.void().function(&pointers));
     function.add_attribute("nounwind");
     function.add_attribute("convergent");
@@ -36,12 +39,33 @@ pub fn define_item_function(module: &Module, kernel: Value, signature: &KernelSi
             memory
         }
     };
-    let arguments: Vec<Value> = function.parameters().into_iter().enumerate().map(argument).collect();
+    let arguments: Vec<Value> = function.parameters().into_iter().enumerate().take(types.len()).map(argument).collect();
+    for (index, variable) in function.parameters().into_iter().enumerate().skip(types.len()) {
+        // An initialiser or an earlier launch may have put its address into memory.
+        if !signature.follows_pointers {
+            function.add_parameter_attribute(index, "noalias");
+        }
+        Op::Escape.build(module, &builder, context.void(), &[variable]);
+    }
     builder.call(kernel, &arguments);
     builder.ret(None);
 }
 
-pub fn define_work_item_functions(module: &Module, spec: &Spec) {
+/// Puts each hidden parameter in the place of its program variable, once all uses are inlined. All values become stale.
+pub fn bind_program_variables(module: &Module, signature: &KernelSignature) {
+    for (index, &variable) in (signature.declared_parameters().len()..).zip(&signature.variables) {
+        let global = || module.global(&variable_symbol(variable));
+        global().into_iter().for_each(Value::expand_constant_users);
+        let Some(global) = global() else { continue };
+        for user in global.users().into_iter().filter(|user| user.opcode().is_some()) {
+            let parameter = user.block().function().parameters()[index];
+            let uses = user.operands().into_iter().enumerate().filter(|&(_, operand)| operand == global);
+            uses.for_each(|(place, _)| user.set_operand(place, parameter));
+        }
+    }
+}
+
+pub fn define_work_item_functions(module: &Module, signature: &KernelSignature, spec: &Spec) {
     let builder = Builder::new(module.context());
     let range = Range { module, builder: &builder, spec, ty: module.context().int(spec.id_bits()) };
     let begin = |name: &str| {
@@ -59,11 +83,25 @@ pub fn define_work_item_functions(module: &Module, spec: &Spec) {
     };
     define("_Z13get_global_idj", 0, &|d| range.global_id(d));
     define("_Z12get_local_idj", 0, &|d| range.local_id(d));
-    define("_Z12get_group_idj", 0, &|d| range.group_id(d));
-    define("_Z17get_global_offsetj", 0, &|d| range.field(argument_block::OFFSET, d));
-    define("_Z15get_global_sizej", 1, &|d| range.field(argument_block::GLOBAL_SIZE, d));
     define("_Z14get_local_sizej", 1, &|d| range.local_size(d));
-    define("_Z14get_num_groupsj", 1, &|d| range.field(argument_block::GROUPS, d));
+
+    // The loops over work-items know only their own part of a range that has partial groups.
+    let whole = signature.allows_partial_groups.then(|| argument_offsets(signature)[signature.parameters.len()]);
+    let of_whole = |size, d| range.field(whole.unwrap_or(0) + size, d);
+    define("_Z17get_global_offsetj", 0, &|d| of_whole(argument_block::OFFSET, d));
+    define("_Z15get_global_sizej", 1, &|d| of_whole(argument_block::GLOBAL_SIZE, d));
+    define("_Z14get_num_groupsj", 1, &|d| of_whole(argument_block::GROUPS, d));
+    define("_Z23get_enqueued_local_sizej", 1, &|d| match whole {
+        Some(_) => of_whole(argument_block::LOCAL_SIZE, d),
+        None => range.local_size(d),
+    });
+    define("_Z12get_group_idj", 0, &|d| match whole {
+        Some(_) => builder.add(range.group_id(d), of_whole(argument_block::FIRST_GROUP, d)),
+        None => range.group_id(d),
+    });
+    if begin("_Z19get_local_linear_idv").is_some() {
+        builder.ret(Some(builder.resize(range.local_linear_id(), 64, false)));
+    }
     if begin("_Z12get_work_dimv").is_some() {
         builder.ret(Some(argument_value(module, &builder, module.context().int(32), argument_block::DIMENSIONS)));
     }
@@ -124,6 +162,16 @@ impl Range<'_, '_> {
         self.builder.urem(counted, self.local_size(dimension))
     }
 
+    fn local_linear_id(&self) -> Value {
+        if self.spec.geometry == Geometry::PackedGroups {
+            return self.id(Id::Position(0));
+        }
+        let long = (0..3).rev().filter(|&d| self.spec.local_size.is_none_or(|local| local[d] > 1));
+        long.fold(self.ty.zero(), |outer, d| {
+            self.builder.add(self.builder.mul(outer, self.local_size(d)), self.local_id(d))
+        })
+    }
+
     fn group_id(&self, dimension: usize) -> Value {
         match self.spec.geometry {
             Geometry::Flat { .. } => self.builder.udiv(self.past_offset(dimension), self.local_size(dimension)),
@@ -173,13 +221,14 @@ pub fn specialize_arguments(module: &Module, function: Value, constants: &[Speci
 
 /// Tells LLVM that no barrier or atomic changes a parameter's memory, where the kernel only reads it.
 pub fn release_read_only_parameters(function: Value) {
+    use Opcode::*;
     for parameter in function.parameters() {
         let (mut pending, mut seen, mut is_only_read) = (vec![parameter], FxHashSet::default(), true);
         while let Some(pointer) = pending.pop() {
             for user in pointer.users().into_iter().filter(|&user| seen.insert(user)) {
                 match (Op::of(user), user.opcode()) {
-                    (Some(Op::Outlined(AccessKind::Load) | Op::Escape), _) | (_, Some(Opcode::LLVMICmp)) => {}
-                    (_, Some(Opcode::LLVMGetElementPtr | Opcode::LLVMPHI | Opcode::LLVMSelect)) => pending.push(user),
+                    (Some(Op::Outlined(AccessKind::Load) | Op::Escape), _) | (_, Some(LLVMICmp)) => {}
+                    (_, Some(LLVMGetElementPtr | LLVMAddrSpaceCast | LLVMPHI | LLVMSelect)) => pending.push(user),
                     _ => is_only_read = false,
                 }
             }

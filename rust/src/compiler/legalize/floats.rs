@@ -12,6 +12,12 @@ pub fn fix_rounding(module: &Module, function: Value, fuses: bool) {
         let operand = |index| instruction.operand(index);
         builder.before(instruction);
         instruction.replace_with(match instruction.called_intrinsic() {
+            // A float holds the product of two halves, and CPUs that lack their arithmetic have that of floats.
+            Some(Intrinsic::FMulAdd) if instruction.ty().bits() == 16 => {
+                let [x, y, z] = [0, 1, 2].map(|index| widened(&builder, operand(index)));
+                let sum = builder.binary(Opcode::LLVMFAdd, builder.binary(Opcode::LLVMFMul, x, y), z);
+                builder.cast(Opcode::LLVMFPTrunc, sum, instruction.ty())
+            }
             // Where it knows both factors, LLVM would round their product.
             Some(Intrinsic::FMulAdd) if fuses => builder.apply("llvm.fma", &instruction.operands()),
             Some(Intrinsic::FMulAdd) => {
@@ -26,6 +32,12 @@ pub fn fix_rounding(module: &Module, function: Value, fuses: bool) {
             },
         });
     }
+}
+
+/// Floats of 16 bits as `float`s, and others as they are.
+pub fn widened(builder: &Builder, floats: Value) -> Value {
+    let wide = || builder.cast(Opcode::LLVMFPExt, floats, floats.ty().with_element(builder.context().float()));
+    if floats.ty().bits() == 16 { wide() } else { floats }
 }
 
 /// Of a divisor that the source gives as a constant, under relaxed math.

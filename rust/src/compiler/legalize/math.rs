@@ -1,6 +1,7 @@
 //! Keeps the long math functions as calls for a while. LLVM can share a call, or move it out of a loop, but not the
 //! branches that it turns into.
 
+use super::names::is_builtin;
 use crate::compiler::llvm::{Error, Module, TargetMachine, Tracked, Value};
 use crate::compiler::tuning::LegalizeTuning;
 
@@ -15,6 +16,7 @@ pub fn is_long_math(builtin: Value, tuning: &LegalizeTuning) -> bool {
     let calls_on = |instruction: &Value| instruction.callee().is_some() && instruction.called_intrinsic().is_none();
     first.is_float()
         && !first.is_vector()
+        && !is_builtin(builtin, "_group_")
         && builtin.parameters().iter().all(|parameter| !parameter.ty().is_pointer())
         && (instructions.len() > tuning.max_short_math_instructions || instructions.iter().any(calls_on))
 }

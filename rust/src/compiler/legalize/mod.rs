@@ -8,10 +8,11 @@
 //! | --- | --- |
 //! | Wrap the kernel in the item function, and link the built-ins | [`entry`] |
 //! | Fix each result that LLVM could choose, in every function | [`atomics`], [`floats`], [`undefined_behaviour`], [`unset`] |
-//! | Turn accesses, barriers and `printf` into [`Op`]s, and inline | [`outline`], [`runtime_calls`], [`math`] |
+//! | Turn accesses, barriers and `printf` into [`Op`]s, and inline | [`outline`], [`groups`], [`runtime_calls`], [`math`] |
 //! | Optimise with LLVM, moving variables into registers where that is provably safe | [`bulk`], [`promote`], [`unroll`] |
 //! | Split vectors and structs into scalars | [`scalarize`] |
 //! | Split pointers into an object and an offset | [`objects`], [`pointers`], [`names`] |
+//! | Give each generic access its address space | [`generic`] |
 //!
 //! The finished function has no pointers, vectors or switches. It holds scalar arithmetic, fences and [`Op`]s, and its
 //! loops are reducible, simplified and in loop-closed SSA form.
@@ -26,6 +27,8 @@ mod cfg;
 mod entry;
 mod error;
 mod floats;
+mod generic;
+mod groups;
 mod math;
 mod names;
 mod objects;
@@ -45,7 +48,7 @@ pub use access::*;
 pub use annotation::{Location, Purpose};
 pub use cfg::Cfg;
 pub use error::LegalizeError;
-pub use ops::{Id, Op};
+pub use ops::{Combination, CrossLane, Id, Op};
 
 use super::KernelSignature;
 use super::builtins::link_builtins;
@@ -113,7 +116,8 @@ pub fn legalize(
     let mut unset = UnsetVariables::new(spec.safety);
     let runtime_calls = inline_all_but_math(module, machine, signature, spec, fuses, tuning, &mut unset)?;
     let files = replace_debug_info(module);
-    let element_sizes = objects::element_sizes(module, function());
+    let element_sizes = objects::element_sizes(module, function(), signature);
+    entry::bind_program_variables(module, signature);
     entry::resolve_image_properties(module, function(), signature, spec);
     promote::forward_constant_copies(module, function(), signature);
     bulk::expand_copies(module, function(), tuning);
@@ -144,12 +148,13 @@ pub fn legalize(
     run(&format!("early-cse<memssa>,{combine},simplifycfg,loop-mssa(licm),adce,simplifycfg"))?;
 
     // The passes have left, or made, a few accesses of their own.
-    outline::outline_accesses(module, function());
+    outline::outline_accesses(module, function(), signature.has_generic_pointers);
     bulk::expand_copies(module, function(), tuning);
     bulk::expand_fills(module, function(), tuning);
     scalarize::scalarize(module, function())?;
     let table = objects::Table::new(module, function(), signature, element_sizes);
     pointers::replace_with_objects(module, function(), &table, tuning)?;
+    generic::resolve_spaces(module, function(), &table, signature.has_generic_pointers);
     let (objects, constants) = table.finish();
 
     let mut item =
@@ -219,7 +224,7 @@ fn inline_all_but_math(
     let mut runtime_calls = Vec::new();
     for callee in callees() {
         let is_own = own.contains(&callee);
-        atomics::expand_atomics(module, callee);
+        atomics::expand_atomics(module, callee, signature.has_generic_pointers);
         floats::fix_rounding(module, callee, fuses);
         undefined_behaviour::remove(module, callee, is_own, spec.safety, &mut runtime_calls, unset);
         match !is_own && math::is_long_math(callee, tuning) {
@@ -228,6 +233,8 @@ fn inline_all_but_math(
         }
     }
     runtime_calls::replace_library_calls(module, &mut runtime_calls);
+    groups::replace_group_calls(module, spec);
+    generic::replace_checked_casts(module);
     let has_many_variables = |function: &Value| {
         let variables = function.entry_block().instructions().into_iter().filter(|it| it.is_a(Opcode::LLVMAlloca));
         variables.count() > tuning.max_variables_for_mem2reg
@@ -235,8 +242,8 @@ fn inline_all_but_math(
     let long: Vec<Tracked<Value>> = callees().filter(has_many_variables).map(Value::track).collect();
     long.iter().for_each(|function| function.get().promote_variables());
     module.run_passes("function(mem2reg)", machine)?;
-    callees().for_each(|callee| outline::outline_accesses(module, callee));
-    entry::define_work_item_functions(module, spec);
+    callees().for_each(|callee| outline::outline_accesses(module, callee, signature.has_generic_pointers));
+    entry::define_work_item_functions(module, signature, spec);
 
     all_but_item().for_each(Value::make_internal);
     module.run_passes("always-inline,globaldce", machine)?;

@@ -3,17 +3,29 @@
 use super::bulk::variable_type;
 use super::names::source_name;
 use crate::abi::{FIRST_ARGUMENT_OBJECT, Object, Space, Storage};
+use crate::compiler::front::variable_symbol;
 use crate::compiler::llvm::{Module, Opcode, Type, Value, address_space};
 use crate::compiler::{KernelSignature, ParameterKind};
 use rustc_hash::FxHashMap;
 
 /// The size of what each parameter points to, where indexing shows it. Optimisation erases these types.
-pub fn element_sizes(module: &Module, function: Value) -> Vec<Option<u64>> {
+pub fn element_sizes(module: &Module, function: Value, signature: &KernelSignature) -> Vec<Option<u64>> {
     let element_size = |parameter: Value| {
-        let steps = parameter.users().into_iter().filter(|user| user.is_a(Opcode::LLVMGetElementPtr));
+        let casts = parameter.users().into_iter().filter(|user| user.is_a(Opcode::LLVMAddrSpaceCast));
+        let steps = casts.chain([parameter]).flat_map(Value::users).filter(|user| user.is_a(Opcode::LLVMGetElementPtr));
         steps.map(|gep| module.size_of(gep.indexed_type())).filter(|&size| size > 1).min()
     };
-    function.parameters().into_iter().map(element_size).collect()
+    let declared = function.parameters().into_iter().take(signature.declared_parameters().len()).map(element_size);
+    let variables = signature.variables.iter().map(|&index| module.global(&variable_symbol(index)));
+    declared.chain(variables.map(|variable| element_bytes(module, variable?.value_type()))).collect()
+}
+
+/// Of an array of any rank, or of what is no array.
+fn element_bytes(module: &Module, mut ty: Type) -> Option<u64> {
+    while ty.is_array() {
+        ty = ty.element();
+    }
+    Some(module.size_of(ty)).filter(|&size| size > 0)
 }
 
 pub fn space_of(pointer: Type) -> Space {
@@ -52,11 +64,8 @@ impl<'a, 'c> Table<'a, 'c> {
     }
 
     fn add(&mut self, variable: Value) {
-        let mut element = variable_type(variable).expect("a variable");
-        let bytes = self.module.size_of(element);
-        while element.is_array() {
-            element = element.element();
-        }
+        let ty = variable_type(variable).expect("a variable");
+        let bytes = self.module.size_of(ty);
         let space = if variable.is_global_variable() && space_of(variable.ty()) != Space::Local {
             self.constants.push(variable);
             Space::Global
@@ -68,7 +77,7 @@ impl<'a, 'c> Table<'a, 'c> {
             Space::Local => Storage::Local { bytes },
             Space::Private => Storage::Private { bytes, granule: bytes },
         };
-        let element_bytes = Some(self.module.size_of(element)).filter(|&size| size > 0);
+        let element_bytes = element_bytes(self.module, ty);
         self.indices.insert(variable, self.objects.len());
         self.objects.push(Object { name: source_name(variable), element_bytes, space, storage });
     }

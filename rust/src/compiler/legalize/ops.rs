@@ -20,6 +20,14 @@ pub enum Op {
     Fill,
     /// `annotation, flags`: the flags are the 32-bit argument of `barrier`, and need not be constant.
     Barrier,
+    /// `flags`, as for a barrier.
+    SubGroupBarrier,
+    /// Marks a `mem_fence` or its kin.
+    LocalFence,
+    /// `kind, combination, value, lane`; see [`CrossLane`].
+    CrossLane,
+    /// `pointer`, later `object, offset`, and at last `address`: the index of its space in `Space::ALL`.
+    SpaceOf,
     /// `annotation, index, condition, values…`: where the condition holds, makes the call with that index in
     /// `ItemFunction::runtime_calls`, and gives the runtime's answer.
     RuntimeCall,
@@ -39,8 +47,17 @@ pub enum Op {
 static ALL: LazyLock<Vec<Op>> = LazyLock::new(|| {
     let atomics = AtomicKind::ALL.into_iter().map(AccessKind::Atomic);
     let kinds = [AccessKind::Load, AccessKind::Store, AccessKind::VolatileLoad].into_iter().chain(atomics);
-    let pure = [Op::Id, Op::Argument, Op::Address, Op::Unset];
-    let others = [Op::Copy, Op::Fill, Op::Barrier, Op::RuntimeCall, Op::Escape];
+    let pure = [Op::Id, Op::Argument, Op::Address, Op::Unset, Op::SpaceOf];
+    let others = [
+        Op::Copy,
+        Op::Fill,
+        Op::Barrier,
+        Op::RuntimeCall,
+        Op::Escape,
+        Op::SubGroupBarrier,
+        Op::LocalFence,
+        Op::CrossLane,
+    ];
     pure.into_iter().chain(others).chain(kinds.flat_map(|kind| [Op::Outlined(kind), Op::Access(kind)])).collect()
 });
 
@@ -51,6 +68,40 @@ pub enum Id {
     Group(usize),
     /// A local id or, where a group's work-items are packed into one row, the place in that row.
     Position(usize),
+    /// The place in a sub-group, which is one vector.
+    Lane,
+}
+
+/// An operation of a sub-group on the values of its active lanes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CrossLane {
+    /// A bit for each lane whose value is not 0.
+    Ballot,
+    /// The value of the lane that each one names.
+    Shuffle,
+    Reduce(Combination),
+    InclusiveScan(Combination),
+    ExclusiveScan(Combination),
+}
+
+/// Floats count as signed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Combination {
+    Add,
+    SignedMin,
+    SignedMax,
+    UnsignedMin,
+    UnsignedMax,
+}
+
+impl CrossLane {
+    /// What an [`Op::CrossLane`] asks for, in the numbers of the library's `sub_groups.cl`.
+    pub fn of(call: Value) -> CrossLane {
+        use {Combination::*, CrossLane::*};
+        let [kind, combination] = [0, 1].map(|index| call.operand(index).as_int().expect("a constant") as usize);
+        let by = [Add, SignedMin, SignedMax, UnsignedMin, UnsignedMax][combination];
+        [Ballot, Shuffle, Reduce(by), InclusiveScan(by), ExclusiveScan(by)][kind]
+    }
 }
 
 impl Id {
@@ -59,13 +110,14 @@ impl Id {
             Id::Global(dimension) => dimension,
             Id::Group(dimension) => 3 + dimension,
             Id::Position(dimension) => 6 + dimension,
+            Id::Lane => 9,
         }) as i64
     }
 
     /// The id that an [`Op::Id`] asks for.
     pub fn of(call: Value) -> Id {
         let code = call.operand(0).as_int().expect("a constant id") as usize;
-        [Id::Global, Id::Group, Id::Position][code / 3](code % 3)
+        [Id::Global, Id::Group, Id::Position, |_| Id::Lane][code / 3](code % 3)
     }
 }
 
@@ -75,7 +127,7 @@ impl Op {
     }
 
     pub fn has_location(self) -> bool {
-        !matches!(self, Op::Id | Op::Argument | Op::Address | Op::Unset | Op::Escape)
+        matches!(self, Op::Outlined(_) | Op::Access(_) | Op::Copy | Op::Fill | Op::Barrier | Op::RuntimeCall)
     }
 
     pub fn build(self, module: &Module, builder: &Builder, result: Type, operands: &[Value]) -> Value {
@@ -95,7 +147,7 @@ impl Op {
         // One access for two branches would have a location, and perhaps an object, that differs by lane.
         function.add_attribute("nomerge");
         match self {
-            Op::Id | Op::Argument | Op::Address | Op::Unset => {
+            Op::Id | Op::Argument | Op::Address | Op::Unset | Op::SpaceOf => {
                 function.set_memory_effects(false, false, false);
                 function.add_attribute("speculatable");
             }
@@ -108,7 +160,11 @@ impl Op {
             Op::Outlined(AccessKind::Store) => function.set_memory_effects(false, true, true),
             Op::Copy | Op::Fill => function.set_memory_effects(true, true, true),
             Op::RuntimeCall | Op::Escape => function.set_memory_effects(false, false, true),
-            Op::Barrier => function.add_attribute("convergent"),
+            Op::CrossLane => {
+                function.set_memory_effects(false, false, true);
+                function.add_attribute("convergent");
+            }
+            Op::Barrier | Op::SubGroupBarrier | Op::LocalFence => function.add_attribute("convergent"),
             Op::Outlined(_) | Op::Access(_) => {}
         }
         function

@@ -6,13 +6,14 @@
 use super::annotation::{Annotation, Files, Purpose};
 use super::atomics::atomic_kind;
 use super::cfg::Cfg;
+use super::generic::may_be_shared;
 use super::names::is_builtin;
 use super::ops::Op;
 use crate::abi::{AccessKind, AtomicKind};
-use crate::compiler::llvm::{Builder, Intrinsic, Module, Opcode, Type, Value, address_space};
+use crate::compiler::llvm::{Builder, Intrinsic, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;
 
-pub fn outline_accesses(module: &Module, function: Value) {
+pub fn outline_accesses(module: &Module, function: Value, has_generic_pointers: bool) {
     let builder = Builder::new(module.context());
     let purpose = if is_builtin(function, "async_work_group_") { Purpose::AsyncCopy } else { Purpose::Plain };
     let outliner_with = |annotation: Annotation| Outliner {
@@ -21,7 +22,8 @@ pub fn outline_accesses(module: &Module, function: Value) {
         annotation: Annotation { purpose, ..annotation }.to_operand(&builder),
     };
     let instructions = function.instructions();
-    let obsolete: Vec<Value> = instructions.iter().filter_map(|&store| narrow_store(module, &builder, store)).collect();
+    let obsolete: Vec<Value> =
+        instructions.iter().filter_map(|&store| narrow_store(module, &builder, store, has_generic_pointers)).collect();
     obsolete.into_iter().for_each(Value::erase);
 
     for instruction in function.instructions() {
@@ -61,7 +63,7 @@ pub struct Outliner<'a, 'c> {
 impl Outliner<'_, '_> {
     pub fn load(&self, kind: AccessKind, ty: Type, pointer: Value) -> Value {
         if !ty.is_struct() && !ty.is_array() {
-            return Op::Outlined(kind).build(self.module, self.builder, ty, &[self.annotation, pointer]);
+            return self.access(kind, ty, &[pointer]);
         }
         let member = |index| self.load(kind, ty.member(index), self.member_pointer(pointer, ty, index));
         self.builder.assemble(ty, (0..ty.count()).map(member))
@@ -70,8 +72,7 @@ impl Outliner<'_, '_> {
     pub fn store(&self, pointer: Value, value: Value) {
         let ty = value.ty();
         if !ty.is_struct() && !ty.is_array() {
-            let void = self.module.context().void();
-            Op::Outlined(AccessKind::Store).build(self.module, self.builder, void, &[self.annotation, pointer, value]);
+            self.access(AccessKind::Store, self.module.context().void(), &[pointer, value]);
             return;
         }
         for index in 0..ty.count() {
@@ -90,8 +91,17 @@ impl Outliner<'_, '_> {
     }
 
     fn atomic(&self, kind: AtomicKind, pointer: Value, values: &[Value]) -> Value {
-        let operands = [&[self.annotation, pointer], values].concat();
-        Op::Outlined(AccessKind::Atomic(kind)).build(self.module, self.builder, values[0].ty(), &operands)
+        self.access(AccessKind::Atomic(kind), values[0].ty(), &[&[pointer], values].concat())
+    }
+
+    fn access(&self, kind: AccessKind, result: Type, operands: &[Value]) -> Value {
+        let call =
+            Op::Outlined(kind).build(self.module, self.builder, result, &[&[self.annotation], operands].concat());
+        // Work-items that count on lock-step must have rejoined here.
+        if Annotation::from_operand(self.annotation).is_volatile {
+            call.make_convergent();
+        }
+        call
     }
 
     fn bulk(&self, call: Value) {
@@ -108,7 +118,7 @@ impl Outliner<'_, '_> {
 
 /// Clang assigns to `p->x` by rewriting all of `*p`, which would race with a work-item that assigns to `p->y`.
 /// Stores the one component instead, and returns the old store.
-fn narrow_store(module: &Module, builder: &Builder, store: Value) -> Option<Value> {
+fn narrow_store(module: &Module, builder: &Builder, store: Value, has_generic_pointers: bool) -> Option<Value> {
     let changed = store.is_a(Opcode::LLVMStore).then(|| store.operand(0))?;
     let old = changed.is_a(Opcode::LLVMInsertElement).then(|| changed.operand(0))?;
     let pointer = store.operand(1);
@@ -116,9 +126,7 @@ fn narrow_store(module: &Module, builder: &Builder, store: Value) -> Option<Valu
     const WINDOW: usize = 5;
     let mut between = std::iter::successors(old.is_a(Opcode::LLVMLoad).then_some(old), |it| it.next()).take(WINDOW);
     let writes = |it: &Value| it.is_a(Opcode::LLVMStore) || it.is_a(Opcode::LLVMCall);
-    if between.find(writes) != Some(store)
-        || old.operand(0) != pointer
-        || pointer.ty().address_space() == address_space::PRIVATE
+    if between.find(writes) != Some(store) || old.operand(0) != pointer || !may_be_shared(pointer, has_generic_pointers)
     {
         return None;
     }

@@ -177,6 +177,16 @@ impl Pass<'_, '_, '_> {
                 return Ok(true);
             }
             Some(Op::Escape) => return Ok(true),
+            Some(Op::SpaceOf) => {
+                let Place { object, offset } = self.place(operand(0));
+                instruction.replace_uses_with(Op::SpaceOf.build(
+                    self.module,
+                    builder,
+                    instruction.ty(),
+                    &[object, offset],
+                ));
+                return Ok(true);
+            }
             _ => {}
         }
         match instruction.opcode().expect("an instruction") {

@@ -8,7 +8,7 @@ use super::cfg::Cfg;
 use super::ops::Op;
 use super::unset::UnsetVariables;
 use crate::abi::{AccessKind, argument_offsets};
-use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value, address_space};
+use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 use crate::compiler::tuning::LegalizeTuning;
 use crate::compiler::{KernelSignature, ParameterKind};
 
@@ -97,7 +97,7 @@ struct Constant {
 
 impl Constant {
     fn behind(module: &Module, function: Value, signature: &KernelSignature, pointer: Value) -> Option<Constant> {
-        if pointer.is_global_variable() && pointer.ty().address_space() == address_space::CONSTANT {
+        if pointer.is_global_variable() && pointer.is_read_only() && !pointer.is_declaration() {
             return Some(Constant { size: module.size_of(variable_type(pointer)?), argument_offset: None });
         }
         let index = function.parameters().iter().position(|&parameter| parameter == pointer)?;

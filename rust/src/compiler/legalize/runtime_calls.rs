@@ -1,9 +1,8 @@
-//! The calls that reach the runtime: `printf`, barriers, and the image functions' reports.
+//! The calls that reach the runtime: `printf`, and the image functions' reports.
 
 use super::annotation::Annotation;
-use super::names::is_builtin;
 use super::ops::Op;
-use crate::abi::{AWAITS_COPIES, PrintOperand, RuntimeCall};
+use crate::abi::{PrintOperand, RuntimeCall};
 use crate::compiler::llvm::{Builder, Module, Opcode, Value};
 
 /// Makes the runtime `call` with `values`, which are 64-bit integers or pointers, where `condition` holds.
@@ -25,26 +24,16 @@ pub fn call_runtime(
 
 pub fn replace_library_calls(module: &Module, runtime_calls: &mut Vec<RuntimeCall>) {
     let builder = Builder::new(module.context());
-    let calls = |name: &str| module.function(name).map(Value::users).unwrap_or_default();
-
-    for call in calls("_Z7barrierj") {
-        let mut flags = call.operand(0);
-        if is_builtin(call.block().function(), "wait_group_events") {
-            flags = builder.before(call).or(flags, builder.i32(AWAITS_COPIES as i64));
-        }
-        let operands = [Annotation::default().to_operand(&builder), flags];
-        call.replace_with(Op::Barrier.build(module, builder.before(call), call.ty(), &operands));
-    }
-    for call in calls("__translate_sampler_initializer") {
+    for call in module.calls_of("__translate_sampler_initializer") {
         call.replace_with(builder.before(call).cast(Opcode::LLVMIntToPtr, call.operand(0), call.ty()));
     }
-    for call in calls("__joclrs_pixel_out_of_bounds") {
+    for call in module.calls_of("__joclrs_pixel_out_of_bounds") {
         builder.before(call);
         let values: Vec<Value> = call.operands().into_iter().map(|value| as_word(module, &builder, value)).collect();
         call_runtime(module, &builder, runtime_calls, RuntimeCall::StrayPixel, builder.bool(true), &values);
         call.erase();
     }
-    for call in calls("printf") {
+    for call in module.calls_of("printf") {
         builder.before(call);
         let (mut layout, mut values) = (Vec::new(), Vec::new());
         for operand in call.operands() {

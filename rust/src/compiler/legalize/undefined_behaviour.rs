@@ -8,6 +8,7 @@
 //! - an unreachable path returns zero.
 
 use super::annotation::Annotation;
+use super::floats::widened;
 use super::ops::Op;
 use super::runtime_calls::call_runtime;
 use super::unset::UnsetVariables;
@@ -143,7 +144,7 @@ fn wrap_operand(builder: &Builder, instruction: Value, index: usize, modulus: u6
 
 /// Narrow results are truncated from `int`, as on common GPUs and CPUs.
 fn saturating_conversion(builder: &Builder, conversion: Value) -> Value {
-    let (source, narrow_bits) = (conversion.operand(0), conversion.ty().bits());
+    let (source, narrow_bits) = (widened(builder, conversion.operand(0)), conversion.ty().bits());
     let is_signed = conversion.is_a(Opcode::LLVMFPToSI) || narrow_bits < 32;
     let wide = conversion.ty().with_int_bits(narrow_bits.max(32));
     let float = |value: f64| source.ty().float(value);

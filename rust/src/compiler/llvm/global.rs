@@ -28,6 +28,18 @@ impl Value {
         ffi!(LLVMSetInitializer(self.raw_as(&[LLVMIsAGlobalVariable]), content.raw_as(&[LLVMIsAConstant])));
     }
 
+    /// Whether a global variable is a constant.
+    pub fn is_read_only(self) -> bool {
+        ffi!(LLVMIsGlobalConstant(self.raw_as(&[LLVMIsAGlobalVariable]))) != 0
+    }
+
+    /// Turns a global variable into a declaration.
+    pub fn drop_definition(self) {
+        ffi!(LLVMSetInitializer(self.raw_as(&[LLVMIsAGlobalVariable]), std::ptr::null_mut()));
+        ffi!(LLVMSetLinkage(self.raw(), LLVMLinkage::LLVMExternalLinkage));
+        ffi!(llvm_sys::comdat::LLVMSetComdat(self.raw(), std::ptr::null_mut()));
+    }
+
     /// Gives a function, or a call, the convention in which the callee saves nearly all registers.
     pub fn set_convention_to_preserve_all(self) {
         let convention = llvm_sys::LLVMCallConv::LLVMPreserveAllCallConv as u32;
@@ -118,6 +130,19 @@ impl Value {
         let (key, text) = (key.as_ptr().cast(), text.as_ptr().cast());
         let attribute = ffi!(LLVMCreateStringAttribute(self.context(), key, key_length, text, text_length));
         ffi!(LLVMAddAttributeAtIndex(self.raw_as(&[LLVMIsAFunction]), LLVMAttributeFunctionIndex, attribute));
+    }
+
+    pub fn has_text_attribute(self, key: &str) -> bool {
+        let (function, length) = (self.raw_as(&[LLVMIsAFunction]), key.len() as u32);
+        !ffi!(LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key.as_ptr().cast(), length))
+            .is_null()
+    }
+
+    /// Keeps LLVM from copying a call into several branches, or from moving it into one.
+    pub fn make_convergent(self) {
+        let kind = ffi!(LLVMGetEnumAttributeKindForName(c"convergent".as_ptr(), c"convergent".count_bytes()));
+        let attribute = ffi!(LLVMCreateEnumAttribute(self.context(), kind, 0));
+        ffi!(LLVMAddCallSiteAttribute(self.raw_as(&[LLVMIsACallInst]), LLVMAttributeFunctionIndex, attribute));
     }
 
     /// Gives a function a number, by which [`Value::callee_tag`] recognises calls of it.

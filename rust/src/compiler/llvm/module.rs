@@ -218,6 +218,23 @@ impl<'c> Module<'c> {
         global
     }
 
+    /// A variable with no initial content.
+    pub fn add_variable(&self, name: &str, ty: Type, address_space: u32) -> Value {
+        let name = c_string(name);
+        let global = Value::new(ffi!(LLVMAddGlobalInAddressSpace(self.raw(), ty.raw(), name.as_ptr(), address_space)));
+        global.set_initializer(ty.poison());
+        global
+    }
+
+    /// Of a function that is used in no other way, if the module has it.
+    pub fn calls_of(&self, name: &str) -> Vec<Value> {
+        self.function(name).map(Value::users).unwrap_or_default()
+    }
+
+    pub fn global(&self, name: &str) -> Option<Value> {
+        Value::present(ffi!(LLVMGetNamedGlobal(self.raw(), c_string(name).as_ptr())))
+    }
+
     fn layout(&self) -> LLVMTargetDataRef {
         ffi!(LLVMGetModuleDataLayout(self.raw()))
     }

@@ -119,6 +119,11 @@ impl Value {
         self.is(LLVMIsAConstantExpr)
     }
 
+    /// Of a constant expression.
+    pub fn constant_opcode(self) -> llvm_sys::LLVMOpcode {
+        ffi!(LLVMGetConstOpcode(self.raw_as(&[LLVMIsAConstantExpr])))
+    }
+
     /// True of poison too.
     pub fn is_undefined(self) -> bool {
         ffi!(LLVMIsUndef(self.raw())) != 0

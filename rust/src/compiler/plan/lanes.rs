@@ -36,6 +36,7 @@ pub enum LaneReason {
     Asked,
     // For one lane.
     SpinLoop,
+    SteppedLockStep,
     LargePrivateArrays,
     OneWorkItem,
     LongVectors,
@@ -46,6 +47,8 @@ pub enum LaneReason {
     SmallLaunch,
     Gathers,
     LockStep,
+    SubGroups,
+    PossibleRace,
     ShortRows,
     OwnVectors,
     PrivateTables,
@@ -76,7 +79,12 @@ impl fmt::Display for LaneReason {
             LaneReason::RowStreams => "each work-item walks along memory, so its loops are vectorized instead",
             LaneReason::SmallLaunch => "the launch is small",
             LaneReason::Gathers => "more would take long to compile, with a load or a store for each",
-            LaneReason::LockStep => "its work-items exchange values without a barrier, as those of a warp do",
+            LaneReason::LockStep => "its work-items exchange values without a barrier, so they run in lock-step like a warp",
+            LaneReason::SteppedLockStep => {
+                "a loop may wait for another work-item; all take turns at each access to local memory, to stay in lock-step like a warp"
+            }
+            LaneReason::SubGroups => "each sub-group is one vector",
+            LaneReason::PossibleRace => "its work-items may race in local memory, and must give the same in all its code",
             LaneReason::ShortRows => "its rows of work-items are short",
             LaneReason::OwnVectors => "its own vectors fill the registers",
             LaneReason::PrivateTables => "the private arrays of more would not fit the cache",

@@ -18,5 +18,5 @@ pub use kernel::*;
 pub use lanes::*;
 pub use loops::*;
 pub use packs::*;
-pub use planner::{Request, Strategy, make_plan};
+pub use planner::{LockStep, Request, Strategy, make_plan};
 pub use print::PlanText;

@@ -7,11 +7,11 @@ mod dead_code;
 mod row_walks;
 mod sanitizer;
 mod scalar_promotion;
-mod yields;
+mod turns;
 
 pub use coalesce::coalesce_accesses;
 pub use dead_code::remove_dead_code;
 pub use row_walks::row_walks;
 pub use sanitizer::instrument;
 pub use scalar_promotion::promote_scalars;
-pub use yields::insert_yields;
+pub use turns::insert_turns;

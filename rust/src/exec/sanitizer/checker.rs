@@ -63,6 +63,10 @@ impl<'a> Checker<'a> {
         &mut self.clock
     }
 
+    pub fn pass_sub_group_barrier(&mut self, worker: &Worker, flags: u64) {
+        self.clock.pass_sub_group_barrier(self.shadow.numbering.lanes_of(worker).place(0), flags);
+    }
+
     fn restart_clock(&mut self, first_item: u64, places: u64) {
         self.clock = GroupClock::new(self.shadow.releases.as_ref(), &self.shadow.numbering, first_item, places);
     }

@@ -10,7 +10,7 @@
 use super::numbering::Numbering;
 use super::record::Record;
 use super::words::Words;
-use crate::abi::{AWAITS_COPIES, GLOBAL_FENCE, LOCAL_FENCE, Probe, Space};
+use crate::abi::{AWAITS_COPIES, GLOBAL_FENCE, LOCAL_FENCE, Probe, SUB_GROUP_ITEMS, Space};
 use crate::exec::error::ResourceError;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -93,6 +93,10 @@ pub struct GroupClock<'a> {
     last_local_fence: u64,
     last_global_fence: u64,
     last_wait: u64,
+    /// Of the group or of any sub-group.
+    last_meeting: u64,
+    /// By sub-group, the times just after its own last barrier with each fence. Empty until there is one.
+    sub_group_fences: Vec<[u64; 2]>,
     next_flags: u64,
     /// By place in the group or the vector, since the last barrier.
     acquired: Vec<Locations>,
@@ -111,6 +115,8 @@ impl<'a> GroupClock<'a> {
             last_local_fence: 0,
             last_global_fence: 0,
             last_wait: 0,
+            last_meeting: 0,
+            sub_group_fences: Vec::new(),
             next_flags: LOCAL_FENCE | GLOBAL_FENCE,
             acquired: vec![0; if releases.is_some() { places as usize } else { 0 }],
             acquired_by_group: 0,
@@ -124,7 +130,7 @@ impl<'a> GroupClock<'a> {
     pub fn pass_barrier(&mut self) {
         let flags = std::mem::replace(&mut self.next_flags, LOCAL_FENCE | GLOBAL_FENCE);
         self.time += 1;
-        self.last_barrier = self.time;
+        (self.last_barrier, self.last_meeting) = (self.time, self.time);
         for (flag, last) in [
             (LOCAL_FENCE, &mut self.last_local_fence),
             (GLOBAL_FENCE, &mut self.last_global_fence),
@@ -135,6 +141,30 @@ impl<'a> GroupClock<'a> {
             }
         }
         self.acquired_by_group |= self.acquired.iter_mut().map(std::mem::take).fold(0, |all, own| all | own);
+    }
+
+    /// For the sub-group that starts at `place`.
+    pub fn pass_sub_group_barrier(&mut self, place: usize, flags: u64) {
+        self.time += 1;
+        self.last_meeting = self.time;
+        self.sub_group_fences.resize(self.group_items.div_ceil(SUB_GROUP_ITEMS) as usize, [0; 2]);
+        let fences =
+            self.sub_group_fences[place / SUB_GROUP_ITEMS as usize].iter_mut().zip([LOCAL_FENCE, GLOBAL_FENCE]);
+        fences.filter(|(_, fence)| flags & fence != 0).for_each(|(last, _)| *last = self.time);
+        if let Some(members) = self.acquired.chunks_mut(SUB_GROUP_ITEMS as usize).nth(place / SUB_GROUP_ITEMS as usize)
+        {
+            let all = members.iter().fold(0, |all, own| all | own);
+            members.fill(all);
+        }
+    }
+
+    /// For an `earlier` access of this group.
+    fn is_fenced_in_sub_group(&self, earlier: Record, place: usize, space: Space) -> bool {
+        let sub_group = place as u64 / SUB_GROUP_ITEMS;
+        self.sub_group_fences.get(sub_group as usize).is_some_and(|&[local, global]| {
+            (earlier.item - self.first_item) / SUB_GROUP_ITEMS == sub_group
+                && earlier.time < if space == Space::Local { local } else { global }
+        })
     }
 
     pub fn follows_atomics(&self) -> bool {
@@ -151,7 +181,7 @@ impl<'a> GroupClock<'a> {
                 relayed.fetch_or(own, Relaxed);
             }
             publish(&releases.by_item, item, self.time + 1, 1 << index);
-            publish(&releases.by_group, item / self.group_items, self.last_barrier, 1 << index);
+            publish(&releases.by_group, item / self.group_items, self.last_meeting, 1 << index);
         }
         self.acquired[place] |= Locations::from(acquires) << index;
     }
@@ -183,7 +213,10 @@ impl<'a> GroupClock<'a> {
                 return self.is_awaited(earlier);
             }
             // Any work-item of the group may make any part of an asynchronous copy.
-            if is_own && !(later.effect.is_async() && self.has_groups()) || self.is_fenced(earlier, space) {
+            if is_own && !(later.effect.is_async() && self.has_groups())
+                || self.is_fenced(earlier, space)
+                || self.is_fenced_in_sub_group(earlier, place, space)
+            {
                 return true;
             }
         }

@@ -1,6 +1,6 @@
 //! Maps, and the pins that keep a mapped `ByteBuffer` safe.
 //!
-//! A pin holds the storage of one of the built-in driver's memory objects, and not the object, whose destructor
+//! A pin holds the storage of one of the built-in driver's memory objects or SVM allocations, and not the object, whose destructor
 //! callbacks therefore run on time. Java gives a pin back when its `ByteBuffer` has been collected.
 
 use super::image::host_size;
@@ -126,6 +126,11 @@ impl Mapping<'_> {
         storage: Option<Arc<BackingStore>>,
     ) -> Result<()> {
         mapped::opened(memory, address as usize, length);
+        self.pin(address, length, storage)
+    }
+
+    /// `storage` is the built-in driver's, and holds the bytes.
+    pub fn pin(self, address: *mut c_void, length: usize, storage: Option<Arc<BackingStore>>) -> Result<()> {
         let (pin, pinned) = storage.map_or((0, 0), |storage| {
             let (pin, size) = (Arc::as_ptr(&storage) as usize, storage.size());
             PINS.lock().entry(pin).or_insert((storage, 0)).1 += 1;

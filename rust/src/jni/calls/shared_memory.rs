@@ -1,7 +1,9 @@
-//! OpenCL 2.0's shared virtual memory, which only a system driver can have.
+//! OpenCL 2.0's shared virtual memory. The built-in driver's stays valid under its `ByteBuffer` after a free.
 
+use super::mapping::Mapping;
+use crate::api;
 use crate::jni::buffers::{Buffer, Extent, Pointers};
-use crate::jni::driver::{Context, Kernel, Queue, Shared, call, run};
+use crate::jni::driver::{Context, Kernel, Queue, Shared, ask, call, run};
 use crate::jni::error::{Result, require};
 use crate::jni::events::{Events, enqueue};
 use crate::jni::native::Class;
@@ -10,11 +12,7 @@ use std::ffi::c_void;
 use std::ptr::null_mut;
 
 pub fn methods(class: &mut Class) {
-    class.add(c"allocate", |context: Context, flags: u64, size: usize, alignment: u32| -> Result<Shared> {
-        let address = call!(context.driver, clSVMAlloc(context.raw, flags, size, alignment));
-        require(!address.is_null(), CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
-        Ok(context.driver.adopt(address))
-    });
+    class.add(c"allocate", allocate);
     class.add(c"free", free);
     class.add(c"enqueueFree", enqueue_free);
     class.add(c"copy", copy);
@@ -34,8 +32,26 @@ pub fn methods(class: &mut Class) {
     });
 }
 
+fn allocate(mapping: Mapping, context: Context, flags: u64, size: usize, alignment: u32) -> Result<()> {
+    let address = call!(context.driver, clSVMAlloc(context.raw, flags, size, alignment));
+    require(!address.is_null(), CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
+    let own = || api::shared_allocation_at(context.raw, address as usize).ok_or(CL_INVALID_CONTEXT);
+    let storage = context.driver.is_builtin().then(own).transpose()?.map(|allocation| allocation.storage);
+    let _: Shared = context.driver.adopt(address);
+    mapping.pin(address, size, storage)
+}
+
+/// The allocation that starts at `address`.
+fn find(context: Context, address: usize) -> Result<Shared> {
+    if !context.driver.is_builtin() {
+        return Shared::find(address);
+    }
+    require(api::shared_allocation_at(context.raw, address).is_some(), CL_INVALID_VALUE)?;
+    Ok(Shared { driver: context.driver, raw: address as *mut c_void })
+}
+
 fn free(context: Context, memory: Buffer, _: Extent) -> Result<()> {
-    let memory = Shared::find(memory.base() as usize)?;
+    let memory = find(context, memory.base() as usize)?;
     let address = context.driver.own(memory)?;
     memory.forget()?;
     call!(context.driver, clSVMFree(context.raw, address));
@@ -44,12 +60,10 @@ fn free(context: Context, memory: Buffer, _: Extent) -> Result<()> {
 
 fn enqueue_free(queue: Queue, count: u32, allocations: Pointers, events: Events) -> Result<()> {
     let driver = queue.driver;
-    // A driver without the function says so before any pointer is judged.
-    let list = if driver.is_builtin() {
-        allocations.read(count)
-    } else {
-        driver.own_all::<CL_INVALID_VALUE>(count, allocations)
-    }?;
+    let context = Context { driver, raw: ask!(driver, clGetCommandQueueInfo(queue.raw, CL_QUEUE_CONTEXT))? as _ };
+    require(count == 0 || !allocations.is_null(), CL_INVALID_VALUE)?;
+    let list = allocations.read(count)?;
+    list.words().iter().try_for_each(|&address| driver.own(find(context, address)?).map(drop))?;
     events.submit(queue, |waits, wait_list, event| {
         // First, as for any release.
         list.words().iter().try_for_each(|&address| Shared { driver, raw: address as *mut c_void }.forget())?;

@@ -40,7 +40,7 @@ public class KernelBenchmark {
         job = new Job(Family.workloadNamed(name));
         context = CLContext.create();
         job.load(context.getMaxFlopsDevice().createCommandQueue(),
-                file -> context.createProgram(Job.source(file)).build());
+                file -> context.createProgram(Job.source(file)).build(Job.buildOptions(file)));
     }
 
     @Benchmark

@@ -20,7 +20,7 @@ public final class Main {
     private static final String USAGE = """
             usage: ./dev bench [--filter REGEX] [--runtimes LIST] [--rounds N] [--output DIR]
 
-              --filter     the measures whose name it finds; 'everyday' and 'awkward' select a family of kernels,
+              --filter     the measures whose name it finds; 'everyday', 'awkward' and 'later' select a family,
                            and 'kernels' selects both
               --runtimes   separated by commas, and compared with the first: pocl, intel, oclgrind, jocl-rs, or the path
                            of a libjocl_rs.so; the last two take settings, as in jocl-rs:safety=off:threads=1
@@ -68,6 +68,7 @@ public final class Main {
             case "kernels" -> measure -> measure.kind() == Measure.Kind.KERNEL;
             case "everyday" -> measure -> Family.EVERYDAY.has(measure.name());
             case "awkward" -> measure -> Family.AWKWARD.has(measure.name());
+            case "later" -> measure -> Family.LATER.has(measure.name());
             default -> measure -> pattern.matcher(measure.name()).find();
         };
         List<Measure> measures = Measure.ALL.stream().filter(selected).toList();

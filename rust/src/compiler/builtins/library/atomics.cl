@@ -1,4 +1,4 @@
-// Atomic functions, under both their names and in both widths, and fences.
+// OpenCL 1.2's atomic functions, under both their names and in both widths.
 //
 // OpenCL 1.2 promises no order between an atomic and other accesses, but kernels with locks rely on one, so each
 // has the strongest.
@@ -36,14 +36,7 @@
 
 ATOMICS_IN(atom_, global)
 ATOMICS_IN(atom_, local)
+ATOMICS_IN(atom_, generic)
 ATOMICS_IN(atomic_, global)
 ATOMICS_IN(atomic_, local)
-
-// One thread runs a whole work-group, so only global memory has another thread to be ordered for.
-BUILTIN void mem_fence(cl_mem_fence_flags flags) {
-  if (flags & CLK_GLOBAL_MEM_FENCE)
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
-}
-
-BUILTIN void read_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(ORDER); }
-BUILTIN void write_mem_fence(cl_mem_fence_flags flags) { __atomic_thread_fence(ORDER); }
+ATOMICS_IN(atomic_, generic)

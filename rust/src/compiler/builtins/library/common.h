@@ -5,6 +5,7 @@
 
 #pragma once
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 #define BUILTIN __attribute__((overloadable))

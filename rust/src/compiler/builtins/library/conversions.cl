@@ -70,3 +70,24 @@ FROM(long, INTEGER)
 FROM(ulong, INTEGER)
 FROM(float, FLOAT)
 FROM(double, FLOAT)
+
+// A float holds every half, and every integer that is not far beyond the largest half.
+#define HALF_FROM(suffix, mode, From, Through)                                                                         \
+  BUILTIN half convert_half##suffix(From x) {                                                                          \
+    return mode == NEAREST && sizeof(Through) == sizeof(float) ? (half)(float)x                                        \
+                                                               : as_half((ushort)to_half((Through)x, mode));           \
+  }
+#define HALF_FROM_EACH(From, Through) EACH_ROUNDING(HALF_FROM, NEAREST, From, Through)
+
+#define FROM_HALF(suffix, mode, name, To)                                                                              \
+  BUILTIN To name##suffix(half x) { return name##suffix((float)x); }
+#define INTEGER_FROM_HALF(To, ...)                                                                                     \
+  EACH_ROUNDING(FROM_HALF, , convert_##To, To) EACH_ROUNDING(FROM_HALF, , convert_##To##_sat, To)
+
+EACH_INTEGER(HALF_FROM_EACH, float)
+HALF_FROM_EACH(half, float)
+HALF_FROM_EACH(float, float)
+HALF_FROM_EACH(double, double)
+EACH_INTEGER(INTEGER_FROM_HALF)
+EACH_ROUNDING(FROM_HALF, , convert_float, float)
+EACH_ROUNDING(FROM_HALF, , convert_double, double)

@@ -80,4 +80,4 @@ BUILTIN float pown(float x, int n) {
 
 WITH_SECOND_RESULT(global)
 WITH_SECOND_RESULT(local)
-WITH_SECOND_RESULT(private)
+WITH_SECOND_RESULT(generic)

@@ -127,6 +127,10 @@ static float4 read_float(image pixels, uint sampler, int4 at) {
   return float_colour(pixels, fetch_floats(pixels, sampler, at));
 }
 
+static half4 read_half(image pixels, uint sampler, int4 at) {
+  return __builtin_convertvector(read_float(pixels, sampler, at), half4);
+}
+
 static int4 read_int(image pixels, uint sampler, int4 at) {
   int4 channels = as_int4(fetch(pixels, sampler, at)) >> (32 - channel_bits(pixels));
   return as_int4(to_rgba(pixels, as_uint4(channels), 1));
@@ -149,6 +153,10 @@ static void write_float(image pixels, int4 at, float4 colour) {
                                      encode_float(pixels, values.z), encode_float(pixels, values.w)));
 }
 
+static void write_half(image pixels, int4 at, half4 colour) {
+  write_float(pixels, at, __builtin_convertvector(colour, float4));
+}
+
 static void write_int(image pixels, int4 at, int4 colour) {
   int4 highest = INT_MAX >> (32 - channel_bits(pixels));
   colour = __builtin_elementwise_max(__builtin_elementwise_min(colour, highest), ~highest);
@@ -168,23 +176,28 @@ static void write_uint(image pixels, int4 at, uint4 colour) {
 #define image2d_array_t_COORDINATES(T, c) (T##4)(c.xyz, 0)
 #define image3d_t_COORDINATES(T, c) (T##4)(c.xyz, 0)
 
-#define QUERY(shape, T, name, value)                                                                                   \
-  BUILTIN T name(read_only shape opaque) {                                                                             \
-    image pixels = PIXELS(opaque);                                                                                     \
-    return value;                                                                                                      \
-  }                                                                                                                    \
-  BUILTIN T name(write_only shape opaque) {                                                                            \
+#define QUERY_WITH(access, shape, T, name, value)                                                                      \
+  BUILTIN T name(access shape opaque) {                                                                                \
     image pixels = PIXELS(opaque);                                                                                     \
     return value;                                                                                                      \
   }
 
-#define DIRECT(suffix, T, shape, width)                                                                                \
-  BUILTIN T##4 read_image##suffix(read_only shape opaque, int##width c) {                                              \
+#define QUERY(...)                                                                                                     \
+  QUERY_WITH(read_only, __VA_ARGS__) QUERY_WITH(write_only, __VA_ARGS__) QUERY_WITH(read_write, __VA_ARGS__)
+
+#define READ(access, suffix, T, shape, width)                                                                          \
+  BUILTIN T##4 read_image##suffix(access shape opaque, int##width c) {                                                 \
     return read_##T(PIXELS(opaque), WITHOUT_SAMPLER, shape##_COORDINATES(int, c));                                     \
-  }                                                                                                                    \
-  BUILTIN void write_image##suffix(write_only shape opaque, int##width c, T##4 colour) {                               \
+  }
+
+#define WRITE(access, suffix, T, shape, width)                                                                         \
+  BUILTIN void write_image##suffix(access shape opaque, int##width c, T##4 colour) {                                   \
     write_##T(PIXELS(opaque), shape##_COORDINATES(int, c), colour);                                                    \
   }
+
+#define DIRECT(...)                                                                                                    \
+  READ(read_only, __VA_ARGS__) READ(read_write, __VA_ARGS__)                                                           \
+  WRITE(write_only, __VA_ARGS__) WRITE(read_write, __VA_ARGS__)
 
 #define UNFILTERED(suffix, T, Coordinate, shape, width, ...)                                                           \
   BUILTIN T##4 read_image##suffix(read_only shape opaque, sampler_t sampler, Coordinate##width c) {                    \
@@ -194,6 +207,7 @@ static void write_uint(image pixels, int4 at, uint4 colour) {
 
 #define IMAGE(shape, width)                                                                                            \
   DIRECT(f, float, shape, width)                                                                                       \
+  DIRECT(h, half, shape, width)                                                                                        \
   DIRECT(i, int, shape, width)                                                                                         \
   DIRECT(ui, uint, shape, width)                                                                                       \
   QUERY(shape, int, get_image_width, PROPERTY(pixels, WIDTH))                                                          \
@@ -203,12 +217,16 @@ static void write_uint(image pixels, int4 at, uint4 colour) {
 #define SAMPLED_IMAGE(shape, width, dimensions, is_array)                                                              \
   IMAGE(shape, width)                                                                                                  \
   UNFILTERED(f, float, int, shape, width, dimensions, is_array)                                                        \
+  UNFILTERED(h, half, int, shape, width, dimensions, is_array)                                                         \
   UNFILTERED(i, int, int, shape, width, dimensions, is_array)                                                          \
   UNFILTERED(i, int, float, shape, width, dimensions, is_array)                                                        \
   UNFILTERED(ui, uint, int, shape, width, dimensions, is_array)                                                        \
   UNFILTERED(ui, uint, float, shape, width, dimensions, is_array)                                                      \
   BUILTIN float4 read_imagef(read_only shape opaque, sampler_t sampler, float##width c) {                              \
     return sample(PIXELS(opaque), BITS(sampler), shape##_COORDINATES(float, c), dimensions, is_array);                 \
+  }                                                                                                                    \
+  BUILTIN half4 read_imageh(read_only shape opaque, sampler_t sampler, float##width c) {                               \
+    return __builtin_convertvector(read_imagef(opaque, sampler, c), half4);                                            \
   }
 
 IMAGE(image1d_buffer_t, )

@@ -1,16 +1,17 @@
 //! Every overload that Clang's own header declares for our extensions must resolve.
 
-use crate::compiler::{BuildError, EXTENSIONS, Program};
+use crate::compiler::{BuildError, EXTENSIONS, FEATURES, LATER_EXTENSIONS, Program};
 use std::process::Command;
 
-const QUALIFIERS: &[&str] = &["const", "unsigned", "read_only", "write_only", "__read_only", "__write_only"];
+const QUALIFIERS: &[&str] =
+    &["const", "unsigned", "read_only", "write_only", "__read_only", "__write_only", "read_write"];
 
 /// The declarations of `opencl-c.h`, which lists one by one what our builds declare from a table.
-fn prototypes() -> Vec<String> {
-    let extensions = format!("-cl-ext=-all,+{}", EXTENSIONS.join(",+"));
+fn prototypes(language: &str, extensions: &[&str]) -> Vec<String> {
+    let extensions = format!("-cl-ext=-all,+{}", extensions.join(",+"));
     let output = Command::new(env!("CLANG_FOR_TESTS"))
-        .args("--target=nvptx64-- -xcl -cl-std=CL1.2 -cl-no-stdinc -include opencl-c.h -E -P /dev/null".split(' '))
-        .args(["-Xclang", &extensions])
+        .args("--target=nvptx64-- -xcl -cl-no-stdinc -include opencl-c.h -E -P /dev/null".split(' '))
+        .args([language, "-Xclang", &extensions])
         .output()
         .unwrap();
     let header = String::from_utf8(output.stdout).unwrap();
@@ -36,10 +37,21 @@ fn caller(number: usize, prototype: &str) -> String {
 
 #[test]
 fn every_overload_resolves() {
-    let prototypes = prototypes();
+    assert_all_resolve("-cl-std=CL1.2", EXTENSIONS);
+}
+
+#[test]
+fn every_overload_of_opencl_3_resolves() {
+    assert_all_resolve("-cl-std=CL3.0", &[EXTENSIONS, LATER_EXTENSIONS, FEATURES].concat());
+}
+
+fn assert_all_resolve(language: &str, extensions: &[&str]) {
+    let prototypes = prototypes(language, extensions);
     assert!(prototypes.len() > 9000, "only {} prototypes were found", prototypes.len());
     let source: String = prototypes.iter().enumerate().map(|(number, prototype)| caller(number, prototype)).collect();
-    if let Err(BuildError::Failed { log } | BuildError::InvalidOptions { log }) = Program::build(source.as_bytes(), b"")
+    let source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n".to_owned() + &source;
+    if let Err(BuildError::Failed { log } | BuildError::InvalidOptions { log }) =
+        Program::build(source.as_bytes(), language.as_bytes())
     {
         let line = log.split(':').nth(1).and_then(|line| source.lines().nth(line.parse::<usize>().ok()? - 1));
         panic!("{log}{}", line.unwrap_or_default());

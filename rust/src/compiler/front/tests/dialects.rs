@@ -33,6 +33,10 @@ fn non_portable_code_gets_a_note_that_is_no_error() {
         ("*f = ((float2)(*f) * 0.5).x;", "all constants were taken as float"),
         ("atomic_min(l, 1);", "<source>:1: note: not portable: 'atomic_min' on 64 bits was taken as 'atom_min'"),
         ("atomic_inc(l);", "'atomic_inc' on 64 bits"),
+        ("{ local int t; }", "<source>:1:62: note: not portable: 't' was taken as declared at the top"),
+        ("*(float *)f = 1;", "<source>:1:51: note: not portable: an address space is missing"),
+        ("struct { private int x; } s;", "<source>:1:71: note: not portable: the address space before"),
+        ("int g(image2d_t); (void)sizeof g(0);", "<source>:1:83: note: not portable: 0 was taken as an image"),
     ] {
         let source = format!("kernel void k(global float *f, global long *l) {{ {statement} }}");
         let log = built(&source, "-Werror").log;
@@ -54,6 +58,35 @@ fn what_is_not_plain_stays_an_error() {
         "no matching function for call to 'max'",
     );
     assert_refused("kernel void k(global float *f) { atomic_add(f, 1.0f); }", "'atomic_add'");
+    assert_refused("kernel void k() { { global int x; } }", "cannot be declared in global address space");
+    assert_refused("kernel void k() { { local int x = 1; } }", "cannot have an initializer");
+    assert_refused("kernel void k() { { local int x[]; } }", "incomplete type");
+    assert_refused("typedef private int own; own f(global int *p, own x);", "address space");
+    assert_refused("int g(image2d_t); kernel void k() { g(1); }", "incompatible type");
+    assert_refused("kernel void k(global int *g) { local int *l = g; }", "changes address space");
+}
+
+#[test]
+fn portable_code_of_opencl_2_gets_no_note() {
+    let source = "kernel void k(global atomic_long *l) { atomic_fetch_add(l, atomic_load(l)); }";
+    assert_eq!(built(source, "-cl-std=CL2.0").log, "");
+}
+
+#[test]
+fn half_comes_only_with_the_name_of_its_extension() {
+    built("typedef ushort4 half4; kernel void k(global half4 *p) { p[0] += p[1]; }", "");
+    let folder = Folder::with("half", &[("on.h", b"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n")]);
+    built("#include <on.h>\nkernel void k(global half4 *p) { p[0] = exp(p[1]); }", &folder.include_option());
+}
+
+#[test]
+fn what_the_device_lacks_of_opencl_2_is_named() {
+    for (source, missing) in [
+        ("kernel void k(read_only pipe int p) {}", "pipes are not supported"),
+        ("kernel void k() { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{}); }", "enqueueing from a kernel"),
+    ] {
+        assert!(failure_log(Program::build(source.as_bytes(), b"-cl-std=CL2.0")).contains(missing));
+    }
 }
 
 #[test]

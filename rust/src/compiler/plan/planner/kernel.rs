@@ -17,9 +17,10 @@ use rustc_hash::FxHashSet;
 
 pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> Plan {
     let (spec, tuning) = (request.spec, request.tuning());
-    let Strategy { geometry, one_lane, divergence, specialization_candidates, .. } = strategy;
+    let Strategy { geometry, one_lane, lock_step, divergence, specialization_candidates, .. } = strategy;
     let is_tiled = one_lane.is_none() && reuses_across_rows(function, &divergence.shapes, geometry, &tuning.cost);
-    let LaneCount { lanes, reason, alternatives } = choose_lanes(function, &divergence, request, geometry, one_lane);
+    let LaneCount { lanes, reason, alternatives } =
+        choose_lanes(function, &divergence, request, geometry, one_lane, lock_step);
     let divergence = &if lanes == 1 { Divergence::new(function, None) } else { divergence };
 
     let objects = lay_out_objects(function, &divergence.uniform_objects);
@@ -71,6 +72,8 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         .is_some_and(|it| matches!(it, [row, 1, 1] if row as u64 <= lanes));
     let checks_barriers = spec.safety.is_strict();
     let takes_turns = has(Op::suspends) && (checks_barriers || !is_one_vector);
+    // Steps come before yields, so a loop that went round without yielding would keep the turn.
+    let spins_per_yield = if has(|op| matches!(op, Op::Step)) { 1 } else { tuning.spins_per_yield };
     Plan {
         general: plan_version(general),
         speculative,
@@ -82,7 +85,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         objects,
         reductions,
         coroutines: takes_turns.then(|| Coroutines {
-            spins_per_yield: has(|op| matches!(op, Op::Yield)).then_some(tuning.spins_per_yield),
+            spins_per_yield: has(|op| matches!(op, Op::Yield)).then_some(spins_per_yield),
             checks_barriers,
         }),
         polls_stop_flag: spec.interruptible || function.runtime_calls.contains(&RuntimeCall::Trap),

@@ -2,6 +2,7 @@
 
 use super::context::Request;
 use super::cost::weighted_cost;
+use super::lock_step::LockStep;
 use super::objects::lazily_cleared;
 use super::packs::plan_packs;
 use crate::abi::{AccessKind, AtomicKind, Geometry, MAX_LANES, Space, Storage};
@@ -29,14 +30,11 @@ pub fn choose_lanes(
     request: Request,
     geometry: Geometry,
     one_lane: Option<LaneReason>,
+    lock_step: Option<LockStep>,
 ) -> LaneCount {
-    if one_lane.is_none() && relies_on_lock_step(function, request) {
-        let row = request.spec.local_size.map_or(MAX_LANES, |local| geometry.group_extent(local)[0] as u64);
-        return LaneCount {
-            lanes: row.next_power_of_two().min(MAX_LANES),
-            reason: LaneReason::LockStep,
-            alternatives: Vec::new(),
-        };
+    if let Some(lock_step) = lock_step {
+        let (lanes, reason) = one_lane.map_or_else(|| lock_step.lanes(request), |reason| (1, reason));
+        return LaneCount { lanes, reason, alternatives: Vec::new() };
     }
     if let Some(asked) = request.choice.lanes {
         let many = (u64::from(asked).next_power_of_two().min(MAX_LANES), LaneReason::Asked);
@@ -74,19 +72,6 @@ fn limit_for_first_code(function: &Function, shapes: &Shapes, request: Request) 
         gathers.then_some((tuning.lanes.max_first_gathering_lanes, LaneReason::Gathers)),
     ];
     limits.into_iter().flatten().min_by_key(|&(lanes, _)| lanes)
-}
-
-/// Whether one work-item may read through a `volatile` what another stores in local memory. Code for GPUs does that in
-/// place of a barrier. What it computes depends on the number of lanes, so all its variants must have the same.
-pub fn relies_on_lock_step(function: &Function, request: Request) -> bool {
-    let local =
-        |kind| function.accesses().map(|(_, it)| it).filter(move |it| it.kind == kind && it.space == Space::Local);
-    let is_stored = |load: &Access| {
-        local(AccessKind::Store).any(|store| store.is_volatile && request.aliasing(function).may_alias(load, store))
-    };
-    // A compare-and-swap loop reads so too.
-    let is_swapped = |load: &Access| local(COMPARE_AND_SWAP).any(|swap| swap.object == load.object);
-    local(AccessKind::VolatileLoad).any(|load| is_stored(load) && !is_swapped(load))
 }
 
 /// Lanes that wait for each other, or that take turns, gain or lose according to the data.

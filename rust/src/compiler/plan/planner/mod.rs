@@ -4,7 +4,7 @@
 //! | Decision | Module |
 //! | --- | --- |
 //! | The dimension that lanes lie along, and tiling | [`geometry`] |
-//! | Whether to run on one lane, and else on how many | [`one_lane`], [`lane_count`] |
+//! | Whether to run on one lane, and else on how many | [`lock_step`], [`one_lane`], [`lane_count`] |
 //! | The arguments to compile in | [`specialization`] |
 //! | The layout of private objects, and privatized reductions | [`objects`] |
 //! | What the speculative version assumes | [`speculation`] |
@@ -22,6 +22,7 @@ mod cost;
 mod geometry;
 mod kernel;
 mod lane_count;
+mod lock_step;
 mod objects;
 mod one_lane;
 mod packs;
@@ -36,4 +37,5 @@ mod versioning;
 
 pub use context::Request;
 pub use kernel::make_plan;
+pub use lock_step::LockStep;
 pub use strategy::Strategy;

@@ -2,7 +2,7 @@
 
 use super::context::Request;
 use super::cost::weighted_cost;
-use super::lane_count::{lanes_for_own_vectors, relies_on_lock_step};
+use super::lane_count::lanes_for_own_vectors;
 use crate::abi::{AccessKind, Geometry, Space, frame_offsets};
 use crate::compiler::analysis::alias::Footprint;
 use crate::compiler::analysis::induction::ReductionVariable;
@@ -18,7 +18,7 @@ pub fn has_large_private_objects(function: &Function, tuning: &LaneTuning) -> bo
     frame_offsets(&function.objects, 1).last().is_some_and(|&bytes| bytes > tuning.max_private_bytes)
 }
 
-/// For a kernel that has no spin loop.
+/// For a kernel that has no spin loop, and needs no lock-step.
 pub fn reason_for_one_lane(function: &Function, shapes: &Shapes, request: Request) -> Option<LaneReason> {
     let tuning = &request.tuning().lanes;
     let innermost: Vec<Loop> = function.loops().filter(|&of| function.is_innermost(of)).collect();
@@ -27,8 +27,6 @@ pub fn reason_for_one_lane(function: &Function, shapes: &Shapes, request: Reques
     };
     if has_large_private_objects(function, tuning) {
         Some(LaneReason::LargePrivateArrays)
-    } else if relies_on_lock_step(function, request) {
-        None
     } else if let Some(lanes) = request.choice.lanes {
         (lanes == 1).then_some(LaneReason::Asked)
     } else if request.spec.size_class == SizeClass::One {

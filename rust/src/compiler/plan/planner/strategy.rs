@@ -2,6 +2,7 @@
 
 use super::context::Request;
 use super::geometry::{best_geometry, divergence_for};
+use super::lock_step::{LockStep, step_points};
 use super::one_lane::{has_large_private_objects, reason_for_one_lane};
 use super::specialization::specialization_candidates;
 use crate::abi::Geometry;
@@ -15,8 +16,11 @@ pub struct Strategy {
     pub geometry: Geometry,
     /// Why the kernel runs on one lane, if that is settled already.
     pub one_lane: Option<LaneReason>,
+    pub(super) lock_step: Option<LockStep>,
     /// The instructions before which a work-item must let the others of its group run.
     pub yield_points: Vec<Value>,
+    /// Those before which it must wait for the others that are behind it.
+    pub step_points: Vec<Value>,
     /// Across the lanes of the best geometry. It must be [renewed](Strategy::reanalyse) after each transform.
     pub divergence: Divergence,
     pub has_polling_loop: bool,
@@ -24,14 +28,29 @@ pub struct Strategy {
 }
 
 impl Strategy {
-    pub fn new(function: &Function, request: Request) -> Strategy {
-        let (spec, (geometry, divergence)) = (request.spec, best_geometry(function, request));
+    /// A `lock_step` must [suit](LockStep::suits_geometry) the spec's geometry.
+    pub fn new(function: &Function, request: Request, lock_step: Option<LockStep>) -> Strategy {
+        let spec = request.spec;
+        let (geometry, divergence) = match lock_step {
+            Some(_) => (spec.geometry, divergence_for(function, spec.geometry)),
+            None => best_geometry(function, request),
+        };
         let SpinLoops { any_polls, mut yield_points } = SpinLoops::new(request.aliasing(function));
-        let spins = !yield_points.is_empty();
+        let (spins, is_large) =
+            (!yield_points.is_empty(), has_large_private_objects(function, &request.tuning().lanes));
+        let one_lane = match lock_step {
+            Some(LockStep::SubGroups) => None,
+            Some(LockStep::Warps) => spins.then_some(LaneReason::SteppedLockStep),
+            _ if spins => Some(LaneReason::SpinLoop),
+            Some(LockStep::MachineVectors) => is_large.then_some(LaneReason::LargePrivateArrays),
+            None => reason_for_one_lane(function, &divergence.shapes, request),
+        };
         // Each work-item that yields needs private memory of its own.
-        if spec.size_class == SizeClass::One || has_large_private_objects(function, &request.tuning().lanes) {
+        if spec.size_class == SizeClass::One || is_large && one_lane == Some(LaneReason::SpinLoop) {
             yield_points.clear();
         }
+        let takes_steps = one_lane == Some(LaneReason::SteppedLockStep) && !yield_points.is_empty();
+        let step_points = if takes_steps { step_points(function) } else { Vec::new() };
         let geometry = match spec.geometry {
             // Those who take turns are a group.
             Geometry::Flat { .. } if !yield_points.is_empty() => Geometry::Groups { lane_dimension: 0 },
@@ -39,15 +58,22 @@ impl Strategy {
             natural if spins => natural,
             _ => geometry,
         };
-        let one_lane =
-            if spins { Some(LaneReason::SpinLoop) } else { reason_for_one_lane(function, &divergence.shapes, request) };
 
         let specialization_candidates = match request.choice.constants.is_empty() {
             true => specialization_candidates(function, &divergence.shapes),
             false => Vec::new(),
         };
         let has_polling_loop = any_polls;
-        Strategy { geometry, one_lane, yield_points, divergence, has_polling_loop, specialization_candidates }
+        Strategy {
+            geometry,
+            one_lane,
+            lock_step,
+            yield_points,
+            step_points,
+            divergence,
+            has_polling_loop,
+            specialization_candidates,
+        }
     }
 
     pub fn reanalyse(&mut self, function: &Function) {

@@ -31,6 +31,9 @@ pub fn instrument(function: &mut Function, spec: &Spec) {
             Op::Barrier { flags, location } => {
                 pass.probes.announce_barrier(&mut Cursor { function, before: value }, flags, location)
             }
+            Op::SubGroupBarrier(flags) => {
+                pass.probes.announce_sub_group_barrier(&mut Cursor { function, before: value }, flags)
+            }
             Op::RuntimeCall { .. } => pass.runtime_call(&mut Cursor { function, before: value }),
             op if computes(&op) && !op.is_phi() => {
                 pass.shadows.propagate(&mut Cursor { function, before: value }, value)
@@ -53,7 +56,7 @@ pub fn instrument(function: &mut Function, spec: &Spec) {
 
 /// Whether an instruction's result is unset where its operands are.
 fn computes(op: &Op) -> bool {
-    !op.has_side_effect() && !op.is_terminator() && !matches!(op, Op::Component(..))
+    matches!(op, Op::CrossLane(..)) || !op.has_side_effect() && !op.is_terminator() && !matches!(op, Op::Component(..))
 }
 
 struct Pass<'a> {

@@ -25,7 +25,9 @@ impl<'a> Probes<'a> {
         let mut needed_fences = racing.fold(0, |flags, (_, access)| flags | fence_for(access.space));
         let follows_atomics = needed_fences != 0 && function.accesses().any(|(value, _)| acquires(function, value));
         let may_fence_global = |op: &Op| match *op {
-            Op::Barrier { flags, .. } => function.as_int(flags).is_none_or(|it| it as u64 & GLOBAL_FENCE != 0),
+            Op::Barrier { flags, .. } | Op::SubGroupBarrier(flags) => {
+                function.as_int(flags).is_none_or(|it| it as u64 & GLOBAL_FENCE != 0)
+            }
             Op::Access(ref access) => access.purpose == Purpose::AsyncCopy,
             _ => false,
         };
@@ -75,6 +77,12 @@ impl<'a> Probes<'a> {
         let values = if probe.compares_values() { &access.values[..] } else { &[] };
         let operands = [&[access.object, access.offset], values, unset.unwrap_or_default()].concat();
         cursor.call(RuntimeCall::Probe(Box::new(probe)), None, &operands, access.location);
+    }
+
+    pub fn announce_sub_group_barrier(&self, cursor: &mut Cursor, flags: Value) {
+        if self.needed_fences != 0 {
+            cursor.call(RuntimeCall::SubGroupBarrier, None, &[flags], Location::default());
+        }
     }
 
     pub fn announce_barrier(&self, cursor: &mut Cursor, flags: Value, location: Location) {

@@ -5,7 +5,7 @@
 //! with those. For most other operations, one unset bit makes the whole result unset.
 
 use super::cursor::{Cursor, WORD};
-use crate::compiler::ir::{BinaryOp, Conversion, Op, Relation, Sign, Type, Value};
+use crate::compiler::ir::{BinaryOp, Combination, Conversion, CrossLane, Op, Relation, Sign, Type, Value};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone, Copy)]
@@ -57,6 +57,7 @@ impl Shadows {
         let Some(whole) = self.of_any(cursor, op.operands()) else { return };
         let shadow = match op {
             Op::Select(condition, if_true, if_false) => self.of_select(cursor, condition, if_true, if_false),
+            Op::CrossLane(op, _, lane) => across_lanes(cursor, op, whole, lane, ty),
             _ => {
                 let exact = self.exact_bits(cursor, &op, ty);
                 Shadow { bits: exact.unwrap_or_else(|| cursor.resize(whole.bits, ty, Sign::Signed)), ..whole }
@@ -107,6 +108,22 @@ impl Shadows {
             origin: cursor.select(choice.bits, choice.origin, chosen_origin),
         }
     }
+}
+
+/// A result is unset if the value of any lane that goes into it is, and has the origin of one of those.
+fn across_lanes(cursor: &mut Cursor, op: CrossLane, operands: Shadow, lane: Value, ty: Type) -> Shadow {
+    let op = match op {
+        CrossLane::Shuffle => op,
+        CrossLane::Ballot | CrossLane::Reduce(_) => CrossLane::Reduce(Combination::UnsignedMax),
+        CrossLane::InclusiveScan(_) => CrossLane::InclusiveScan(Combination::UnsignedMax),
+        CrossLane::ExclusiveScan(_) => CrossLane::ExclusiveScan(Combination::UnsignedMax),
+    };
+    // The origin plus one, or 0 for a value that is set.
+    let (unset, set) = (cursor.plus(operands.origin, 1), cursor.constant(WORD, 0));
+    let own = cursor.select(operands.bits, unset, set);
+    let gathered = cursor.emit(WORD, Op::CrossLane(op, own, lane));
+    let is_unset = cursor.any(gathered);
+    Shadow { bits: cursor.resize(is_unset, ty, Sign::Signed), origin: cursor.plus(gathered, -1) }
 }
 
 /// The unset bits of an `and`: a 0 that is set decides its place.

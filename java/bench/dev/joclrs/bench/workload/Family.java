@@ -9,7 +9,8 @@ public enum Family {
     EVERYDAY(Stream.of(Streaming.ALL, Stencils.ALL, Algebra.ALL, Simulations.ALL, Groups.ALL, Searches.ALL,
             MathFunctions.ALL, Images.ALL, AtomicMinimum.ALL)),
     AWKWARD(Stream.of(Updates.ALL, Vectors.ALL, Backtracking.ALL, Trees.ALL, Graphs.ALL, FloatAtomics.ALL,
-            Transforms.ALL, PrivateArrays.ALL, Windows.ALL, StridedDoubles.ALL));
+            Transforms.ALL, PrivateArrays.ALL, Windows.ALL, StridedDoubles.ALL)),
+    LATER(Stream.of(LaterFeatures.ALL));
 
     public final List<Workload> workloads;
 

@@ -56,6 +56,10 @@ public final class Job {
         }
     }
 
+    public static String buildOptions(String file) {
+        return file.startsWith(LaterFeatures.FOLDER) ? "-cl-std=CL3.0" : "";
+    }
+
     /** The files that hold this job's kernels. */
     public Set<String> files() {
         return files;

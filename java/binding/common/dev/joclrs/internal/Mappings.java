@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Makes the {@code ByteBuffer} of a map, and keeps the built-in driver's memory under it until the buffer and all
- * views of it have been collected.
+ * Makes the {@code ByteBuffer} of a map or an SVM allocation, and keeps the built-in driver's memory under it until the
+ * buffer and all views of it have been collected.
  */
 final class Mappings {
     private static final int ADDRESS = 0;
@@ -42,16 +42,12 @@ final class Mappings {
         if (status != CL.CL_SUCCESS) {
             return null;
         }
-        ByteBuffer mapped = view(mapping[ADDRESS], (int) mapping[LENGTH]);
+        ByteBuffer mapped = newByteBuffer(mapping[ADDRESS], mapping[LENGTH]).order(ByteOrder.nativeOrder());
         if (mapping[PIN] != 0) {
             PINS.add(new Pin(mapped, mapping[PIN]));
             reap(mapping[PINNED_BYTES]);
         }
         return mapped;
-    }
-
-    static ByteBuffer view(long address, int length) {
-        return newByteBuffer(address, length).order(ByteOrder.nativeOrder());
     }
 
     /**

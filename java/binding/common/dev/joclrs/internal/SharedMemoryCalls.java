@@ -15,8 +15,11 @@ public abstract class SharedMemoryCalls extends SharingCalls {
     }
 
     public ByteBuffer clSVMAlloc(long context, long flags, long size, int alignment) {
-        long address = size < 0 || size > Integer.MAX_VALUE ? 0 : allocate(context, flags, size, alignment);
-        return address > 0 ? Mappings.view(address, (int) size) : null;
+        if (size < 0 || size > Integer.MAX_VALUE) {
+            return null;
+        }
+        long[] mapping = Mappings.newMapping();
+        return Mappings.finish(null, mapping, allocate(mapping, context, flags, size, alignment));
     }
 
     public void clSVMFree(long context, Buffer memory) {
@@ -71,7 +74,7 @@ public abstract class SharedMemoryCalls extends SharingCalls {
         return setExecInfo(kernel, name, size, staged, Extents.of(staged));
     }
 
-    private static native long allocate(long context, long flags, long size, int alignment);
+    private static native int allocate(long[] mapping, long context, long flags, long size, int alignment);
 
     private static native int free(long context, Buffer memory, long extent);
 

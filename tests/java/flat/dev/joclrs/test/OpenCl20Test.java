@@ -22,15 +22,23 @@ class OpenCl20Test extends OnDevice {
     @Test
     void theBuiltinDriverIsOpenCl12AndRefusesWhatItLacks() {
         assertTrue(CLPlatform.getLowLevelCLInterfaceForDevice(device.ID) instanceof CL12);
-        assertNull(cl20.clSVMAlloc(context.ID, CL.CL_MEM_READ_WRITE, 64, 0));
-        assertEquals(CL.CL_INVALID_OPERATION,
-                cl20.clEnqueueSVMMemcpy(queue.ID, 1, bytes(8), bytes(8), 8, 0, null, null));
+        assertNull(cl20.clSVMAlloc(context.ID, CL.CL_MEM_READ_WRITE, 64, 3));
         refused(CL.CL_INVALID_OPERATION, cl20.clCreatePipe(context.ID, 0, 4, 4, null, error, 0));
         assertEquals(CL.CL_INVALID_OPERATION, cl20.clTerminateContextKHR(context.ID));
     }
 
     @Test
-    @Tag(SYSTEM_DRIVER)
+    void sharedMemoryStaysUnderItsBufferAfterAFree() {
+        ByteBuffer shared = cl20.clSVMAlloc(context.ID, CL.CL_MEM_READ_WRITE, 64 << 20, 0).putInt(0, 7);
+        cl20.clSVMFree(context.ID, shared);
+        cl20.clSVMFree(context.ID, shared);
+        assertEquals(7, shared.getInt(0));
+        CLKernel kernel = kernel("kernel void k(global int *p) {}");
+        assertEquals(CL.CL_INVALID_ARG_VALUE, cl20.clSetKernelArgSVMPointer(kernel.ID, 0, shared));
+    }
+
+    @Test
+    @Tag(ANY_DRIVER)
     void directPropertiesPassAsTheirBytes() {
         ByteBuffer properties = bytes(24).putLong(0, CL.CL_QUEUE_PROPERTIES).putLong(8, CL.CL_QUEUE_PROFILING_ENABLE);
         long own = cl20.clCreateCommandQueueWithProperties(context.ID, device.ID,
@@ -42,8 +50,8 @@ class OpenCl20Test extends OnDevice {
     }
 
     @Test
-    @Tag(SYSTEM_DRIVER)
-    void sharedVirtualMemoryPassesThrough() {
+    @Tag(ANY_DRIVER)
+    void kernelsAndCommandsReachSharedVirtualMemory() {
         long[] properties = {CL.CL_QUEUE_PROPERTIES, CL.CL_QUEUE_PROFILING_ENABLE, 0};
         long own = made(cl20.clCreateCommandQueueWithProperties(context.ID, device.ID, properties, 0, error, 0));
         ByteBuffer shared = cl20.clSVMAlloc(context.ID, CL.CL_MEM_READ_WRITE, 64, 0);
