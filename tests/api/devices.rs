@@ -42,7 +42,7 @@ fn a_context_checks_and_keeps_its_properties() {
     assert_eq!(create(&[CL_CONTEXT_PLATFORM, device as isize, 0]), Err(CL_INVALID_PLATFORM));
     assert_eq!(create(&[CL_CONTEXT_PLATFORM, platform, CL_CONTEXT_PLATFORM, platform, 0]), Err(CL_INVALID_PROPERTY));
     assert_eq!(create(&[CL_GL_CONTEXT_KHR, 1, 0]), Err(CL_INVALID_PROPERTY));
-    assert_eq!(create!(clCreateCommandQueueWithProperties(context, device, null())), Err(CL_INVALID_OPERATION));
+    assert_eq!(cl!(clGetHostTimer(device, &mut 0)), CL_INVALID_OPERATION);
 }
 
 #[test]

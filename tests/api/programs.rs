@@ -167,7 +167,7 @@ fn ranges_are_checked() {
     let free = setup.kernel("kernel void k() {}", "k", &[]);
     let fixed = setup.kernel("kernel __attribute__((reqd_work_group_size(2, 2, 1))) void k() {}", "k", &[]);
     for (kernel, offset, global, local, code) in [
-        (free, [0, 0], [8, 0], [1, 1], CL_INVALID_GLOBAL_WORK_SIZE),
+        (free, [0, 0], [8, 0], [1, 1], CL_SUCCESS),
         (free, [0, 0], [1 << 40, 1 << 40], [1, 1], CL_INVALID_GLOBAL_WORK_SIZE),
         (free, [0, usize::MAX], [8, 8], [1, 1], CL_INVALID_GLOBAL_OFFSET),
         (free, [0, 0], [8, 8], [3, 1], CL_INVALID_WORK_GROUP_SIZE),

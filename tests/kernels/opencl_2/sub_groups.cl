@@ -61,6 +61,7 @@ kernel void waits(global long* out, global atomic_int* flag) {
 //! launch exchange global=64 local=64 sanitize
 //! arg far int = 32
 //! report data race on t[0]
+//! report stores an uninitialised value, from t[32]
 //! fails
 kernel void exchange(global long* out, int far) {
     local int t[64];

@@ -260,8 +260,11 @@ public:
 
     std::unique_ptr<CodeGenerator> generator(CreateLLVMCodeGen(compiler, getCurrentFile(), context));
     generator->Initialize(tree);
-    for (Decl *declaration : tree.getTranslationUnitDecl()->decls())
+    for (Decl *declaration : tree.getTranslationUnitDecl()->decls()) {
       generator->HandleTopLevelDecl(DeclGroupRef(declaration));
+      if (auto *variable = dyn_cast<VarDecl>(declaration); variable && variable->getActingDefinition() == variable)
+        generator->CompleteTentativeDefinition(variable);
+    }
     generator->HandleTranslationUnit(tree);
     module = std::unique_ptr<llvm::Module>(generator->ReleaseModule());
   }

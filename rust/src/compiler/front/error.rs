@@ -58,7 +58,7 @@ pub enum Refusal {
     Recursion(Vec<String>),
     #[error("calls are nested more deeply than the limit of {limit}")]
     CallsTooDeep { limit: usize },
-    #[error("the program needs {needed} bytes of constant memory and variables; the limit is {limit}")]
+    #[error("the program needs {needed} bytes of constant memory; the limit is {limit}, its variables included")]
     TooMuchConstantMemory { needed: u64, limit: u64 },
     #[error("the kernel '{kernel}' needs {needed} {what}; the limit is {limit}")]
     KernelTooLarge { kernel: String, needed: u64, what: &'static str, limit: u64 },

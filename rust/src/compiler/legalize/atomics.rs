@@ -1,6 +1,6 @@
 //! Reduces what Clang's `__atomic` and `__sync` built-ins can ask for to OpenCL's own atomics, plain accesses and fences.
 
-use super::generic::may_be_shared;
+use super::sharing::may_be_shared;
 use crate::abi::AtomicKind;
 use crate::compiler::llvm::{AtomicOp, Builder, Module, Opcode, Ordering, Value};
 

@@ -7,16 +7,8 @@ use super::access::{Access, Scope, possible_objects};
 use super::objects::{Table, space_of};
 use super::ops::Op;
 use crate::abi::{NULL_OBJECT, Space, UNTRACED_OBJECT};
-use crate::compiler::llvm::{Builder, Module, Opcode, Value, address_space};
+use crate::compiler::llvm::{Builder, Module, Value};
 use itertools::Itertools;
-
-/// Whether other work-items may reach what `pointer` points to, as far as its own function shows.
-pub fn may_be_shared(mut pointer: Value, has_generic_pointers: bool) -> bool {
-    while pointer.is_a(Opcode::LLVMGetElementPtr) {
-        pointer = pointer.operand(0);
-    }
-    pointer.ty().address_space() != address_space::PRIVATE || has_generic_pointers && !pointer.is_a(Opcode::LLVMAlloca)
-}
 
 /// `to_global` and its kin.
 pub fn replace_checked_casts(module: &Module) {

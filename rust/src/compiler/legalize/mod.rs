@@ -12,7 +12,7 @@
 //! | Optimise with LLVM, moving variables into registers where that is provably safe | [`bulk`], [`promote`], [`unroll`] |
 //! | Split vectors and structs into scalars | [`scalarize`] |
 //! | Split pointers into an object and an offset | [`objects`], [`pointers`], [`names`] |
-//! | Give each generic access its address space | [`generic`] |
+//! | Give each generic access its address space | [`generic`], [`sharing`] |
 //!
 //! The finished function has no pointers, vectors or switches. It holds scalar arithmetic, fences and [`Op`]s, and its
 //! loops are reducible, simplified and in loop-closed SSA form.
@@ -38,6 +38,7 @@ mod pointers;
 mod promote;
 mod runtime_calls;
 mod scalarize;
+mod sharing;
 #[cfg(test)]
 mod tests;
 mod undefined_behaviour;

@@ -6,9 +6,9 @@
 use super::annotation::{Annotation, Files, Purpose};
 use super::atomics::atomic_kind;
 use super::cfg::Cfg;
-use super::generic::may_be_shared;
 use super::names::is_builtin;
 use super::ops::Op;
+use super::sharing::may_be_shared;
 use crate::abi::{AccessKind, AtomicKind};
 use crate::compiler::llvm::{Builder, Intrinsic, Module, Opcode, Type, Value};
 use rustc_hash::FxHashMap;

@@ -15,7 +15,9 @@ fn prototypes(language: &str, extensions: &[&str]) -> Vec<String> {
         .output()
         .unwrap();
     let header = String::from_utf8(output.stdout).unwrap();
-    header.split(';').filter(|statement| statement.contains("overloadable")).map(Into::into).collect()
+    // From OpenCL C 2.0 on, the header has depth images whether or not the device does.
+    let is_builtin = |statement: &&str| statement.contains("overloadable") && !statement.contains("_depth_t");
+    header.split(';').filter(is_builtin).map(Into::into).collect()
 }
 
 fn without_name(parameter: &str) -> String {

@@ -60,7 +60,7 @@ fn what_is_not_plain_stays_an_error() {
     assert_refused("kernel void k(global float *f) { atomic_add(f, 1.0f); }", "'atomic_add'");
     assert_refused("kernel void k() { { global int x; } }", "cannot be declared in global address space");
     assert_refused("kernel void k() { { local int x = 1; } }", "cannot have an initializer");
-    assert_refused("kernel void k() { { local int x[]; } }", "incomplete type");
+    assert_refused("kernel void k() { { local struct unknown x; } }", "incomplete type");
     assert_refused("typedef private int own; own f(global int *p, own x);", "address space");
     assert_refused("int g(image2d_t); kernel void k() { g(1); }", "incompatible type");
     assert_refused("kernel void k(global int *g) { local int *l = g; }", "changes address space");

@@ -48,8 +48,8 @@ fn attributes_and_memory_are_reported() {
 fn the_standard_macros_are_defined_and_the_targets_are_not() {
     let source =
         "#if __OPENCL_VERSION__ == 120 && __OPENCL_C_VERSION__ == 120 && __IMAGE_SUPPORT__ && __ENDIAN_LITTLE__
-        #if cl_khr_int64_extended_atomics && cl_khr_fp64 && __FAST_RELAXED_MATH__
-        #if !defined cl_khr_fp16 && !defined __NVPTX__ && !defined __PTX__ && !defined __CUDA_ARCH__
+        #if cl_khr_int64_extended_atomics && cl_khr_fp64 && cl_khr_fp16 && __FAST_RELAXED_MATH__
+        #if !defined cl_khr_subgroups && !defined __NVPTX__ && !defined __PTX__ && !defined __CUDA_ARCH__
         kernel void k() {}
         #endif\n#endif\n#endif";
     assert_eq!(kernel_names(&built(source, "-cl-fast-relaxed-math").program), ["k"]);
