@@ -11,7 +11,7 @@ const CLANG_LIBRARIES: &str = "CodeGen Frontend Driver Options Parse Serializati
 
 /// The back ends, the JIT, the optimiser, and what Clang's libraries refer to. The linker takes only what is used.
 const LLVM_COMPONENTS: &str =
-    "x86 aarch64 orcjit passes linker bitreader bitwriter irreader coverage lto frontenddriver frontendhlsl plugins";
+    "x86 aarch64 orcjit passes linker bitreader bitwriter irreader coverage frontenddriver frontendhlsl";
 
 pub fn link_llvm(toolchain: &Toolchain) {
     println!("cargo::rustc-link-search=native={}", archives(toolchain));
