@@ -5,7 +5,7 @@ use std::ffi::c_void;
 
 const TWO_BYTES: (u32, u32) = (CL_RG, CL_UNSIGNED_INT8);
 
-fn description(image_type: cl_mem_object_type, [image_width, image_height, slices]: [usize; 3]) -> cl_image_desc {
+pub fn description(image_type: cl_mem_object_type, [image_width, image_height, slices]: [usize; 3]) -> cl_image_desc {
     cl_image_desc {
         image_type,
         image_width,

@@ -1,5 +1,6 @@
 //! The calls of OpenCL 2.0 to 3.0 other than those for shared virtual memory, and the setting `opencl`.
 
+use crate::images::description;
 use crate::support::*;
 
 const VERSIONS: &str = "kernel void k(global int *o) { o[0] = __OPENCL_VERSION__; o[1] = __OPENCL_C_VERSION__; }";
@@ -35,6 +36,23 @@ fn a_setting_makes_it_report_3_0() {
     }
     jocl_rs::api::stay_behind((2, 1));
     assert!(info!(str, clGetPlatformInfo(null_mut(), CL_PLATFORM_VERSION)).starts_with("OpenCL 2.1 "));
+}
+
+#[test]
+fn two_refusals_are_those_of_3_0() {
+    if !is_in_own_process(&[("JOCL_RS_OPENCL", "3.0"), ("JOCL_RS_THREADS", "2")]) {
+        return;
+    }
+    let cl = Setup::new();
+    let partition = |size| {
+        let equally = [CL_DEVICE_PARTITION_EQUALLY, size, 0];
+        cl!(clCreateSubDevices(cl.device, equally.as_ptr(), 0, null_mut(), &mut 0))
+    };
+    assert_eq!([1, 2].map(partition), [CL_SUCCESS, CL_DEVICE_PARTITION_FAILED]);
+
+    let format = cl_image_format { image_channel_order: CL_R, image_channel_data_type: CL_FLOAT };
+    let over_buffer = cl_image_desc { buffer: cl.buffer(&[0]), ..description(CL_MEM_OBJECT_IMAGE2D, [1; 3]) };
+    assert_eq!(create!(clCreateImage(cl.context, 0, &format, &over_buffer, null_mut())), Err(CL_INVALID_OPERATION));
 }
 
 #[test]

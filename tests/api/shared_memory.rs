@@ -67,6 +67,17 @@ fn an_inner_pointer_reaches_its_whole_allocation_and_no_further() {
 }
 
 #[test]
+fn so_does_a_buffer_over_a_part_of_an_allocation() {
+    let cl = Setup::new();
+    let words = allocate(&cl, &[0; 4]);
+    let buffer = create!(clCreateBuffer(cl.context, CL_MEM_USE_HOST_PTR, 16, words)).unwrap();
+    let source = "kernel void k(global long *p) { for (int i = 0; i < 5; i++) p[i] = 10 + i; }";
+    cl.launch(cl.kernel(source, "k", &[buffer]), 1);
+    assert_eq!(read(&cl, words), [10, 11, 12, 13]);
+    assert!(cl.reports.lock().unwrap()[0].contains("write to p[4]"));
+}
+
+#[test]
 fn bad_requests_are_refused() {
     let cl = Setup::new();
     for (flags, size, alignment) in [(0, 0, 0), (0, 8, 3), (CL_MEM_SVM_ATOMICS, 8, 0), (CL_MEM_USE_HOST_PTR, 8, 0)] {

@@ -6,6 +6,7 @@ use super::image_type::shape;
 use super::info::{Info, Listing, UNKNOWN_QUERY};
 use super::memory::{check_flags, copy_from_host, inherit_flags, storage_for, with_properties};
 use super::pointer::{HostMemory, In, One};
+use super::version;
 use crate::abi::ImageShape;
 use crate::runtime::{Context, Image, ImageFormat, Memory, Region};
 use crate::sys::host;
@@ -128,6 +129,8 @@ fn create_described(
     let shape = shape(description.image_type).ok_or(invalid("unknown image type"))?;
     let is_plain = description.num_mip_levels == 0 && description.num_samples == 0;
     ensure(is_plain, CL_INVALID_IMAGE_DESCRIPTOR, "there are no mipmaps or samples")?;
+    let is_missing_feature = shape == ImageShape::D2 && !description.buffer.is_null() && version::refuses_as_3_0();
+    ensure(!is_missing_feature, CL_INVALID_OPERATION, "the device makes no 2D image from a buffer")?;
     let is_over_buffer = shape == ImageShape::D1Buffer;
     ensure(
         is_over_buffer != description.buffer.is_null(),

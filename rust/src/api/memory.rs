@@ -143,9 +143,7 @@ pub fn info(memory: Handle<Memory>, name: cl_mem_info) -> Result<Info> {
             CL_MEM_ASSOCIATED_MEMOBJECT => Info::handle(parent.map(|(parent, _)| parent))?,
             CL_MEM_OFFSET => parent.map_or(0, |&(_, offset)| offset).into(),
             CL_MEM_PROPERTIES => properties::info(memory.property_list.get()),
-            CL_MEM_USES_SVM_POINTER => (memory.flags & CL_MEM_USE_HOST_PTR != 0
-                && memory.context.shared_memory.find(memory.address).is_some())
-            .into(),
+            CL_MEM_USES_SVM_POINTER => memory.shared_allocation().is_some().into(),
             _ => return Err(UNKNOWN_QUERY),
         })
     })

@@ -27,6 +27,11 @@ pub fn of_device() -> Number {
     }
 }
 
+/// Whether a call is refused as OpenCL 3.0's conformance tests demand, where that differs from 1.2.
+pub fn refuses_as_3_0() -> bool {
+    settings::fixed().opencl == Version::V3_0
+}
+
 pub fn of_platform() -> Number {
     NEWEST_OTHER_PLATFORM.get().map_or(of_device(), |&other| other.min(of_device()))
 }

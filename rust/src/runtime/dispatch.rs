@@ -7,7 +7,7 @@ use super::history::Deeds;
 use super::job::Chunks;
 use super::launch_settings::LaunchSettings;
 use super::observer::{Moment, Observer};
-use super::shared_memory::SharedMemory;
+use super::shared_memory::{SharedAllocation, SharedMemory};
 use super::{Memory, watchdog, watching};
 use crate::abi::KernelSignature;
 use crate::jit::{Argument, LaunchOptions, MemoryView, NdRange, Scratch, Slice, TieredLaunch};
@@ -15,6 +15,7 @@ use crate::jit::{Filter, ResourceError, Watch, WholeRange};
 use crate::sys::fork::PerProcess;
 use crate::sys::output;
 use crate::sys::sync::Mutex;
+use opencl_sys::CL_MEM_SVM_ATOMICS;
 use parking_lot::RwLock;
 use smallvec::SmallVec;
 use std::io::Write;
@@ -40,13 +41,19 @@ fn print_to_stdout(text: &[u8]) {
 pub(super) struct Reach {
     /// The kernel, or the host while it runs, may get at that memory other than through one argument.
     pub leaves_arguments: bool,
-    /// An argument has bytes in front of it, which only a failed check leads to.
+    /// An argument is only a part of its allocation, and only a failed check leads to the rest.
     pub has_inner_pointer: bool,
 }
 
 impl Reach {
     pub fn of(signature: &KernelSignature) -> Reach {
         Reach { leaves_arguments: signature.follows_pointers, has_inner_pointer: false }
+    }
+
+    /// Notes an argument that spans `size` bytes of `allocation`.
+    pub fn include(&mut self, allocation: &SharedAllocation, size: usize) {
+        self.has_inner_pointer |= size != allocation.size;
+        self.leaves_arguments |= self.has_inner_pointer || allocation.flags & CL_MEM_SVM_ATOMICS != 0;
     }
 }
 

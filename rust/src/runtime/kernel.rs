@@ -10,7 +10,7 @@ use super::launch_settings::LaunchSettings;
 use super::{Context, Device, Identity, Memory, Program};
 use crate::abi::{KernelSignature, NdRange};
 use crate::sys::sync::Mutex;
-use opencl_sys::{CL_ADDRESS_NONE, CL_FILTER_LINEAR, CL_MEM_SVM_ATOMICS, cl_addressing_mode, cl_filter_mode, cl_int};
+use opencl_sys::{CL_ADDRESS_NONE, CL_FILTER_LINEAR, cl_addressing_mode, cl_filter_mode, cl_int};
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -72,14 +72,18 @@ impl Kernel {
             captured.push(match argument.as_ref().ok_or(UnboundArgument::NotSet)? {
                 ArgumentValue::Bytes(bytes) => ArgumentValue::Bytes(SmallVec::from_slice(bytes)),
                 ArgumentValue::Memory(memory) => {
-                    ArgumentValue::Memory(memory.upgrade().ok_or(UnboundArgument::Released)?)
+                    let memory = memory.upgrade().ok_or(UnboundArgument::Released)?;
+                    if let Some(allocation) = memory.shared_allocation().filter(|_| memory.image.is_none()) {
+                        reach.include(&allocation, memory.size);
+                    }
+                    ArgumentValue::Memory(memory)
                 }
                 ArgumentValue::NullBuffer => ArgumentValue::NullBuffer,
                 &ArgumentValue::SharedPointer(address) => {
                     let allocation = context.shared_memory.find(address).ok_or(UnboundArgument::Released)?;
-                    reach.has_inner_pointer |= address != allocation.address;
-                    reach.leaves_arguments |= reach.has_inner_pointer || allocation.flags & CL_MEM_SVM_ATOMICS != 0;
-                    ArgumentValue::Memory(Memory::shared(context, address).ok_or(UnboundArgument::Released)?)
+                    let memory = Memory::shared(context, address).ok_or(UnboundArgument::Released)?;
+                    reach.include(&allocation, memory.size);
+                    ArgumentValue::Memory(memory)
                 }
                 &ArgumentValue::Local { size } => ArgumentValue::Local { size },
                 &ArgumentValue::Sampler(bits) => ArgumentValue::Sampler(bits),

@@ -9,7 +9,7 @@ use super::callbacks::Destructors;
 use super::{BackingStore, Context, Identity, Image, SharedAllocation};
 use crate::abi::MemoryView;
 use crate::sys::sync::Mutex;
-use opencl_sys::{CL_MEM_READ_ONLY, cl_mem_flags};
+use opencl_sys::{CL_MEM_READ_ONLY, CL_MEM_USE_HOST_PTR, cl_mem_flags};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -54,6 +54,11 @@ impl Memory {
     pub fn shared(context: &Arc<Context>, address: usize) -> Option<Arc<Memory>> {
         let SharedAllocation { storage, flags, address: start, size } = context.shared_memory.find(address)?;
         Some(Arc::new(Memory::over(context.clone(), flags, storage, address..start + size)))
+    }
+
+    /// The allocation of shared virtual memory that the application made this object over.
+    pub fn shared_allocation(&self) -> Option<SharedAllocation> {
+        (self.flags & CL_MEM_USE_HOST_PTR != 0).then(|| self.context.shared_memory.find(self.address)).flatten()
     }
 
     fn over(context: Arc<Context>, flags: cl_mem_flags, storage: Arc<BackingStore>, bytes: Range<usize>) -> Memory {

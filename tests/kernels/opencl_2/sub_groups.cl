@@ -43,6 +43,17 @@ kernel void votes(global long* out) {
     out[i] = even.x * 1000L + sub_group_ballot_exclusive_scan(even) * 100 + sub_group_broadcast_first(i) * 10 + sub_group_elect();
 }
 
+// A ballot has 32 bits in a smaller sub-group too, and a signalling NaN stays one.
+//! launch bits global=10 local=10
+//! arg out long[10] = 0x7c01 + i
+//! expect out = 0x7c04 * 10000 + 17 * 100 + 30
+kernel void bits(global long* out) {
+    long own = out[get_global_id(0)];
+    uint4 ballot = (uint4)(0x7fffc000 + own / 0x8000);
+    long moved = as_short(sub_group_broadcast(as_half((short)own), 3));
+    out[get_global_id(0)] = moved * 10000 + sub_group_ballot_bit_count(ballot) * 100 + sub_group_ballot_find_msb(ballot);
+}
+
 // One sub-group waits for another.
 //! launch waits global=64 local=64
 //! arg flag int[1]

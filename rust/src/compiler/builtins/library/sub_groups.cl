@@ -47,16 +47,25 @@ HELPER uint4 as_ballot(uint bits) { return (uint4)(bits, 0, 0, 0); }
 BUILTIN uint4 sub_group_ballot(int predicate) { return as_ballot(ballot(predicate)); }
 BUILTIN int sub_group_inverse_ballot(uint4 bits) { return bits.x >> LANE & 1; }
 BUILTIN int sub_group_ballot_bit_extract(uint4 bits, uint index) { return bits.x >> index & 1; }
-BUILTIN uint sub_group_ballot_bit_count(uint4 bits) { return __builtin_popcount(bits.x & members()); }
+BUILTIN uint sub_group_ballot_bit_count(uint4 bits) { return __builtin_popcount(bits.x); }
 BUILTIN uint sub_group_ballot_inclusive_scan(uint4 bits) { return __builtin_popcount(bits.x & up_to_own()); }
 BUILTIN uint sub_group_ballot_exclusive_scan(uint4 bits) { return __builtin_popcount(bits.x & up_to_own() >> 1); }
-BUILTIN uint sub_group_ballot_find_lsb(uint4 bits) { return __builtin_ctzg(bits.x & members(), -1); }
-BUILTIN uint sub_group_ballot_find_msb(uint4 bits) { return SIZE - 1 - __builtin_clzg(bits.x & members(), (int)SIZE); }
+BUILTIN uint sub_group_ballot_find_lsb(uint4 bits) { return __builtin_ctzg(bits.x, -1); }
+BUILTIN uint sub_group_ballot_find_msb(uint4 bits) { return SIZE - 1 - __builtin_clzg(bits.x, (int)SIZE); }
 BUILTIN uint4 get_sub_group_eq_mask(void) { return as_ballot(1u << LANE); }
 BUILTIN uint4 get_sub_group_le_mask(void) { return as_ballot(up_to_own()); }
 BUILTIN uint4 get_sub_group_lt_mask(void) { return as_ballot(up_to_own() >> 1); }
 BUILTIN uint4 get_sub_group_ge_mask(void) { return as_ballot(members() & ~(up_to_own() >> 1)); }
 BUILTIN uint4 get_sub_group_gt_mask(void) { return as_ballot(members() & ~up_to_own()); }
+
+#define FROM(T, Wide)                                                                                                  \
+  HELPER T from(uint lane, T x) { return __joclrs_cross_lane_##Wide(SHUFFLE, 0, x, lane); }
+
+FROM(char, int) FROM(short, int) FROM(int, int) FROM(long, long) FROM(float, float)
+FROM(uchar, int) FROM(ushort, int) FROM(uint, int) FROM(ulong, long) FROM(double, double)
+
+// A conversion to float would change a signalling NaN.
+HELPER half from(uint lane, half x) { return as_half(from(lane, as_short(x))); }
 
 // `Wide` is the type that the lanes compute in. Its identities are cut to the range of a narrower `T`.
 #define COLLECTIVES(name, combination, T, Wide, narrowed)                                                              \
@@ -73,7 +82,6 @@ BUILTIN uint4 get_sub_group_gt_mask(void) { return as_ballot(members() & ~up_to_
   COLLECTIVES(add, ADD, T, Wide, result)                                                                               \
   COLLECTIVES(min, sign##_MIN, T, Wide, narrowed_minimum)                                                              \
   COLLECTIVES(max, sign##_MAX, T, Wide, narrowed_maximum)                                                              \
-  HELPER T from(uint lane, T x) { return __joclrs_cross_lane_##Wide(SHUFFLE, 0, x, lane); }                            \
   BUILTIN T sub_group_broadcast(T x, uint lane) { return from(lane, x); }                                              \
   BUILTIN T sub_group_non_uniform_broadcast(T x, uint lane) { return from(lane, x); }                                  \
   BUILTIN T sub_group_broadcast_first(T x) { return from(first_active(), x); }                                         \
