@@ -10,6 +10,9 @@ pub const TRIPLE: &CStr = c"aarch64-unknown-linux-gnu";
 const NO_GLOBAL_ISEL: &CStr = c"-aarch64-enable-global-isel-at-O=-1";
 /// It would replace loads with a wider one, behind their bounds checks.
 const NO_COMBINED_LOADS: &CStr = c"-disable-interleaved-load-combine";
+/// The scheduler compares each access in a block with this many earlier ones. Its default of 1,000 can make it most of
+/// a compilation, since a masked access is one for each lane here.
+const SHORT_SCHEDULER_MEMORY: &CStr = c"-dag-maps-huge-region=100";
 
 unsafe extern "C" {
     fn joclrs_aarch64_cpu_has_lse(name: *const c_char) -> c_int;
@@ -21,7 +24,7 @@ pub(super) fn initialize() -> Vec<&'static CStr> {
     ffi!(LLVMInitializeAArch64Target());
     ffi!(LLVMInitializeAArch64TargetMC());
     ffi!(LLVMInitializeAArch64AsmPrinter());
-    vec![NO_GLOBAL_ISEL, NO_COMBINED_LOADS]
+    vec![NO_GLOBAL_ISEL, NO_COMBINED_LOADS, SHORT_SCHEDULER_MEMORY]
 }
 
 /// Whether the CPU `name` has the Large System Extensions; `None` if it is no 64-bit Arm CPU.
