@@ -19,6 +19,7 @@ enum class Obstacle : uint32_t {
   ScalarOutranksVector,
   HiddenBuiltin,
   MissingAddressSpace,
+  MissingHalf,
   NeedlessAddressSpace,
   ZeroForImage,
   NestedVariable,

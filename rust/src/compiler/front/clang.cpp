@@ -19,6 +19,7 @@
 #include <clang/Sema/Lookup.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/SaveAndRestore.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -94,6 +95,19 @@ public:
     case diag::err_typecheck_op_on_nonoverlapping_address_space_pointers:
       note(Obstacle::MissingAddressSpace, diagnostic);
       break;
+    case diag::err_half_const_requires_fp16:
+    case diag::err_opencl_cast_to_half:
+    case diag::err_opencl_half_declaration:
+    case diag::err_opencl_half_load_store:
+    case diag::err_opencl_invalid_param:
+    case diag::err_opencl_invalid_return:
+    case diag::err_undeclared_var_use:
+    case diag::err_undeclared_var_use_suggest:
+    case diag::err_unknown_typename:
+    case diag::err_unknown_typename_suggest:
+      if (isAboutHalf(diagnostic))
+        note(Obstacle::MissingHalf, diagnostic);
+      break;
     case diag::err_ovl_ambiguous_call:
     case diag::err_ovl_no_viable_function_in_call:
       if (diagnostic.getArgKind(0) == DiagnosticsEngine::ak_declarationname)
@@ -113,6 +127,12 @@ public:
   }
 
 private:
+  static bool isAboutHalf(const Diagnostic &diagnostic) {
+    SmallString<128> text;
+    diagnostic.FormatDiagnostic(text);
+    return llvm::Regex("^[^;]*(cl_khr_fp16|[' ](as_|convert_)?half[0-9]*(_rt.)?')").match(text);
+  }
+
   void note(Obstacle obstacle, const Diagnostic &diagnostic, StringRef name = "") {
     noteObstacle(request, obstacle, name, FullSourceLoc(diagnostic.getLocation(), diagnostic.getSourceManager()));
   }

@@ -19,6 +19,8 @@ pub enum ObstacleKind {
     HiddenBuiltin,
     /// A pointer or a program-scope variable lacks the address space that OpenCL C 1.x asks for.
     MissingAddressSpace,
+    /// `half` is used without the pragma of its extension.
+    MissingHalf,
     // These have a repair.
     NeedlessAddressSpace,
     ZeroForImage,

@@ -16,8 +16,9 @@ const PARTIAL_GROUPS: &str = "joclrs-partial-groups";
 #[derive(Clone, Copy)]
 pub struct Dialect<'a> {
     pub options: &'a CompileOptions,
-    /// OpenCL C 1.x has `half` only if the source names its extension, since programs define their own `half4`.
-    pub names_half_extension: bool,
+    /// OpenCL C 1.x has `half` only if the source names its extension or fails without it, since programs define their
+    /// own `half4`.
+    pub wants_half: bool,
     /// A source for 1.x is read as 3.0, for the sake of generic pointers and program-scope variables.
     pub borrows_address_spaces: bool,
 }
@@ -30,7 +31,7 @@ impl Dialect<'_> {
     pub fn clang_arguments(self) -> Vec<String> {
         let is_later = self.options.is_opencl_2_or_later();
         let language = if self.borrows_address_spaces { "CL3.0" } else { self.options.language().0 };
-        let extensions = EXTENSIONS.iter().filter(|&&it| it != HALF_EXTENSION || is_later || self.names_half_extension);
+        let extensions = EXTENSIONS.iter().filter(|&&it| it != HALF_EXTENSION || is_later || self.wants_half);
         let later = LATER_EXTENSIONS.iter().filter(|_| is_later);
         let features = FEATURES.iter().filter(|_| self.is_read_as_later());
         let mut arguments = vec![

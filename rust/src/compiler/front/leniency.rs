@@ -51,6 +51,8 @@ pub struct Leniency {
     single_precision_constants: Option<String>,
     /// Where OpenCL C 1.x first missed an address space.
     missing_address_space: Option<String>,
+    /// Where `half` first missed its pragma.
+    missing_half: Option<String>,
     /// Each with its place and its note.
     repairs: BTreeMap<Repair, (String, &'static str)>,
     /// The name of each, by its place.
@@ -88,6 +90,7 @@ impl Leniency {
             }
             ScalarOutranksVector => !program_uses_double && is_first(&mut self.single_precision_constants),
             MissingAddressSpace => !options.is_opencl_2_or_later() && is_first(&mut self.missing_address_space),
+            MissingHalf => is_first(&mut self.missing_half),
             NeedlessAddressSpace => repair("the address space before a function, parameter or field was ignored"),
             ZeroForImage => repair("0 was taken as an image without pixels"),
             NestedVariable => {
@@ -106,6 +109,10 @@ impl Leniency {
         self.missing_address_space.is_some()
     }
 
+    pub fn enables_half(&self) -> bool {
+        self.missing_half.is_some()
+    }
+
     pub fn repairs(&self) -> Vec<Repair> {
         self.repairs.keys().copied().collect()
     }
@@ -117,6 +124,9 @@ impl Leniency {
     /// The text to put before the program.
     pub fn prelude(&self) -> String {
         let mut text = String::new();
+        if self.enables_half() {
+            text += "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+        }
         if self.wide_atomics {
             text += include_str!("wide_atomics.h");
         }
@@ -148,6 +158,9 @@ impl Leniency {
         }
         if let Some(place) = &self.missing_address_space {
             note(place, "an address space is missing, so pointers and variables were read as in OpenCL C 2.0");
+        }
+        if let Some(place) = &self.missing_half {
+            note(place, "'half' lacks the pragma that enables cl_khr_fp16");
         }
         self.repairs.values().sorted().for_each(|(place, text)| note(place, text));
         for (place, name) in &self.nested_variables {

@@ -98,8 +98,8 @@ fn translate(
     let mut failure = String::new();
     let (attempt, dialect) = loop {
         let names_half_extension = mentions(sources, HALF_EXTENSION);
-        let dialect =
-            Dialect { options, names_half_extension, borrows_address_spaces: leniency.borrows_address_spaces() };
+        let wants_half = names_half_extension || leniency.enables_half();
+        let dialect = Dialect { options, wants_half, borrows_address_spaces: leniency.borrows_address_spaces() };
         let mut read = |path: &[u8]| match str::from_utf8(path) {
             Ok(MAIN_FILE) => Some(files::clean(&sources.main)),
             Ok(BASE_HEADER_FILE) => Some(BASE_HEADER.to_vec()),

@@ -33,6 +33,9 @@ fn non_portable_code_gets_a_note_that_is_no_error() {
         ("*f = ((float2)(*f) * 0.5).x;", "all constants were taken as float"),
         ("atomic_min(l, 1);", "<source>:1: note: not portable: 'atomic_min' on 64 bits was taken as 'atom_min'"),
         ("atomic_inc(l);", "'atomic_inc' on 64 bits"),
+        ("half h = *f; *f = h * h;", "<source>:1:55: note: not portable: 'half' lacks the pragma"),
+        ("*f = convert_half2((float2)*f).x;", "'half' lacks the pragma"),
+        ("half3 h = 1; *f = exp(h).z;", "'half' lacks the pragma"),
         ("{ local int t; }", "<source>:1:62: note: not portable: 't' was taken as declared at the top"),
         ("*(float *)f = 1;", "<source>:1:51: note: not portable: an address space is missing"),
         ("struct { private int x; } s;", "<source>:1:71: note: not portable: the address space before"),
@@ -73,7 +76,7 @@ fn portable_code_of_opencl_2_gets_no_note() {
 }
 
 #[test]
-fn half_comes_only_with_the_name_of_its_extension() {
+fn a_program_may_have_its_own_half_vectors_or_those_of_the_extension() {
     built("typedef ushort4 half4; kernel void k(global half4 *p) { p[0] += p[1]; }", "");
     let folder = Folder::with("half", &[("on.h", b"#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n")]);
     built("#include <on.h>\nkernel void k(global half4 *p) { p[0] = exp(p[1]); }", &folder.include_option());

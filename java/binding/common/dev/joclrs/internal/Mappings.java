@@ -42,12 +42,16 @@ final class Mappings {
         if (status != CL.CL_SUCCESS) {
             return null;
         }
-        ByteBuffer mapped = newByteBuffer(mapping[ADDRESS], mapping[LENGTH]).order(ByteOrder.nativeOrder());
+        ByteBuffer mapped = view(mapping[ADDRESS], mapping[LENGTH]);
         if (mapping[PIN] != 0) {
             PINS.add(new Pin(mapped, mapping[PIN]));
             reap(mapping[PINNED_BYTES]);
         }
         return mapped;
+    }
+
+    static ByteBuffer view(long address, long length) {
+        return newByteBuffer(address, length).order(ByteOrder.nativeOrder());
     }
 
     /**
