@@ -40,7 +40,7 @@ fn a_setting_makes_it_report_3_0() {
 
 #[test]
 fn two_refusals_are_those_of_3_0() {
-    if !is_in_own_process(&[("JOCL_RS_OPENCL", "3.0"), ("JOCL_RS_THREADS", "2")]) {
+    if !is_in_own_process(&[("JOCL_RS_OPENCL", "3.0")]) {
         return;
     }
     let cl = Setup::new();
@@ -48,7 +48,7 @@ fn two_refusals_are_those_of_3_0() {
         let equally = [CL_DEVICE_PARTITION_EQUALLY, size, 0];
         cl!(clCreateSubDevices(cl.device, equally.as_ptr(), 0, null_mut(), &mut 0))
     };
-    assert_eq!([1, 2].map(partition), [CL_SUCCESS, CL_DEVICE_PARTITION_FAILED]);
+    assert_eq!([THREADS as isize - 1, THREADS as isize].map(partition), [CL_SUCCESS, CL_DEVICE_PARTITION_FAILED]);
 
     let format = cl_image_format { image_channel_order: CL_R, image_channel_data_type: CL_FLOAT };
     let over_buffer = cl_image_desc { buffer: cl.buffer(&[0]), ..description(CL_MEM_OBJECT_IMAGE2D, [1; 3]) };
