@@ -27,11 +27,11 @@ final class Chart {
         subject = results.contenders.get(0).name();
         bars = comparisons.get(comparisons.size() - 1);
         dots = comparisons.subList(0, comparisons.size() - 1);
-        kernels = results.finishedKernels().stream()
+        kernels = results.finishedKernels().stream().filter(it -> Double.isFinite(bars.ratio().applyAsDouble(it)))
                 .sorted(Comparator.comparingDouble(bars.ratio()).reversed()).toList();
         DoubleSummaryStatistics powers = comparisons.stream()
                 .flatMapToDouble(comparison -> kernels.stream().mapToDouble(comparison.ratio()))
-                .map(Chart::log2).summaryStatistics();
+                .filter(Double::isFinite).map(Chart::log2).summaryStatistics();
         lowestPower = (int) Math.min(Math.floor(powers.getMin()), -1);
         highestPower = (int) Math.max(Math.ceil(powers.getMax()), 1);
     }
@@ -67,7 +67,10 @@ final class Chart {
         add("<path d='M%.1f %dH%.1f' stroke-width='12' stroke='%s'/>", x(1), y, x(ratio),
                 ratio >= 1 ? "#6fcf97" : "#f2948c");
         for (int i = 0; i < dots.size(); i++) {
-            dot(x(dots.get(i).ratio().applyAsDouble(kernel)), y, i);
+            double other = dots.get(i).ratio().applyAsDouble(kernel);
+            if (Double.isFinite(other)) {
+                dot(x(other), y, i);
+            }
         }
         add("<text x='%d' y='%d' text-anchor='end'>%s</text>", WIDTH - 16, y + 4, Text.ratio(ratio));
     }

@@ -1,6 +1,7 @@
 package dev.joclrs.bench;
 
 import com.jogamp.opencl.CLContext;
+import com.jogamp.opencl.CLPlatform;
 import dev.joclrs.bench.workload.Family;
 import dev.joclrs.bench.workload.Job;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -18,6 +19,13 @@ public class KernelBenchmark {
 
     private CLContext context;
     private Job job;
+
+    static boolean needsMissingHalf(String name) {
+        String extension = "cl_khr_fp16";
+        return Family.LATER.has(name) && !CLPlatform.getDefault().getMaxFlopsDevice().isExtensionAvailable(extension)
+                && new Job(Family.workloadNamed(name)).files().stream().map(Job::source)
+                        .anyMatch(source -> source.contains(extension));
+    }
 
     static double secondsOfFirstRun(String name) {
         KernelBenchmark benchmark = new KernelBenchmark();

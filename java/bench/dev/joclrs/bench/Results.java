@@ -8,13 +8,15 @@ import java.util.function.ToDoubleFunction;
 
 /**
  * The samples of a run. Ratios are another runtime's figure over the first runtime's, so above 1 the first wins. A
- * failure makes its figure NaN, and with it every ratio that it is part of.
+ * failure makes its figure NaN, and with it every ratio that it is part of. A kernel that a runtime has no
+ * extension for takes it an infinite time, which means leave out.
  */
 final class Results {
     /** A column of ratios. */
     record Comparison(String title, ToDoubleFunction<Measure> ratio) {
         double geometricMean(List<Measure> measures) {
-            return Math.exp(measures.stream().mapToDouble(ratio).map(Math::log).average().orElse(Double.NaN));
+            return Math.exp(measures.stream().mapToDouble(ratio).map(Math::log).filter(log -> !Double.isInfinite(log))
+                    .average().orElse(Double.NaN));
         }
     }
 
@@ -47,7 +49,7 @@ final class Results {
 
     String cell(Measure measure, Contender contender) {
         double median = median(measure, contender);
-        return Double.isNaN(median) ? "failed" : measure.format(median);
+        return Double.isNaN(median) ? "failed" : Double.isInfinite(median) ? "unsupported" : measure.format(median);
     }
 
     List<Measure> kernels() {

@@ -15,6 +15,6 @@ final class Text {
     }
 
     static String ratio(double value) {
-        return Double.isNaN(value) ? "none" : number(value) + "×";
+        return Double.isFinite(value) ? number(value) + "×" : "none";
     }
 }

@@ -46,6 +46,9 @@ public final class Worker {
     }
 
     private static String samples(Measure measure) throws RunnerException {
+        if (KernelBenchmark.needsMissingHalf(measure.name())) {
+            return Double.toString(Double.POSITIVE_INFINITY);
+        }
         if (measure.kind() == Measure.Kind.KERNEL && System.getenv(ONE_RUN) != null) {
             return Double.toString(KernelBenchmark.secondsOfFirstRun(measure.name()));
         }
