@@ -59,3 +59,26 @@ pub fn barrier_regions(function: &Function) -> impl Iterator<Item = Vec<Value>> 
         region
     })
 }
+
+/// For each barrier and each return, the instructions from which a work-item can get there with no other barrier between.
+pub fn barrier_approaches(function: &Function) -> impl Iterator<Item = Vec<Value>> {
+    let is_barrier = |value: Value| matches!(function.op(value), Op::Barrier { .. });
+    let ends = function.blocks().flat_map(move |block| {
+        let instructions = &function[block].instructions;
+        let exit = function.successors(block).is_empty().then_some(instructions.len());
+        instructions.iter().positions(move |&it| is_barrier(it)).chain(exit).map(move |at| (block, at))
+    });
+    ends.map(move |end| {
+        let (mut pending, mut entered, mut approach) = (vec![end], FxHashSet::default(), Vec::new());
+        while let Some((block, end)) = pending.pop() {
+            let before = &function[block].instructions[..end];
+            let barrier = before.iter().rposition(|&it| is_barrier(it));
+            approach.extend(&before[barrier.map_or(0, |at| at + 1)..]);
+            if barrier.is_none() {
+                let earlier = function[block].predecessors.iter().filter(|&&it| entered.insert(it));
+                pending.extend(earlier.map(|&it| (it, function[it].instructions.len())));
+            }
+        }
+        approach
+    })
+}

@@ -5,9 +5,10 @@
 
 use super::affine::{AffineForm, Term};
 use super::alias::Aliasing;
-use super::barrier_intervals::barrier_regions;
+use super::barrier_intervals::{barrier_approaches, barrier_regions};
+use super::range::Ranges;
 use crate::abi::{AccessKind, AtomicKind, Space};
-use crate::compiler::ir::{Access, Block, Conversion, Function, Id, Op, Ordering, Relation, Value};
+use crate::compiler::ir::{Access, BinaryOp, Block, Conversion, Function, Id, Op, Ordering, Relation, Value};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -32,15 +33,24 @@ pub fn find_exchange(aliasing: Aliasing, local_size: Option<[usize; 3]>) -> Opti
         let stay_apart = || match is_announced {
             true => local_size.is_some() && proofs.touch_own_bytes(write, read),
             false => {
-                proofs.touch_own_bytes(write, read)
+                // A whole group goes on to the same barrier.
+                !write.next_barriers.iter().any(|it| read.next_barriers.contains(it))
+                    || proofs.touch_own_bytes(write, read)
+                    || proofs.touch_own_column(write, read)
+                    || proofs.touch_own_row(write, read)
                     || proofs.are_of_one_item(write, read)
                     || proofs.fold_halves(write, read)
             }
         };
         needs_order(write.access, read.access) && aliasing.may_alias(write.access, read.access) && !stay_apart()
     };
-    let uses: FxHashMap<Value, Use> =
+    let mut uses: FxHashMap<Value, Use> =
         local.into_iter().map(|(value, it)| (value, Use::new(function, value, it))).collect();
+    for (barrier, approach) in barrier_approaches(function).enumerate() {
+        for value in approach {
+            uses.entry(value).and_modify(|it| it.next_barriers.push(barrier));
+        }
+    }
     let has_exchange = barrier_regions(function).any(|region| {
         let uses = region.iter().filter_map(|value| uses.get(value)).collect_vec();
         let reads = uses.iter().copied().filter(|it| it.access.kind != AccessKind::Store).collect_vec();
@@ -61,6 +71,8 @@ struct Use<'a> {
     offset: AffineForm,
     /// The comparisons of the first local id that hold wherever it runs, each with its other operand.
     conditions: Vec<(Relation, Value)>,
+    /// The numbers of the barriers and returns that can come next.
+    next_barriers: Vec<usize>,
 }
 
 impl<'a> Use<'a> {
@@ -68,7 +80,8 @@ impl<'a> Use<'a> {
         let block = function[value].block.expect("an instruction");
         let dominators = std::iter::successors(Some(block), |&it| (it != Block::ENTRY).then(|| function[it].dominator));
         let conditions = dominators.filter_map(|block| condition_on_id(function, block)).collect();
-        Use { access, block, offset: AffineForm::without_overflow(function, access.offset), conditions }
+        let offset = AffineForm::without_overflow(function, access.offset);
+        Use { access, block, offset, conditions, next_barriers: Vec::new() }
     }
 
     fn end(&self) -> i64 {
@@ -126,6 +139,47 @@ impl Proofs<'_> {
             |&(id, factor): &(Value, i64)| dimension_of(self.function, id).filter(|_| span <= factor.unsigned_abs());
         let dimensions: Option<Vec<usize>> = summands.iter().map(dimension).collect();
         dimensions.is_some_and(|it| !it.is_empty() && self.suffice(&it)) && summands == self.summands(read)
+    }
+
+    /// The factor of the first local id, if that id tells work-items apart and both have the same one.
+    fn shared_stride(&self, write: &Use, read: &Use) -> Option<i64> {
+        let stride = |of: &Use| of.offset.terms.iter().find(|it| self.is_first_id(it)).map(|it| it.factor);
+        stride(write).filter(|&it| it > 0 && stride(read) == Some(it) && self.suffice(&[0]))
+    }
+
+    fn is_first_id(&self, term: &Term) -> bool {
+        dimension_of(self.function, term.value) == Some(0)
+    }
+
+    /// As in `t[digit * size + l]++`.
+    fn touch_own_column(&self, write: &Use, read: &Use) -> bool {
+        let (Some(stride), Some([size, ..])) = (self.shared_stride(write, read), self.local_size) else { return false };
+        let is_whole_rows = |bytes: i64| bytes % stride.saturating_mul(size as i64) == 0;
+        let known_divisor = |term: &Term| match *self.function.op(term.value) {
+            Op::Binary(BinaryOp::And, _, mask) => self.function.as_int(mask).map_or(1, |it| it & it.wrapping_neg()),
+            _ => 1,
+        };
+        let stays_in_column = |of: &Use| {
+            let mut others = of.offset.terms.iter().filter(|it| !self.is_first_id(it));
+            of.access.bytes() <= stride as u64
+                && others.all(|it| is_whole_rows(it.factor.wrapping_mul(known_divisor(it))))
+        };
+        is_whole_rows(write.offset.constant.wrapping_sub(read.offset.constant))
+            && stays_in_column(write)
+            && stays_in_column(read)
+    }
+
+    /// As in `for (k = 1; k < 8; k++) t[8 * l] += t[8 * l + k]`.
+    fn touch_own_row(&self, write: &Use, read: &Use) -> bool {
+        let ranges = Ranges { function: self.function, group_extent: self.local_size.map(|it| it.map(|n| n as u64)) };
+        let end_in_row = |of: &Use| {
+            let start = u64::try_from(of.offset.constant).ok()?;
+            of.offset.terms.iter().filter(|it| !self.is_first_id(it)).try_fold(start + of.access.bytes(), |end, it| {
+                end.checked_add(ranges.upper_bound(it.value).checked_mul(it.factor.try_into().ok()?)?)
+            })
+        };
+        let fits = |of: &Use, stride: i64| end_in_row(of).is_some_and(|end| end <= stride as u64);
+        self.shared_stride(write, read).is_some_and(|stride| fits(write, stride) && fits(read, stride))
     }
 
     /// As under `if (l == 0)`.
