@@ -78,7 +78,8 @@ class BundleTest {
     }
 
     private Command gpg(String... arguments) {
-        Stream<String> common = Stream.of("gpg", "--homedir=" + scratch, "--batch", "--quiet", "--pinentry-mode=loopback");
+        Stream<String> common =
+                Stream.of("gpg", "--homedir=" + scratch, "--batch", "--quiet", "--pinentry-mode=loopback");
         return new Command(Stream.concat(common, Stream.of(arguments)).toArray());
     }
 }

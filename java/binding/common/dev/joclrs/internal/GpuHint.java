@@ -13,8 +13,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * driver, or through JOCL's own filters. The build routes those filters' results through the public methods.
  */
 public final class GpuHint {
-    private static final String SKIP_NOTE = "a test was skipped, and no platform has a GPU. If it wants one, run it with"
-            + " -Djoclrs.device_type=gpu -Djoclrs.platforms=builtin";
+    private static final String SKIP_NOTE = "a test was skipped, and no platform has a GPU. If it wants one, run it"
+            + " with -Djoclrs.device_type=gpu -Djoclrs.platforms=builtin";
     private static final AtomicBoolean HAS_LOGGED_A_SKIP = new AtomicBoolean();
     private static volatile boolean asked;
 

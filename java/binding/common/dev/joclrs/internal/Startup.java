@@ -46,7 +46,8 @@ public final class Startup {
                 startStockBinding();
             }
         } catch (IOException | RuntimeException | LinkageError cause) {
-            failure = failure == null ? cause : new IOException(failure.getMessage() + ". " + cause.getMessage(), cause);
+            failure = failure == null ? cause
+                    : new IOException(failure.getMessage() + ". " + cause.getMessage(), cause);
         }
         if (failure != null && !Arrays.asList("off", "error").contains(Settings.early("log"))) {
             Log.warn(whyNoDevice() + (usesStock ? ". Installed drivers run on JogAmp's own binding" : ""));

@@ -31,7 +31,8 @@ class ModuleTest {
                 Collections.singleton("module app { requires " + name + "; }"));
         Path main = Files.write(root.resolve("Main.java"), Collections.singleton("package app;"
                 + " import com.jogamp.opencl.CLPlatform; public class Main { public static void main(String[] a) {"
-                + " System.out.print(CLPlatform.class.getModule() + \" on \" + CLPlatform.getDefault().getName()); } }"));
+                + " System.out.print(CLPlatform.class.getModule() + \" on \" + CLPlatform.getDefault().getName());"
+                + " } }"));
         String modules = jars("(jocl-rs-(?!junit).*|gluegen-rt-[0-9.]*)\\.jar");
         new ChildJvm().execute(0, Arrays.asList(System.getProperty("java.home") + "/bin/javac", "-p", modules,
                 "-d", root + "/app", descriptor.toString(), main.toString()));
