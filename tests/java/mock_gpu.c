@@ -1,4 +1,5 @@
-/* An ICD with one GPU, which prints each OpenGL sharing call that reaches it. It runs nothing. */
+/* An ICD with one GPU, which prints each OpenGL sharing call that reaches it. It runs nothing. With
+ * MOCK_VENDOR, it is that vendor's driver for OpenCL 3.0. */
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #include <CL/cl_icd.h>
@@ -44,7 +45,9 @@ static cl_int platform_ids(cl_uint capacity, cl_platform_id *out, cl_uint *count
 }
 
 static cl_int platform_info(cl_platform_id self, cl_platform_info name, size_t size, void *out, size_t *length) {
-    const char *text = name == CL_PLATFORM_VERSION      ? "OpenCL 1.2 mock"
+    const char *vendor = getenv("MOCK_VENDOR");
+    if (vendor && name == CL_PLATFORM_VENDOR) return answer(vendor, strlen(vendor) + 1, size, out, length);
+    const char *text = name == CL_PLATFORM_VERSION      ? (vendor ? "OpenCL 3.0 mock" : "OpenCL 1.2 mock")
                        : name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd cl_khr_gl_sharing cl_khr_gl_event"
                                                         : "mock";
     return answer(text, strlen(text) + 1, size, out, length);
@@ -79,6 +82,11 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     print_properties("clCreateContext", properties);
     printf(" %s\n", name_of(devices[0]));
     return make((Object){.name = "context"}, status);
+}
+
+static cl_int watch_context(cl_context context, void (*notify)(cl_context, void *), void *data) {
+    printf("mock: clSetContextDestructorCallback\n");
+    return CL_SUCCESS;
 }
 
 static cl_command_queue create_queue(cl_context context, cl_device_id on, cl_command_queue_properties properties,
@@ -165,6 +173,7 @@ static const cl_icd_dispatch table = {
     .clGetDeviceIDs = device_ids,
     .clGetDeviceInfo = device_info,
     .clCreateContext = create_context,
+    .clSetContextDestructorCallback = watch_context,
     .clCreateCommandQueue = create_queue,
     .clReleaseMemObject = release_memory,
     .clGetGLContextInfoKHR = gl_context_info,

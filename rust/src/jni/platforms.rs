@@ -98,7 +98,13 @@ fn admit(exported: &'static Functions, raw: cl_platform_id) -> Result<Option<(Pl
         return Ok(None);
     }
     let is_icd = text(platform, CL_PLATFORM_EXTENSIONS).is_ok_and(|all| all.split(' ').any(|it| it == "cl_khr_icd"));
-    let own = is_icd.then(|| exported.of_icd(raw as usize, version)).flatten();
+    let mut own = is_icd.then(|| exported.of_icd(raw as usize, version)).flatten();
+    // With such a callback, its clReleaseContext often hangs from a process's second context on (driver 580).
+    if let Some(own) = &mut own
+        && text(platform, CL_PLATFORM_VENDOR).is_ok_and(|vendor| vendor.starts_with("NVIDIA"))
+    {
+        own.table.clSetContextDestructorCallback = None;
+    }
     let functions = own.map_or(exported, |own| Box::leak(Box::new(own)));
     registry::add_driver(functions);
     let driver = Driver::system(functions);

@@ -78,8 +78,8 @@ fn create_context_from_type(properties: Pointers, kind: u64, handler: Local) -> 
     })
 }
 
-/// The handler lives as long as the context, which may be well beyond its last release. A system driver older
-/// than OpenCL 3.0 never says when that is, so there the handler stays for good.
+/// The handler lives as long as the context, which may be well beyond its last release. Where a system driver
+/// has no destructor callback to say when that is, the handler stays for good.
 fn with_handler(
     driver: Driver,
     handler: Local,
