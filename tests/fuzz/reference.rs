@@ -11,7 +11,8 @@ const PRELUDE: &str = include_str!("reference.hpp");
 /// An Arm host has the compiler under this name too.
 const COMPILER: &str = if cfg!(target_arch = "aarch64") { "aarch64-linux-gnu-g++" } else { "g++" };
 /// Wrapping is for the prelude's sake. Linking no start-up files and no C++ library saves time.
-const OPTIONS: &str = "-std=c++17 -O0 -w -fwrapv -fsigned-char -ffp-contract=off -fno-exceptions \
+/// Without `-frounding-math`, g++ makes -0 of `0.0f - (float)i` where `i` is 0.
+const OPTIONS: &str = "-std=c++17 -O0 -w -fwrapv -fsigned-char -ffp-contract=off -frounding-math -fno-exceptions \
     -fno-asynchronous-unwind-tables -fvisibility=hidden -fno-gnu-unique -fPIC -pipe -shared -nostdlib -lm -lgcc";
 const STACK_BYTES: usize = 64 << 10;
 

@@ -57,8 +57,8 @@ class CommandLineTest {
                 "    out[i] = in[in[i]];", "}");
         String plain = run(0, "explain", file);
         ChildJvm.assertContains(plain, "pick", "lanes", "line 3", "gather");
-        assertFalse(plain.contains("retq"), plain);
-        ChildJvm.assertContains(run(0, "explain", "--asm", file), "retq");
+        assertFalse(plain.contains("\tret"), plain);
+        ChildJvm.assertContains(run(0, "explain", "--asm", file), "\tret");
     }
 
     @Test
