@@ -14,9 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Memory and JNI references level off. {@code -Djocl.soak=1000000} is a million buffers and 5,000 builds. */
+@Tag("unemulated")
 class SoakTest {
     private static final int ROUNDS = 4;
     private static final int BUFFERS_PER_BUILD = 200;

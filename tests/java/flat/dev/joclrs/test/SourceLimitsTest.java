@@ -13,10 +13,12 @@ import java.nio.file.Path;
 import java.util.Collections;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Sources that would exhaust a compiler, built in a JVM that has little memory, time and stack. */
+@Tag("unemulated")
 class SourceLimitsTest {
     @Test
     void eachFailsNamingItsLimitAndTheJvmGoesOn(@TempDir Path folder) throws IOException {
