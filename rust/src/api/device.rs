@@ -65,7 +65,7 @@ pub fn partition(device: Arc<Device>, properties: In<isize>, sub_devices: Listin
             let size = unsafe { properties.at(1) }.unwrap_or(0);
             ensure(size > 0, CL_INVALID_VALUE, "a sub-device needs a compute unit")?;
             ensure(size as usize <= units, CL_INVALID_DEVICE_PARTITION_COUNT, "the device has too few compute units")?;
-            let is_whole = size as usize == units && version::refuses_as_3_0();
+            let is_whole = size as usize == units && version::is_3_0();
             ensure(!is_whole, CL_DEVICE_PARTITION_FAILED, "the only part would be the whole device")?;
             (vec![size; units / size as usize], vec![CL_DEVICE_PARTITION_EQUALLY, size, 0])
         }

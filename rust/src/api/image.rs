@@ -129,7 +129,7 @@ fn create_described(
     let shape = shape(description.image_type).ok_or(invalid("unknown image type"))?;
     let is_plain = description.num_mip_levels == 0 && description.num_samples == 0;
     ensure(is_plain, CL_INVALID_IMAGE_DESCRIPTOR, "there are no mipmaps or samples")?;
-    let is_missing_feature = shape == ImageShape::D2 && !description.buffer.is_null() && version::refuses_as_3_0();
+    let is_missing_feature = shape == ImageShape::D2 && !description.buffer.is_null() && version::is_3_0();
     ensure(!is_missing_feature, CL_INVALID_OPERATION, "the device makes no 2D image from a buffer")?;
     let is_over_buffer = shape == ImageShape::D1Buffer;
     ensure(

@@ -27,9 +27,9 @@ pub fn of_device() -> Number {
     }
 }
 
-/// Whether a call is refused as OpenCL 3.0's conformance tests demand, where that differs from 1.2.
-pub fn refuses_as_3_0() -> bool {
-    settings::fixed().opencl == Version::V3_0
+/// A few calls are then refused as OpenCL 3.0's conformance tests demand, where that differs from 1.2.
+pub fn is_3_0() -> bool {
+    of_device() == (3, 0)
 }
 
 pub fn of_platform() -> Number {
@@ -46,7 +46,7 @@ pub fn numeric((major, minor): Number) -> cl_version {
 
 /// An application that sees one of the later extensions on a device of 1.2 would ask for it in OpenCL C 1.2.
 pub fn extensions() -> Vec<&'static str> {
-    let later = if settings::fixed().opencl == Version::V3_0 { LATER_EXTENSIONS } else { &[] };
+    let later = if is_3_0() { LATER_EXTENSIONS } else { &[] };
     [&["cl_khr_icd"], EXTENSIONS, later].concat()
 }
 

@@ -81,7 +81,7 @@ impl Kernel {
                 ArgumentValue::NullBuffer => ArgumentValue::NullBuffer,
                 &ArgumentValue::SharedPointer(address) => {
                     let allocation = context.shared_memory.find(address).ok_or(UnboundArgument::Released)?;
-                    let memory = Memory::shared(context, address).ok_or(UnboundArgument::Released)?;
+                    let memory = Memory::rest_of(context, &allocation, address);
                     reach.include(&allocation, memory.size);
                     ArgumentValue::Memory(memory)
                 }

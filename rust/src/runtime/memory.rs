@@ -52,8 +52,13 @@ impl Memory {
 
     /// A buffer for a command, from `address` to the end of its allocation of shared virtual memory.
     pub fn shared(context: &Arc<Context>, address: usize) -> Option<Arc<Memory>> {
-        let SharedAllocation { storage, flags, address: start, size } = context.shared_memory.find(address)?;
-        Some(Arc::new(Memory::over(context.clone(), flags, storage, address..start + size)))
+        Some(Memory::rest_of(context, &context.shared_memory.find(address)?, address))
+    }
+
+    /// The same for an `allocation` that is known to hold `address`.
+    pub(super) fn rest_of(context: &Arc<Context>, allocation: &SharedAllocation, address: usize) -> Arc<Memory> {
+        let bytes = address..allocation.address + allocation.size;
+        Arc::new(Memory::over(context.clone(), allocation.flags, allocation.storage.clone(), bytes))
     }
 
     /// The allocation of shared virtual memory that the application made this object over.

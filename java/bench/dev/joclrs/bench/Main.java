@@ -21,7 +21,7 @@ public final class Main {
             usage: ./dev bench [--filter REGEX] [--runtimes LIST] [--rounds N] [--output DIR]
 
               --filter     the measures whose name it finds; 'everyday', 'awkward' and 'later' select a family,
-                           and 'kernels' selects both
+                           and 'kernels' selects all
               --runtimes   separated by commas, and compared with the first: pocl, intel, oclgrind, jocl-rs, or the path
                            of a libjocl_rs.so; the last two take settings, as in jocl-rs:safety=off:threads=1
               --rounds     how often every measure is taken, each time in new JVMs (2)
