@@ -314,6 +314,18 @@ mod tests {
     }
 
     #[test]
+    fn quick_code_unrolls_no_loop() {
+        let source = b"kernel void k(global int* out) { for (int k = 0; k < 4; k++) out[k] += get_global_id(0); }";
+        let program = Program::build(source, b"").unwrap().program;
+        let (kernel, target) = (&program.kernels()[0], Target::unchecked("haswell").unwrap());
+        let loops = |tier| {
+            let choice = Choice { tier, ..Choice::default() };
+            on_compiler_thread(|| compile(kernel, &spec_for(kernel), &choice, &target)).unwrap().unwrap().loops
+        };
+        assert_eq!([Tier::Quick, Tier::Optimised].map(loops), [Loops::Independent, Loops::None]);
+    }
+
+    #[test]
     fn equal_inputs_give_equal_code() {
         assert_eq!(compiled_for_haswell().object, compiled_for_haswell().object);
     }

@@ -11,6 +11,7 @@ use super::target::Target;
 pub fn with_quick_tuning(target: &Target) -> Target {
     let mut target = target.clone();
     let tuning = &mut target.tuning;
+    tuning.legalize.unrolls_short_loops = false;
     tuning.legalize.unroll_budget_instructions = 0;
     tuning.lanes.max_doubled_instructions = 0;
     tuning.speculation.max_instructions = 0;

@@ -53,6 +53,7 @@ pub struct Sanitizing {
 /// How many work-items there are to fill lanes with. Only code that waits for other work-items relies on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SizeClass {
+    /// In the launch or, where a vector stays within a group, in each group.
     One,
     /// Too few for more than one machine vector at a time.
     Few,
@@ -165,6 +166,7 @@ impl Spec {
             narrow: is_narrow(range),
             size_class: match geometry {
                 _ if items == 1 => SizeClass::One,
+                Geometry::Groups { .. } if local == [1; 3] => SizeClass::One,
                 Geometry::Flat { lane_dimension }
                     if range.global[lane_dimension] < MAX_LANES as usize || items < TUNING.min_modest_items =>
                 {

@@ -49,6 +49,8 @@ pub struct LegalizeTuning {
     pub max_short_math_instructions: usize,
     /// How many operations deep an integer is searched for the pointer that it was made from.
     pub max_provenance_depth: u32,
+    /// Whether LLVM unrolls the loops that it finds short, or that the source marks.
+    pub unrolls_short_loops: bool,
     /// These three limit a loop that is unrolled because it counts through a small array.
     pub max_unrolled_iterations: i64,
     pub max_unrolled_instructions: usize,
@@ -196,6 +198,7 @@ impl Tuning {
             max_fill_pieces: 8,
             max_short_math_instructions: 20,
             max_provenance_depth: 8,
+            unrolls_short_loops: true,
             max_unrolled_iterations: 16,
             max_unrolled_instructions: 700,
             max_unrolled_array_bytes: 256,

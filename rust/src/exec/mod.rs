@@ -20,6 +20,7 @@ mod status;
 mod subrange;
 mod thread_run;
 mod variables;
+mod watchdog;
 
 pub use code::Code;
 pub use error::ResourceError;
@@ -31,3 +32,4 @@ pub use status::{Outcome, Status};
 pub use subrange::{Subrange, UnitShape};
 pub use thread_run::{Workspace, run_on_this_thread};
 pub use variables::ProgramVariables;
+pub use watchdog::supervise;

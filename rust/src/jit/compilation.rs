@@ -50,6 +50,12 @@ impl Recipe {
             let started = (clock.thread)();
             let artifact = compiler::compile(source, spec, choice, &target)?;
             let compiled = Compiled { artifact, compile_time: (clock.thread)() - started };
+            log::debug!(
+                "{} took {:.1?} to compile in the tier {:?}",
+                source.signature.name,
+                compiled.compile_time,
+                choice.tier
+            );
             entry.iter().for_each(|entry| entry.write(&compiled));
             Ok::<_, CodeError>(compiled)
         };

@@ -65,9 +65,9 @@ impl Kernel {
     }
 
     /// The quick code that serves `spec`. Only image formats and samplers stay compiled in, since code for all of them
-    /// is long.
+    /// is long. It can always be interrupted, as a [dry run](super::dry_run) needs.
     pub(super) fn quick_code(&self, spec: &Spec, options: &LaunchOptions) -> Arc<Compilation> {
-        let general = Spec::for_any_launch(&self.source, spec.safety, spec.interruptible);
+        let general = Spec::for_any_launch(&self.source, spec.safety, true);
         let local_size = general.local_size.filter(|_| general.local_size == spec.local_size);
         let (fixed, sanitizing) = (spec.fixed.clone(), spec.sanitizing.clone());
         let spec = Spec { local_size, narrow: spec.narrow, fixed, sanitizing, ..general };

@@ -26,6 +26,12 @@ pub const QUICK_SLOWDOWN: u32 = 8;
 pub const MIN_QUICK_UNITS: u64 = 32;
 /// Stands for its lanes until it is compiled.
 pub const TYPICAL_QUICK_LANES: usize = 16;
+/// A launch with fewer can't be cut, so it starts on quick code only if it should take no longer there than this, and
+/// than that code took to compile.
+pub const MAX_BRIEF_TIME: Duration = Duration::from_millis(20);
+/// To find out, it has a dry run if its buffers are this small. That gets one part in so many of the same time.
+pub const MAX_DRY_RUN_BYTES: usize = 8 << 20;
+pub const DRY_RUNS_PER_BRIEF_TIME: u32 = 4;
 /// Quick code may need more than optimised code, and that must not be why a launch fails or waits.
 pub const MAX_QUICK_SCRATCH_BYTES: usize = 1 << 20;
 /// What a slice on quick code aims at, and so how long optimised code may lie ready and unused.

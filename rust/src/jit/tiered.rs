@@ -4,6 +4,7 @@
 //! before its first. Once nothing better can come, what is left is not cut again.
 
 use super::autotuner::Selection;
+use super::dry_run;
 use super::error::LaunchError;
 use super::kernel::Kernel;
 use super::ladder::Ladder;
@@ -12,11 +13,12 @@ use super::options::LaunchOptions;
 use super::queue::{CompileQueue, Priority};
 use super::thresholds::*;
 use super::variant::Variant;
-use crate::abi::{Argument, Geometry, NdRange, Safety};
-use crate::compiler::{Loops, Spec};
+use crate::abi::{Argument, Geometry, NdRange, RuntimeCall, Safety, Space};
+use crate::compiler::{Loops, Spec, Tier};
 use crate::exec::{Binding, Status, Subrange, UnitShape};
 use smallvec::{SmallVec, smallvec};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Where a launch gets better code from.
 #[derive(Clone, Copy)]
@@ -46,8 +48,8 @@ struct Slicer<'a> {
     threads: usize,
     binding: Binding<'a>,
     ladder: Arc<Ladder>,
-    /// The code that the launch started on, unless that was its own optimised code. It can run whatever is left.
-    quick: Option<Arc<Variant>>,
+    /// Quick or borrowed code that the launch has started on, for want of its own. It can run whatever is left.
+    interim: Option<Arc<Variant>>,
     /// The next box last.
     left: SmallVec<[Subrange; 4]>,
     /// The units of the last slice on quick code.
@@ -73,15 +75,13 @@ impl<'a> TieredLaunch<'a> {
         let Some(background) = background.filter(|_| !sanitizes) else {
             // SAFETY: the contract is the same.
             let launch = Arc::new(unsafe { Launch::new(kernel, range, arguments, options) }?);
-            let is_small =
-                range.items() <= MAX_SERIAL_SANITIZED_ITEMS && launch.current.variant.loops != Loops::Polling;
-            let threads = if sanitizes && is_small { 1 } else { threads };
+            let threads = if sanitizes && is_sanitized_serially(&launch.current.variant, range) { 1 } else { threads };
             return Ok(TieredLaunch { first: Slice { launch, threads, items: whole.items() }, slicer: None });
         };
         let (binding, spec) = bind_arguments(kernel, range, arguments, options);
         let (ladder, left) = (kernel.ladder(spec, options), smallvec![whole]);
         let mut slicer =
-            Slicer { kernel, options, background, threads, binding, ladder, quick: None, left, quick_units: 0 };
+            Slicer { kernel, options, background, threads, binding, ladder, interim: None, left, quick_units: 0 };
         slicer.wait_for_first_code()?;
         let first = slicer.next_slice(range.items())?.expect("a range is never empty");
         Ok(TieredLaunch { first, slicer: Some(slicer) })
@@ -106,6 +106,18 @@ impl<'a> TieredLaunch<'a> {
     }
 }
 
+/// Where atomics hand data from group to group, the order of the groups can decide whether a race shows. So it is fixed,
+/// unless they wait for each other.
+fn is_sanitized_serially(variant: &Variant, range: &NdRange) -> bool {
+    let mut probes = variant.code.layout().runtime_calls.iter().filter_map(RuntimeCall::as_probe);
+    variant.loops != Loops::Polling
+        && (range.items() <= MAX_SERIAL_SANITIZED_ITEMS || probes.any(|it| it.acquires && it.space == Space::Global))
+}
+
+fn brief_time(quick: &Variant) -> Duration {
+    quick.compile_time.min(MAX_BRIEF_TIME)
+}
+
 impl Slicer<'_> {
     fn status(&self) -> &Status {
         &self.binding.status
@@ -123,9 +135,9 @@ impl Slicer<'_> {
         let observer = self.options.on_compile;
         let is_first = self.ladder.begin_launch(observer);
         if self.ladder.tuner().is_none() && self.background.may_start_on_quick_code {
-            self.quick = self.wait_for_quick_code(is_first);
+            self.interim = self.wait_for_quick_code(is_first);
         }
-        if self.quick.is_none() {
+        if self.interim.is_none() {
             self.ladder.wait_for_tuner(observer)?;
         }
         Ok(())
@@ -163,23 +175,39 @@ impl Slicer<'_> {
     /// A guess, from before there is code, that the launch will [need](Slicer::can_start_on) optimised code.
     fn may_get_stuck(&self, spec: &Spec) -> bool {
         let items_per_unit = spec.local_size.map_or(TYPICAL_QUICK_LANES, |local| local.iter().product());
-        self.kernel.source.may_loop && ((self.binding.range.items() / items_per_unit) as u64) < MIN_QUICK_UNITS
+        self.kernel.source.may_loop
+            && ((self.binding.range.items() / items_per_unit) as u64) < MIN_QUICK_UNITS
+            && !self.may_have_dry_run()
+    }
+
+    fn may_have_dry_run(&self) -> bool {
+        dry_run::is_possible(self.kernel, self.binding.arguments, self.options)
+    }
+
+    fn is_brief_in_dry_run(&self, quick: &Variant) -> bool {
+        let (Binding { range, arguments, .. }, limit) = (&self.binding, brief_time(quick) / DRY_RUNS_PER_BRIEF_TIME);
+        quick.choice.tier == Tier::Quick
+            && self.may_have_dry_run()
+            // SAFETY: the caller of `TieredLaunch::new` vouches for the launch.
+            && unsafe { dry_run::ends_within(limit, self.kernel, range, arguments, self.options) }
     }
 
     /// A unit that has started on quick code must end on it. So each must be short, or a small part of the launch.
     fn can_start_on(&self, quick: &Arc<Variant>) -> bool {
         let whole = Subrange::whole(self.binding.range);
         let is_brief = || {
-            let items = self.kernel.pace.items_in(quick.compile_time / self.slowdown(quick));
+            let items = self.kernel.pace.items_in(brief_time(quick) / self.slowdown(quick));
             items.is_some_and(|items| items >= whole.items())
         };
-        let cannot_get_stuck = match quick.loops {
+        let cannot_get_stuck = || match quick.loops {
             Loops::None => true,
-            Loops::Independent => whole.units(self.shape(quick)) >= MIN_QUICK_UNITS || is_brief(),
+            Loops::Independent => {
+                whole.units(self.shape(quick)) >= MIN_QUICK_UNITS || is_brief() || self.is_brief_in_dry_run(quick)
+            }
             Loops::Polling => false,
         };
         let has_little_scratch = |launch: Launch| launch.scratch_bytes() <= MAX_QUICK_SCRATCH_BYTES;
-        cannot_get_stuck && self.bind(Selection::only(quick.clone()), whole).is_ok_and(has_little_scratch)
+        self.bind(Selection::only(quick.clone()), whole).is_ok_and(has_little_scratch) && cannot_get_stuck()
     }
 
     /// What a work-item is taken to cost on `quick`, in times of optimised code. Lanes that stay empty cost as much.
@@ -206,7 +234,7 @@ impl Slicer<'_> {
                 (selection, units, threads)
             }
             None => {
-                let quick = self.quick.clone().expect("optimised code suits all that it has left itself");
+                let quick = self.interim.clone().expect("optimised code suits all that it has left itself");
                 // One core is the compiler's.
                 let threads = if tuner.is_some() { threads } else { (threads - 1).max(1) };
                 let units = if tuner.is_some() { u64::MAX } else { self.quick_slice_units(&quick, threads as u64) };
@@ -250,7 +278,7 @@ impl Slicer<'_> {
     }
 
     fn time(&self, slice: &Slice, run: &mut impl FnMut(&Slice)) {
-        let quick = self.quick.as_ref().filter(|&quick| Arc::ptr_eq(quick, &slice.launch.current.variant));
+        let quick = self.interim.as_ref().filter(|&quick| Arc::ptr_eq(quick, &slice.launch.current.variant));
         if quick.is_none() && slice.launch.tuner.is_none() && self.kernel.pace.is_known() {
             return run(slice);
         }

@@ -8,10 +8,10 @@ use super::job::Chunks;
 use super::launch_settings::LaunchSettings;
 use super::observer::{Moment, Observer};
 use super::shared_memory::{SharedAllocation, SharedMemory};
-use super::{Memory, watchdog, watching};
+use super::{Memory, watching};
 use crate::abi::KernelSignature;
 use crate::jit::{Argument, LaunchOptions, MemoryView, NdRange, Scratch, Slice, TieredLaunch};
-use crate::jit::{Filter, ResourceError, Watch, WholeRange};
+use crate::jit::{Filter, ResourceError, Watch, WholeRange, supervise};
 use crate::sys::fork::PerProcess;
 use crate::sys::output;
 use crate::sys::sync::Mutex;
@@ -129,7 +129,7 @@ impl Dispatch {
         let scratch = launch.first().scratch().map_err(not_launched)?;
         let run = || self.execute(std::iter::once(launch).chain(others), scratch, timing);
         let exceeded = match self.settings.timeout {
-            Some(limit) => watchdog::supervise(&status, limit, run).then_some(limit),
+            Some(limit) => supervise(&status, limit, run).then_some(limit),
             None => {
                 run();
                 None

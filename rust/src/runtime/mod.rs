@@ -33,7 +33,6 @@ pub mod settings;
 mod shared_memory;
 mod transfer;
 mod wait;
-mod watchdog;
 mod watching;
 mod work;
 mod work_sharing;

@@ -136,9 +136,8 @@ pub fn legalize(
         promote()?;
     }
     let (combine, hoist) = (combining(function(), tuning), hoisting(function(), tuning));
-    run(&format!(
-        "instsimplify,simplifycfg,early-cse,{combine},simplifycfg,{hoist},loop(loop-unroll-full),instsimplify"
-    ))?;
+    let unroll = if tuning.unrolls_short_loops { ",loop(loop-unroll-full),instsimplify" } else { "" };
+    run(&format!("instsimplify,simplifycfg,early-cse,{combine},simplifycfg,{hoist}{unroll}"))?;
     let mut budget = tuning.unroll_budget_instructions;
     while unroll::mark_array_walks(module, tuning, function(), &mut budget) {
         run("loop-unroll<O1;no-partial;no-peeling;no-runtime>,instsimplify,simplifycfg")?;

@@ -70,7 +70,7 @@ impl fmt::Display for LaneReason {
             LaneReason::Asked => "the launch asks for them",
             LaneReason::SpinLoop => "a loop may wait for another work-item, which would never run in lock-step",
             LaneReason::LargePrivateArrays => "its private arrays are large",
-            LaneReason::OneWorkItem => "the launch has one work-item",
+            LaneReason::OneWorkItem => "the launch has one work-item, or one in each group",
             LaneReason::LongVectors => {
                 "its own vectors have many small components, which are costly to spread over lanes"
             }

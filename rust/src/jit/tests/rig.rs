@@ -48,7 +48,8 @@ pub fn range(global: [usize; 3], local: Option<[usize; 3]>) -> NdRange {
 impl Rig<'_> {
     pub fn new(source: &str) -> Self {
         let mut kernel = Kernel::new(&Program::build(source.as_bytes(), b"").unwrap().program.kernels()[0]);
-        kernel.clock = Clock { wall: tick, thread: tick };
+        // Each dry run seems to take too long.
+        kernel.clock = Clock { wall: tick, thread: tick, supervise: |_, _, _| true };
         let threads = Arc::new(ManualThreads::default());
         let queue = CompileQueue::new(2, threads.clone());
         Rig { kernel, threads, queue, options: LaunchOptions::default(), may_start_on_quick_code: true }

@@ -4,6 +4,7 @@
 
 use super::rig::{Rig, range};
 use crate::abi::Geometry;
+use crate::jit::clock::Clock;
 use crate::jit::thresholds::*;
 use crate::jit::{NdRange, Outcome, Safety};
 use std::sync::Arc;
@@ -64,10 +65,12 @@ fn only_a_large_or_repeated_launch_asks_for_optimised_code_before_it_starts() {
 }
 
 #[test]
-fn few_units_with_a_loop_have_both_tiers_compiled_at_once() {
-    let rig = adding("x", "");
-    rig.run(&range([1; 3], None), &mut [0], &[2], NEVER);
-    assert_eq!(rig.threads.pending(), 1);
+fn few_units_with_a_loop_and_no_dry_run_have_both_tiers_compiled_at_once() {
+    for (bytes, pending) in [(MAX_DRY_RUN_BYTES, 0), (MAX_DRY_RUN_BYTES + 4, 1)] {
+        let rig = adding("x", "");
+        rig.run(&range([1; 3], None), &mut vec![0; bytes / 4], &[2], NEVER);
+        assert_eq!(rig.threads.pending(), pending);
+    }
 }
 
 #[test]
@@ -137,6 +140,44 @@ fn few_units_start_on_quick_code_once_the_kernel_is_known_to_be_brief() {
     rig.kernel.clock.wall = Default::default;
     let starts_quick = |size| rig.run(&range([size, 1, 1], Some([size, 1, 1])), &mut [0; 64], &[2], NEVER).quickness();
     assert_eq!([starts_quick(32), starts_quick(64)], [[false], [true]]);
+}
+
+#[test]
+fn few_units_start_on_quick_code_if_a_dry_run_is_brief_and_that_leaves_no_trace() {
+    for (safety, quickness) in [(Safety::Guard, [true]), (Safety::Off, [false])] {
+        let (mut rig, mut sums) = (adding("x", "if (x == 0) printf(\"once\");"), [5; 8]);
+        rig.options.safety = safety;
+        rig.kernel.clock.supervise = |_, _, run| {
+            run();
+            false
+        };
+        let ran = rig.run(&range([8, 1, 1], None), &mut sums, &[2], NEVER);
+        assert_eq!((ran.quickness(), &ran.outcome.printed[..], sums), (quickness.into(), &b"once"[..], [7; 8]));
+    }
+}
+
+#[test]
+fn a_dry_run_is_cut_off_and_its_launch_waits_for_optimised_code() {
+    // The loop is endless on a copy of the buffer.
+    let mut rig = Rig::new(
+        "kernel void k(global uint* out, uint address) {
+            for (uint k = 0; k * k != 2 * ((uint)(ulong)out != address); k++) *out += k;
+            *out += 1;
+        }",
+    );
+    rig.kernel.clock.supervise = Clock::REAL.supervise;
+    let mut out = [0];
+    let address = out.as_ptr() as u32;
+    assert_eq!((rig.run(&range([1; 3], None), &mut out, &[address], NEVER).quickness(), out), (vec![false], [1]));
+}
+
+#[test]
+fn groups_of_one_work_item_share_their_code_however_many_they_are() {
+    let rig = Rig { may_start_on_quick_code: false, ..adding("x", "barrier(CLK_LOCAL_MEM_FENCE);") };
+    let mut sums = [0; 4];
+    let [one, four] = [1, 4].map(|groups| rig.run(&range([groups, 1, 1], Some([1; 3])), &mut sums, &[2], NEVER));
+    assert!(Arc::ptr_eq(&one.last().current.variant, &four.last().current.variant));
+    assert_eq!(sums, [4, 2, 2, 2]);
 }
 
 #[test]

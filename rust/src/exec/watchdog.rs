@@ -1,8 +1,8 @@
-//! Interrupts launches that outlast `timeout_ms`.
+//! Interrupts launches that outlast a time limit.
 
 #![forbid(unsafe_code)]
 
-use crate::jit::Status;
+use super::status::Status;
 use crate::sys::fork::PerProcess;
 use crate::sys::sync::{Condvar, Mutex};
 use crate::sys::thread::spawn_detached;
