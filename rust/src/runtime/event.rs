@@ -8,7 +8,7 @@
 
 use super::cancellation::Cancellation;
 use super::failure::{CommandError, Failure};
-use super::history::{Deeds, Node};
+use super::history::{Deeds, Node, command_name};
 use super::pool::Task;
 use super::queue::{Command, CommandQueue, Fencing, Retired};
 use super::wait::wait_until;
@@ -402,17 +402,6 @@ impl State {
         if let Some(times) = self.times.as_mut().filter(|_| !self.has_ended) {
             times[stage as usize] = now();
         }
-    }
-}
-
-/// For a report of a race.
-fn command_name(command_type: cl_command_type) -> &'static str {
-    match command_type {
-        CL_COMMAND_READ_BUFFER | CL_COMMAND_READ_BUFFER_RECT | CL_COMMAND_READ_IMAGE => "a read by the host",
-        CL_COMMAND_WRITE_BUFFER | CL_COMMAND_WRITE_BUFFER_RECT | CL_COMMAND_WRITE_IMAGE => "a write by the host",
-        CL_COMMAND_FILL_BUFFER | CL_COMMAND_FILL_IMAGE => "a fill",
-        CL_COMMAND_MAP_BUFFER | CL_COMMAND_MAP_IMAGE => "a map",
-        _ => "a copy",
     }
 }
 

@@ -11,6 +11,7 @@
 
 use super::backing_store::BackingStore;
 use crate::sys::sync::Mutex;
+use opencl_sys::*;
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -200,5 +201,16 @@ fn first_in_common(mut one: &[Range<usize>], mut other: &[Range<usize>]) -> Opti
             (_, true) => other = &other[1..],
             _ => return Some(first.start.max(second.start)),
         }
+    }
+}
+
+/// For a report of a race.
+pub fn command_name(command_type: cl_command_type) -> &'static str {
+    match command_type {
+        CL_COMMAND_READ_BUFFER | CL_COMMAND_READ_BUFFER_RECT | CL_COMMAND_READ_IMAGE => "a read by the host",
+        CL_COMMAND_WRITE_BUFFER | CL_COMMAND_WRITE_BUFFER_RECT | CL_COMMAND_WRITE_IMAGE => "a write by the host",
+        CL_COMMAND_FILL_BUFFER | CL_COMMAND_FILL_IMAGE => "a fill",
+        CL_COMMAND_MAP_BUFFER | CL_COMMAND_MAP_IMAGE => "a map",
+        _ => "a copy",
     }
 }
