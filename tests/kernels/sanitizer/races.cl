@@ -140,3 +140,33 @@ kernel void local_tickets(global int* out) {
 //! fails
 #line 7 "sums.h"
 kernel void in_a_header(global int* out) { out[0] = get_global_id(0); }
+
+//! launch repeated_update global=64 sanitize
+//! report repeated_update: data race on out[5]
+//! fails
+kernel void repeated_update(global int* in, global int* out) {
+    int i = get_global_id(0), own = i == 40 ? 5 : i;
+    for (int k = 0; k <= i % 7; k++) out[own] += in[k];
+}
+
+//! launch late_stray_read global=64 sanitize
+//! report late_stray_read: data race on out[3]
+//! fails
+kernel void late_stray_read(global int* in, global int* out) {
+    int i = get_global_id(0);
+    for (int k = 0; k < 100 + in[i] % 2; k++) out[i] += out[k == 99 && i == 4 ? 3 : i];
+}
+
+//! launch late_round global=64 local=64 sanitize
+//! report late_round: data race on t[1]
+//! fails
+kernel void late_round(global int* in, global int* out) {
+    local int t[64];
+    int l = get_local_id(0);
+    t[l] = 0;
+    for (int round = 0; round < 100; round++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        t[l] += t[round == 99 && l == 0 ? 1 : l] + round + 1;
+    }
+    out[l] = t[l];
+}

@@ -4,7 +4,7 @@ use super::affine::AffineForm;
 use super::alias::Aliasing;
 use super::barrier_intervals::barrier_intervals;
 use crate::abi::{AccessKind, AtomicKind, Effect, LOCAL_FENCE, Space};
-use crate::compiler::ir::{Access, Conversion, Function, Id, Op, Ordering, Purpose, Value};
+use crate::compiler::ir::{Access, Conversion, Function, Id, Op, Purpose, Value};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,17 +25,21 @@ struct Class {
     own_bytes: Option<OwnBytes>,
 }
 
-/// Each work-item has the bytes `start..end` from its id times the `stride`.
+/// Each work-item has the bytes `start..end` from a place of its own: the sum of its ids times the `strides`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct OwnBytes {
-    stride: i64,
+    strides: [i64; 3],
+    /// The least distance between two such places.
+    spacing: u64,
     start: i64,
     end: i64,
 }
 
 impl Conflicts {
     /// Without `has_rows`, the ids along dimension 0 tell work-items apart.
-    pub fn new(aliasing: Aliasing, has_rows: bool) -> Conflicts {
+    pub fn new(aliasing: Aliasing, has_rows: bool, local_size: Option<[usize; 3]>) -> Conflicts {
+        let rows = if has_rows { usize::MAX } else { 1 };
+        let extent = |space| local_size.filter(|_| space == Space::Local).unwrap_or([usize::MAX, rows, rows]);
         let function = aliasing.function;
         let orders_local = |flags| function.as_int(flags).is_some_and(|it| it as u64 & LOCAL_FENCE != 0);
         let (intervals, first_reads) = (barrier_intervals(function, orders_local), reads_that_start_swaps(function));
@@ -47,7 +51,7 @@ impl Conflicts {
                 space: access.space,
                 effect,
                 interval: (access.space == Space::Local && !effect.is_async()).then_some(intervals[value]),
-                own_bytes: own_bytes(function, access).filter(|_| !has_rows && !effect.is_async()),
+                own_bytes: own_bytes(function, access, extent(access.space)).filter(|_| !effect.is_async()),
             }
         };
         let classes = shared.into_group_map_by(classify);
@@ -70,7 +74,7 @@ impl Class {
     fn conflicts_with(&self, other: &Class) -> bool {
         let stay_apart = |(one, two): (OwnBytes, OwnBytes)| {
             let span = one.end.max(two.end).abs_diff(one.start.min(two.start));
-            self.object == other.object && one.stride == two.stride && span <= one.stride.unsigned_abs()
+            self.object == other.object && one.strides == two.strides && span <= one.spacing
         };
         self.space == other.space
             && self.effect.conflicts_with(other.effect)
@@ -80,22 +84,32 @@ impl Class {
 }
 
 fn effect_of(access: &Access) -> Effect {
-    let is_atomic = access.is_atomic() || access.ordering != Ordering::NotAtomic;
     let [read, write] = match access.purpose {
         Purpose::AsyncCopy => [Effect::AsyncRead, Effect::AsyncWrite],
-        _ if is_atomic => [Effect::AtomicRead, Effect::AtomicUpdate],
+        _ if access.is_indivisible() => [Effect::AtomicRead, Effect::AtomicUpdate],
         _ => [Effect::Read, Effect::Write],
     };
     if access.kind.writes() { write } else { read }
 }
 
-fn own_bytes(function: &Function, access: &Access) -> Option<OwnBytes> {
+/// `extent` bounds the number of ids in each dimension, among the work-items that share the access's memory.
+fn own_bytes(function: &Function, access: &Access, extent: [usize; 3]) -> Option<OwnBytes> {
     let AffineForm { terms, constant } = AffineForm::without_overflow(function, access.offset);
-    let &[term] = &terms[..] else { return None };
-    let id = if access.space == Space::Local { Id::Position(0) } else { Id::Global(0) };
-    let is_own = matches!(*function.op(term.value), Op::Id(it) if it == id) && function.known_object(access).is_some();
-    let end = constant.checked_add(access.bytes() as i64)?;
-    is_own.then_some(OwnBytes { stride: term.factor, start: constant, end })
+    let mut strides = [0; 3];
+    for term in terms {
+        match (access.space, function.op(term.value)) {
+            (Space::Local, &Op::Id(Id::Position(dimension))) | (Space::Global, &Op::Id(Id::Global(dimension))) => {
+                strides[dimension] = term.factor.checked_add(strides[dimension])?
+            }
+            _ => return None,
+        }
+    }
+    // As with the digits of a number, each stride must step over all that the smaller ones cover.
+    let digits = (0..3).filter(|&it| extent[it] > 1).map(|it| (strides[it].unsigned_abs(), extent[it] as u64));
+    let digits = digits.sorted().collect_vec();
+    let are_apart = digits.array_windows().all(|&[(stride, count), (next, _)]| stride.saturating_mul(count) <= next);
+    let (spacing, end) = (digits.first()?.0, constant.checked_add(access.bytes() as i64)?);
+    function.known_object(access).filter(|_| are_apart).map(|_| OwnBytes { strides, spacing, start: constant, end })
 }
 
 /// The plain loads that a compare-and-swap starts from. They count as atomic, since the swap checks what they have read.

@@ -8,7 +8,7 @@ use super::alias::Aliasing;
 use super::barrier_intervals::{barrier_approaches, barrier_regions};
 use super::range::Ranges;
 use crate::abi::{AccessKind, AtomicKind, Space};
-use crate::compiler::ir::{Access, BinaryOp, Block, Conversion, Function, Id, Op, Ordering, Relation, Value};
+use crate::compiler::ir::{Access, BinaryOp, Block, Conversion, Function, Id, Op, Relation, Value};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -61,8 +61,7 @@ pub fn find_exchange(aliasing: Aliasing, local_size: Option<[usize; 3]>) -> Opti
 
 /// Atomics may come in any order, and a compare-and-swap checks what a plain load has read for it.
 fn needs_order(write: &Access, read: &Access) -> bool {
-    let is_atomic = |access: &Access| access.is_atomic() || access.ordering != Ordering::NotAtomic;
-    !(is_atomic(write) && is_atomic(read)) && write.kind != AccessKind::Atomic(AtomicKind::CompareSwap)
+    !(write.is_indivisible() && read.is_indivisible()) && write.kind != AccessKind::Atomic(AtomicKind::CompareSwap)
 }
 
 struct Use<'a> {

@@ -297,6 +297,11 @@ impl Access {
         matches!(self.kind, AccessKind::Atomic(_))
     }
 
+    /// Whether it is an atomic update, or an atomic load or store of OpenCL C 2.0.
+    pub fn is_indivisible(&self) -> bool {
+        self.is_atomic() || self.ordering != Ordering::NotAtomic
+    }
+
     pub fn result_type(&self) -> Type {
         match self.kind {
             AccessKind::Store => Type::Void,

@@ -17,6 +17,8 @@ pub struct Arrival<'a> {
     pub space: Space,
     pub clock: &'a GroupClock<'a>,
     pub encoding: Encoding,
+    /// A cell whose first slot holds a lower word holds only records that race with nothing to come.
+    pub least_live_word: u64,
 }
 
 /// How little is lost with a slot's record, the least last.
@@ -41,14 +43,16 @@ impl Arrival<'_> {
     #[inline(always)]
     pub fn enter(&self, cell: &[impl Slot], keeps_value: bool, on_race: impl FnMut(Record)) {
         match cell[0].get() {
-            0 => cell[0].set(self.encoding.encode(self.record)),
-            _ => self.meet_others(cell, keeps_value, on_race),
+            0 => {}
+            first if first < self.least_live_word => cell[1..].iter().for_each(|slot| slot.set(0)),
+            _ => return self.meet_others(cell, keeps_value, on_race),
         }
+        cell[0].set(self.encoding.encode(self.record));
     }
 
     #[inline(always)]
     fn meet_others(&self, cell: &[impl Slot], keeps_value: bool, mut on_race: impl FnMut(Record)) {
-        let Arrival { record: mut new, place, space, clock, encoding } = *self;
+        let Arrival { record: mut new, place, space, clock, encoding, .. } = *self;
         let (mut best, mut seen_effects, mut has_own_group) = ((Vacancy::None, 0), 0u8, false);
         for (index, slot) in cell.iter().enumerate() {
             let Some(old) = encoding.decode(slot.get()) else {

@@ -200,6 +200,10 @@ impl<'a> GroupClock<'a> {
         earlier.time < if space == Space::Local { self.last_local_fence } else { self.last_global_fence }
     }
 
+    pub fn last_local_fence(&self) -> u64 {
+        self.last_local_fence
+    }
+
     pub fn is_awaited(&self, copy: Record) -> bool {
         copy.time < self.last_wait
     }

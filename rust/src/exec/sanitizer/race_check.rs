@@ -79,9 +79,12 @@ impl RaceCheck<'_> {
         let [size, component_bytes, granule] =
             if IS_ONE_WORD { [4; 3] } else { [probe.bytes(), probe.component_bytes, 1 << cells.granule_shift] };
         let (mut start, mut slot) = (run.bytes.start, cells.slot_at(run.bytes.start));
+        // A local fence ends all of a group's accesses to local memory, but for an asynchronous copy's.
+        let expires = space == Space::Local && !self.shadow.has_async_copies;
+        let least_live_word = if expires { encoding.first_at(clock.last_local_fence()) } else { 0 };
         for lane in run.lanes.clone() {
             let record = Record { item: self.items.item(lane), ..self.record };
-            let arrival = Arrival { record, place: self.items.place(lane), space, clock, encoding };
+            let arrival = Arrival { record, place: self.items.place(lane), space, clock, encoding, least_live_word };
             for at in (0..size >> granule.trailing_zeros()).map(|index| index * granule) {
                 if space != Space::Local {
                     self.lock(slot);

@@ -44,6 +44,11 @@ impl Encoding {
         self.is_timeless && self.time_shift <= u32::BITS
     }
 
+    /// The least word of a record from `time` on.
+    pub fn first_at(self, time: u64) -> u64 {
+        time.min(u64::MAX >> self.time_shift) << self.time_shift
+    }
+
     /// A time that is too late to fit seems earlier than it is, which can hide a race but makes none up.
     #[inline]
     pub fn encode(self, record: Record) -> u64 {

@@ -40,6 +40,7 @@ pub struct LaunchShadow {
     /// Each thread has so many words of cells for its group's local memory.
     pub local_words: u64,
     pub releases: Option<Releases>,
+    pub has_async_copies: bool,
     locks: Box<[CacheLine]>,
 }
 
@@ -135,6 +136,7 @@ impl LaunchShadow {
             global_cells,
             local_words,
             releases,
+            has_async_copies: probes.iter().any(|probe| probe.effect.is_async()),
             locks,
         })
     }

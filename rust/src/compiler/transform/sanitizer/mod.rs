@@ -9,10 +9,12 @@
 //! | Keep shadows in private and local memory | [`twins`] |
 //! | Check the uses that are errors | [`pass`] |
 //! | Tell the runtime of the accesses that may race, or that set a buffer's bytes | [`probes`] |
+//! | Leave out what a loop would tell it again | [`repeats`] |
 
 mod cursor;
 mod pass;
 mod probes;
+mod repeats;
 mod shadows;
 mod twins;
 

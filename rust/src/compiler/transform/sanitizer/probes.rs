@@ -1,12 +1,14 @@
 //! Decides which accesses and barriers the runtime is told of.
 
 use super::cursor::Cursor;
+use super::repeats::add_first_iteration_flags;
 use crate::abi::{AWAITS_COPIES, GLOBAL_FENCE};
 use crate::abi::{FIRST_ARGUMENT_OBJECT, Probe, RuntimeCall, Space, Storage, UNTRACED_OBJECT, fence_for};
 use crate::compiler::analysis::alias::Aliasing;
 use crate::compiler::analysis::conflicts::Conflicts;
-use crate::compiler::ir::{Access, Function, Location, Op, Ordering, Purpose, Value};
+use crate::compiler::ir::{Access, Function, Location, Op, Purpose, Value};
 use crate::compiler::spec::{Sanitizing, Spec};
+use rustc_hash::FxHashMap;
 
 pub struct Probes<'a> {
     launch: &'a Sanitizing,
@@ -15,15 +17,19 @@ pub struct Probes<'a> {
     follows_atomics: bool,
     /// The flags with which a barrier orders all accesses that could race, and whose times matter.
     needed_fences: u64,
+    /// For an access that need not be announced each time, the condition on which it is.
+    conditions: FxHashMap<Value, Value>,
 }
 
 impl<'a> Probes<'a> {
-    pub fn new(function: &Function, spec: &'a Spec) -> Probes<'a> {
+    pub fn new(function: &mut Function, spec: &'a Spec) -> Probes<'a> {
+        let (conditions, function) = (add_first_iteration_flags(function), &*function);
         let (launch, aliasing) = (&spec.sanitizing, Aliasing { function, distinct_buffers: spec.distinct_buffers });
-        let conflicts = Conflicts::new(aliasing, launch.has_rows);
+        let conflicts = Conflicts::new(aliasing, launch.has_rows, spec.local_size);
         let racing = function.accesses().filter(|(value, _)| conflicts.may_race.contains(value));
         let mut needed_fences = racing.fold(0, |flags, (_, access)| flags | fence_for(access.space));
-        let follows_atomics = needed_fences != 0 && function.accesses().any(|(value, _)| acquires(function, value));
+        let follows_atomics =
+            may_release(function, &conflicts) && function.accesses().any(|(value, _)| acquires(function, value));
         let may_fence_global = |op: &Op| match *op {
             Op::Barrier { flags, .. } | Op::SubGroupBarrier(flags) => {
                 function.as_int(flags).is_none_or(|it| it as u64 & GLOBAL_FENCE != 0)
@@ -34,7 +40,7 @@ impl<'a> Probes<'a> {
         if !follows_atomics && !function.any_in(function.blocks(), may_fence_global) {
             needed_fences &= !GLOBAL_FENCE;
         }
-        Probes { launch, conflicts, follows_atomics, needed_fences }
+        Probes { launch, conflicts, follows_atomics, needed_fences, conditions }
     }
 
     /// Whether it may touch a buffer that has unset bytes.
@@ -76,7 +82,8 @@ impl<'a> Probes<'a> {
         };
         let values = if probe.compares_values() { &access.values[..] } else { &[] };
         let operands = [&[access.object, access.offset], values, unset.unwrap_or_default()].concat();
-        cursor.call(RuntimeCall::Probe(Box::new(probe)), None, &operands, access.location);
+        let condition = self.conditions.get(&value).copied().filter(|_| unset.is_none());
+        cursor.call(RuntimeCall::Probe(Box::new(probe)), condition, &operands, access.location);
     }
 
     pub fn announce_sub_group_barrier(&self, cursor: &mut Cursor, flags: Value) {
@@ -94,6 +101,14 @@ impl<'a> Probes<'a> {
 }
 
 fn acquires(function: &Function, value: Value) -> bool {
-    let is_atomic = |access: &Access| access.is_atomic() || access.ordering != Ordering::NotAtomic;
-    function.access(value).is_some_and(is_atomic) && !function.users(value).is_empty()
+    function.access(value).is_some_and(Access::is_indivisible) && !function.users(value).is_empty()
+}
+
+/// Whether an atomic update can come after an access that may race, or be one. Only then can it order that access.
+fn may_release(function: &Function, conflicts: &Conflicts) -> bool {
+    let Some(first) = function.instructions().find(|it| conflicts.may_race.contains(it)) else { return false };
+    let outermost_loop = function.loops().find(|&of| function.is_in_loop(first, of));
+    let start = outermost_loop.map_or(first, |of| function[of.header].instructions[0]);
+    let mut later = function.instructions().skip_while(|&it| it != start).filter_map(|it| function.access(it));
+    later.any(|it| it.is_indivisible() && it.kind.writes())
 }
