@@ -87,3 +87,16 @@ kernel void from_a_table(global const int* first, global const int* second, glob
 //! arg shift int = 3
 //! expect out = [i, -i, 0][i % 3]
 //! report which lies in none of the kernel's objects
+
+//! launch two_subscripts global=64 local=64
+//! arg out int[64]
+//! expect out = i % 4 * 16 + i / 4 + if i % 4 < 3 { i % 4 * 16 + i / 4 + 16 } else { 0 }
+//! report two_subscripts, line
+kernel void two_subscripts(global int* out) {
+    local int tile[4][16];
+    int l = get_local_id(0);
+    tile[l / 16][l % 16] = l;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    local int* own = &tile[l % 4][l / 4];
+    out[l] = own[0] + own[16];
+}

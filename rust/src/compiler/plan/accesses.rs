@@ -66,7 +66,7 @@ pub struct Address {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Index {
-    /// Of at most 32 bits, unless `ty` is wide.
+    /// It fits 32 bits, unless `ty` is wide.
     pub value: Value,
     pub ty: IndexType,
     pub scale: i64,

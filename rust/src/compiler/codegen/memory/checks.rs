@@ -5,7 +5,7 @@
 use super::bounds::{Bounds, elements_below, offset_limit};
 use super::context::AccessContext;
 use super::pointers::LanePointers;
-use crate::abi::IndexType;
+use crate::abi::{IndexType, SCRATCH_OFFSET_BITS};
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::branches::Branches;
 use crate::compiler::llvm::{Block, Opcode, Value};
@@ -128,6 +128,8 @@ impl Checker<'_> {
         });
         let indices = active.zero_inactive(pointers.indices);
         builder.likely(simd.all_below(indices, count), self.on_failure);
+        // Narrow indices leave their vector in half the moves.
+        let indices = if plan.is_in_scratch { builder.resize(indices, SCRATCH_OFFSET_BITS, false) } else { indices };
         LanePointers { indices, ..pointers }
     }
 

@@ -1,22 +1,27 @@
 //! Splits an offset into what all lanes have in common and one index, of 32 bits if it can be.
 
+use super::bounds::upper_bound;
 use super::context::VersionContext;
 use crate::abi::IndexType;
 use crate::compiler::analysis::affine::{AffineForm, Term, summands};
 use crate::compiler::analysis::shape::Shape;
-use crate::compiler::ir::{Conversion, Function, Op, Sign, Value};
+use crate::compiler::ir::{BinaryOp, Conversion, Function, Op, Sign, Value};
 use crate::compiler::plan::accesses::{Address, Index};
 use smallvec::smallvec;
 
 /// Keeps products of strides, scales and lane counts far from overflow.
 const MAX_FACTOR: i64 = 1 << 24;
+/// A check of 32-bit indices lets no more pass.
+const MAX_BOUNDED_OFFSET: u64 = 1 << 30;
 
 pub fn plan_address(context: &VersionContext, offset: Value) -> Address {
     let whole = || Address { index: Some(index(context, offset, IndexType::Wide, 1)), ..Address::default() };
     match context.shape(offset) {
         Shape::Uniform => common_only(context, offset),
         Shape::Affine(_) => whole(),
-        Shape::Likely(_) | Shape::Varying => with_narrow_index(context, offset).unwrap_or_else(whole),
+        Shape::Likely(_) | Shape::Varying => {
+            with_narrow_index(context, offset).or_else(|| with_bounded_index(context, offset)).unwrap_or_else(whole)
+        }
     }
 }
 
@@ -50,6 +55,23 @@ fn with_narrow_index(context: &VersionContext, offset: Value) -> Option<Address>
         index: Some(index),
         counts_elements: is_index_alone && is_addressing_scale(scale) && index.stride.is_some_and(|it| it >= 0),
     })
+}
+
+/// For `tile[y][x + 1]`, where both subscripts vary. Their sum is then an index that the neighbouring accesses share.
+fn with_bounded_index(context: &VersionContext, mut offset: Value) -> Option<Address> {
+    let is_small = |value| upper_bound(context, value) < MAX_BOUNDED_OFFSET;
+    let mut address = is_small(offset).then(Address::default)?;
+    while let Op::Binary(BinaryOp::Add, left, right) = *context.function.op(offset)
+        && let Some((common, rest)) = [(left, right), (right, left)].into_iter().find(|it| context.is_uniform(it.0))
+    {
+        match context.function.as_int(common) {
+            Some(constant) => address.constant = address.constant.wrapping_add(constant),
+            None => address.common.push((common, 1)),
+        }
+        offset = rest;
+    }
+    let index = Index { is_exact: false, ..index(context, offset, IndexType::Unsigned32, 1) };
+    is_small(offset).then_some(Address { index: Some(index), ..address })
 }
 
 /// The integer of 8 to 32 bits that a value extends.

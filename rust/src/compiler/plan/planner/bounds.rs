@@ -3,7 +3,7 @@
 use super::context::VersionContext;
 use crate::abi::{Geometry, Space, Storage, UNTRACED_OBJECT};
 use crate::compiler::analysis::range::Ranges;
-use crate::compiler::ir::Access;
+use crate::compiler::ir::{Access, Value};
 
 /// The storage that every object that the access may reach has.
 pub fn storage(context: &VersionContext, access: &Access) -> Option<Storage> {
@@ -35,8 +35,8 @@ pub fn object_bytes(context: &VersionContext, access: &Access) -> Option<u64> {
     }
 }
 
-/// Whether every lane is in bounds, active or not.
-pub fn is_proved(context: &VersionContext, access: &Access) -> bool {
+/// Of an integer without a sign, in every lane, active or not.
+pub fn upper_bound(context: &VersionContext, value: Value) -> u64 {
     let geometry = context.geometry;
     let group_extent = context.request.spec.local_size.map(|local| {
         let mut extent = if geometry == Geometry::PackedGroups { geometry.group_extent(local) } else { local };
@@ -44,7 +44,12 @@ pub fn is_proved(context: &VersionContext, access: &Access) -> bool {
         extent[along] = extent[along].next_multiple_of(context.lanes as usize);
         extent.map(|size| size as u64)
     });
-    let highest = || Ranges { function: context.function, group_extent }.upper_bound(access.offset);
+    Ranges { function: context.function, group_extent }.upper_bound(value)
+}
+
+/// Whether every lane is in bounds, active or not.
+pub fn is_proved(context: &VersionContext, access: &Access) -> bool {
+    let highest = || upper_bound(context, access.offset);
     has_bounds(context, access)
         && object_bytes(context, access).is_some_and(|bytes| highest().saturating_add(access.bytes()) <= bytes)
 }
