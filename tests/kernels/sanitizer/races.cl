@@ -170,3 +170,28 @@ kernel void late_round(global int* in, global int* out) {
     }
     out[l] = t[l];
 }
+
+//! launch newest_atomic global=32 local=32 sanitize
+//! report newest_atomic: data race on out[0]
+//! fails
+kernel void newest_atomic(global int* in, global int* out) {
+    int l = get_local_id(0);
+    out[l] = 0;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (l < 2) atomic_inc(out);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    if (l == 0) atomic_inc(out);
+    in[l] = out[0];
+}
+
+//! launch second_read global=32 local=32 sanitize
+//! report line 5 of again.h reads it
+//! fails
+#line 1 "again.h"
+kernel void second_read(global int* in, global int* out) {
+    int l = get_local_id(0), next = (l + 1) % 32;
+    int sum = out[next];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    sum += out[next];
+    out[l] = sum;
+}

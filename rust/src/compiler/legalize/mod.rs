@@ -57,7 +57,7 @@ use super::front::MAIN_FILE;
 use super::llvm::{self, Module, Opcode, TargetMachine, Tracked, Value};
 use super::spec::{Spec, SpecializationConstant};
 use super::tuning::LegalizeTuning;
-use crate::abi::{Object, RuntimeCall};
+use crate::abi::{Object, RuntimeCall, Safety};
 use annotation::Files;
 use names::USER_PREFIX;
 use rustc_hash::FxHashSet;
@@ -144,7 +144,10 @@ pub fn legalize(
     }
     promote()?;
     bulk::expand_fills(module, function(), tuning);
-    outline::share_locations_of_repeated_loads(function());
+    // A load may race where an earlier one from its place does not, so the sanitizer must name its own line.
+    if spec.safety != Safety::Sanitize {
+        outline::share_locations_of_repeated_loads(function());
+    }
     run(&format!("early-cse<memssa>,{combine},simplifycfg,loop-mssa(licm),adce,simplifycfg"))?;
 
     // The passes have left, or made, a few accesses of their own.

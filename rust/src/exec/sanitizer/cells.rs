@@ -77,10 +77,17 @@ impl Arrival<'_> {
                 _ => Vacancy::None,
             };
             has_own_group |= is_alike && clock.is_in_group(old.item);
+            let index = if vacancy == Vacancy::Duplicate { self.older_duplicate(&cell[..index], old) } else { index };
             (best, seen_effects) = (best.max((vacancy, index)), seen_effects | bit);
         }
         if best.0 > Vacancy::OtherGroup || best.0 == Vacancy::OtherGroup && !has_own_group {
             cell[best.1].set(encoding.encode(new));
         }
+    }
+
+    /// The slot to give up for a duplicate that follows `before`. A barrier may have ordered only the older of the two.
+    fn older_duplicate(&self, before: &[impl Slot], duplicate: Record) -> usize {
+        let is_older = |other: Record| other.effect == duplicate.effect && other.time < duplicate.time;
+        before.iter().position(|slot| self.encoding.decode(slot.get()).is_some_and(is_older)).unwrap_or(before.len())
     }
 }
