@@ -72,6 +72,8 @@ struct Registry {
     held: VecDeque<(DriverObject, Counter)>,
     /// The current generation, and the one before.
     tombstones: [BTreeMap<usize, Tombstone>; 2],
+    /// The addresses whose destructor callbacks have come since the latest release began.
+    just_ended: Vec<usize>,
 }
 
 static REGISTRY: RwLock<Registry> = RwLock::new(Registry {
@@ -79,6 +81,7 @@ static REGISTRY: RwLock<Registry> = RwLock::new(Registry {
     entries: BTreeMap::new(),
     held: VecDeque::new(),
     tombstones: [BTreeMap::new(), BTreeMap::new()],
+    just_ended: Vec::new(),
 });
 
 impl Registry {
@@ -96,6 +99,28 @@ impl Registry {
 
     fn tombstone(&self, address: usize) -> Option<Tombstone> {
         self.tombstones.iter().find_map(|generation| generation.get(&address).copied())
+    }
+
+    /// PoCL calls back on a thread of its own, while the release may still hold the object's lock. Unlocking changes the
+    /// fingerprint, and the dying object would then pass for a new one.
+    fn renew_fingerprints(&mut self) {
+        for address in self.just_ended.drain(..) {
+            if let Some(Tombstone::Released(left)) = self.tombstones[0].get_mut(&address) {
+                *left = fingerprint(address);
+            }
+        }
+    }
+
+    fn bury(&mut self, address: usize) {
+        // Another thread may have a new object at the address already.
+        if self.entries.get(&address).is_some_and(|entry| entry.is_in_use() || entry.held) {
+            return;
+        }
+        self.entries.remove(&address);
+        if self.tombstones[0].len() == MAX_TOMBSTONES {
+            self.tombstones[1] = std::mem::take(&mut self.tombstones[0]);
+        }
+        self.tombstones[0].insert(address, Tombstone::Released(fingerprint(address)));
     }
 }
 
@@ -212,6 +237,7 @@ pub fn release(functions: &'static Functions, address: usize, kind: cl_int, rele
         }
         None => None,
     };
+    registry.just_ended.clear();
     drop(registry);
     // The other release may have finished since this one's handle was found.
     require(origin.is_some() || probe(address, kind).is_some(), kind)?;
@@ -222,6 +248,7 @@ pub fn release(functions: &'static Functions, address: usize, kind: cl_int, rele
         REGISTRY.write().forget_if_foreign(address);
         require(references != Some(0), kind).and_then(|()| call(release, object))
     };
+    REGISTRY.write().renew_fingerprints();
     // Releasing one of these ends a piece of work, and no later call may come.
     let ends_work = matches!(kind, CL_INVALID_CONTEXT | CL_INVALID_COMMAND_QUEUE | CL_INVALID_PROGRAM);
     sweep_some(if ends_work { usize::MAX } else { SWEEP_PER_RELEASE });
@@ -254,7 +281,9 @@ fn release_last(object: DriverObject, release: Counter, shared: bool) -> Result<
 /// Has the driver tell us of the object's end, if it can.
 fn watch(object: DriverObject) -> bool {
     extern "C" fn destroyed(handle: *mut c_void, _: *mut c_void) {
-        bury(handle as usize);
+        let mut registry = REGISTRY.write();
+        registry.bury(handle as usize);
+        registry.just_ended.push(handle as usize);
     }
     let register = match object.kind {
         CL_INVALID_MEM_OBJECT => object.functions.table.clSetMemObjectDestructorCallback,
@@ -268,22 +297,8 @@ fn watch(object: DriverObject) -> bool {
 
 fn destroy(object: DriverObject, release: Counter) -> Result<()> {
     let released = call(release, object);
-    bury(object.address);
+    REGISTRY.write().bury(object.address);
     released
-}
-
-fn bury(address: usize) {
-    let tombstone = Tombstone::Released(fingerprint(address));
-    let mut registry = REGISTRY.write();
-    // Another thread may have a new object at the address already.
-    if registry.entries.get(&address).is_some_and(|entry| entry.is_in_use() || entry.held) {
-        return;
-    }
-    registry.entries.remove(&address);
-    if registry.tombstones[0].len() == MAX_TOMBSTONES {
-        registry.tombstones[1] = std::mem::take(&mut registry.tombstones[0]);
-    }
-    registry.tombstones[0].insert(address, tombstone);
 }
 
 /// Frees each held object that nothing else keeps alive.
