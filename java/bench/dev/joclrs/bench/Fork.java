@@ -39,24 +39,32 @@ final class Fork implements AutoCloseable {
         return version;
     }
 
-    /** Throws if the runtime crashes, hangs or gives a wrong result. */
-    List<Double> sample(Measure measure) throws IOException {
+    /** Throws if the runtime crashes, hangs or gives a wrong result. An interpreter is cut off after {@code limit}. */
+    List<Double> sample(Measure measure, double limit) throws IOException {
         return switch (measure.kind()) {
-            case KERNEL, CALL -> askWorker(measure);
+            case KERNEL, CALL -> askWorker(measure, limit);
             case JOB -> askOnce(jvm(WholeJob.class, measure.variant()));
             case CLBLAST -> askOnce(program("clblast", measure.variant()));
             case START, MEMORY -> startCold(measure);
         };
     }
 
-    private List<Double> askWorker(Measure measure) throws IOException {
+    static boolean isCutOff(List<Double> samples, double limit) {
+        return samples.get(0) >= limit && Double.isFinite(limit);
+    }
+
+    private List<Double> askWorker(Measure measure, double limit) throws IOException {
         try {
             if (worker == null) {
                 worker = jvm(Worker.class).start();
                 version = reply(worker);
             }
-            worker.outputWriter(UTF_8).append(measure.name()).append('\n').flush();
-            return samples(worker);
+            worker.outputWriter(UTF_8).append(measure.name() + " " + limit + "\n").flush();
+            List<Double> samples = samples(worker);
+            if (isCutOff(samples, limit)) {
+                close();
+            }
+            return samples;
         } catch (IOException e) {
             close();
             throw e;

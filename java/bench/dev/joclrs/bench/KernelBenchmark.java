@@ -4,6 +4,8 @@ import com.jogamp.opencl.CLContext;
 import com.jogamp.opencl.CLPlatform;
 import dev.joclrs.bench.workload.Family;
 import dev.joclrs.bench.workload.Job;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
@@ -27,14 +29,19 @@ public class KernelBenchmark {
                         .anyMatch(source -> source.contains(extension));
     }
 
-    static double secondsOfFirstRun(String name) {
+    /** A run that outlasts {@code limit} gives just that, and goes on until the process is ended. */
+    static double secondsOfFirstRun(String name, double limit) {
         KernelBenchmark benchmark = new KernelBenchmark();
         benchmark.name = name;
         benchmark.load();
-        long start = System.nanoTime();
-        benchmark.run();
-        double seconds = (System.nanoTime() - start) / 1e9;
-        benchmark.verify();
+        double seconds = CompletableFuture.supplyAsync(() -> {
+            long start = System.nanoTime();
+            benchmark.run();
+            return (System.nanoTime() - start) / 1e9;
+        }).completeOnTimeout(limit, (long) (limit * 1e6), TimeUnit.MICROSECONDS).join();
+        if (seconds < limit) {
+            benchmark.verify();
+        }
         return seconds;
     }
 

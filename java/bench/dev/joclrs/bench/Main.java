@@ -106,7 +106,9 @@ public final class Main {
         Collections.rotate(forks, round - 1);
         try {
             for (Measure measure : results.measures) {
-                forks.forEach(fork -> takeTurn(fork, measure));
+                // An interpreter's time limit comes from the others' times.
+                forks.stream().sorted(Comparator.comparing(fork -> fork.contender().isInterpreter()))
+                        .forEach(fork -> takeTurn(fork, measure));
                 Collections.rotate(forks, 1);
                 System.err.printf("round %d of %d: %-21s %s%n", round, rounds, measure.name(),
                         results.contenders.stream().map(contender -> results.cell(measure, contender)).toList());
@@ -117,8 +119,13 @@ public final class Main {
     }
 
     private void takeTurn(Fork fork, Measure measure) {
+        double limit = results.timeLimit(measure, fork.contender());
         try {
-            results.add(measure, fork.contender(), fork.sample(measure));
+            List<Double> samples = fork.sample(measure, limit);
+            results.add(measure, fork.contender(), samples);
+            if (Fork.isCutOff(samples, limit)) {
+                results.noteCutOff(measure, fork.contender());
+            }
         } catch (IOException e) {
             System.err.println(measure.name() + " failed on " + fork.contender().name() + ": " + e.getMessage());
             results.add(measure, fork.contender(), List.of(Double.NaN));

@@ -44,6 +44,9 @@ final class Report {
             text.append("A ratio is the other runtime's figure over that of ").append(results.contenders.get(0).name())
                     .append(", which wins above 1.\n");
         }
+        if (results.anyCutOff()) {
+            text.append("A time marked \"over\" was cut off, so its ratio and the means are lower bounds.\n");
+        }
         text.append('\n');
         for (Contender contender : results.contenders) {
             String version = results.versions.get(contender);

@@ -2,8 +2,10 @@ package dev.joclrs.bench;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -22,11 +24,15 @@ final class Results {
 
     private record Cell(Measure measure, Contender contender) { }
 
+    /** An interpreter is cut off once it has taken so many times as long as the first runtime. */
+    static final int CUT_OFF_RATIO = 300;
+
     final List<Contender> contenders;
     final List<Measure> measures;
     final Map<Contender, String> versions = new HashMap<>();
 
     private final Map<Cell, List<Double>> samples = new HashMap<>();
+    private final Set<Cell> cutOff = new HashSet<>();
 
     Results(List<Contender> contenders, List<Measure> measures) {
         this.contenders = contenders;
@@ -35,6 +41,22 @@ final class Results {
 
     void add(Measure measure, Contender contender, List<Double> more) {
         samples.computeIfAbsent(new Cell(measure, contender), cell -> new ArrayList<>()).addAll(more);
+    }
+
+    /** In seconds. Only an interpreter has a finite one, for a kernel that the first runtime has finished. */
+    double timeLimit(Measure measure, Contender contender) {
+        Contender first = contenders.get(0);
+        boolean isLimited = measure.kind() == Measure.Kind.KERNEL && contender.isInterpreter() && !first.isInterpreter()
+                && !Double.isNaN(median(measure, first));
+        return isLimited ? CUT_OFF_RATIO * median(measure, first) : Double.POSITIVE_INFINITY;
+    }
+
+    void noteCutOff(Measure measure, Contender contender) {
+        cutOff.add(new Cell(measure, contender));
+    }
+
+    boolean anyCutOff() {
+        return !cutOff.isEmpty();
     }
 
     boolean anyFailed() {
@@ -49,7 +71,8 @@ final class Results {
 
     String cell(Measure measure, Contender contender) {
         double median = median(measure, contender);
-        return Double.isNaN(median) ? "failed" : Double.isInfinite(median) ? "unsupported" : measure.format(median);
+        return Double.isNaN(median) ? "failed" : Double.isInfinite(median) ? "unsupported"
+                : (cutOff.contains(new Cell(measure, contender)) ? "over " : "") + measure.format(median);
     }
 
     List<Measure> kernels() {

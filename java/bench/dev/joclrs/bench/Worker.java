@@ -13,8 +13,8 @@ import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
- * The JVM of one runtime. It replies first with its platform's version, and then to each measure's name on its input
- * with JMH's samples. A failure ends it.
+ * The JVM of one runtime. It replies first with its platform's version, and then to each measure's name and time limit
+ * on its input with JMH's samples. A failure ends it.
  */
 public final class Worker {
     /** Tells replies from whatever a driver prints. */
@@ -29,9 +29,9 @@ public final class Worker {
 
     public static void main(String[] args) {
         System.out.println(REPLY + CLPlatform.getDefault().getVersion().fullversion);
-        for (Scanner names = new Scanner(System.in); names.hasNext();) {
+        for (Scanner requests = new Scanner(System.in); requests.hasNext();) {
             try {
-                String samples = samples(Measure.named(names.next()));
+                String samples = samples(Measure.named(requests.next()), Double.parseDouble(requests.next()));
                 // Free the job's buffers now, not during another runtime's turn.
                 System.gc();
                 System.out.println(REPLY + samples);
@@ -45,12 +45,12 @@ public final class Worker {
         System.exit(0);
     }
 
-    private static String samples(Measure measure) throws RunnerException {
+    private static String samples(Measure measure, double limit) throws RunnerException {
         if (KernelBenchmark.needsMissingHalf(measure.name())) {
             return Double.toString(Double.POSITIVE_INFINITY);
         }
         if (measure.kind() == Measure.Kind.KERNEL && System.getenv(ONE_RUN) != null) {
-            return Double.toString(KernelBenchmark.secondsOfFirstRun(measure.name()));
+            return Double.toString(KernelBenchmark.secondsOfFirstRun(measure.name(), limit));
         }
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .forks(0)
