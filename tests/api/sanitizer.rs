@@ -207,3 +207,35 @@ fn a_large_launch_has_the_same_verdict_on_all_threads() {
         assert_eq!(verdict(&setup).contains(race), is_found);
     }
 }
+
+const ON_FOUR_THREADS: &[(&str, &str)] = &[SANITIZE[0], ("JOCL_RS_THREADS", "4")];
+
+#[test]
+fn many_threads_find_what_one_does() {
+    if !is_in_own_process(ON_FOUR_THREADS) {
+        return;
+    }
+    // Other threads come to line 5 long before the first comes to line 3.
+    let source = "kernel void k(global int* cell, global int* flag, global int* out) {
+        int i = get_global_id(0), sum = 0;
+        if (i == 16000) *cell = *flag = 1;
+        if (i == 16016) sum = *cell;
+        if (i > 16384) sum = *cell;
+        if (i == 49152) sum += *flag;
+        out[i] += sum;
+    }";
+    let (setup, items) = (Setup::new(), 1 << 16);
+    let race = |on, line, item| {
+        format!(
+            "k: data race on {on}[0]: line 3 writes it in work-item (16000, 0, 0), and line {line} reads it in \
+             work-item ({item}, 0, 0), with nothing to order them"
+        )
+    };
+    let unset = "k, line 7: stores an uninitialised value, from out[0], in work-item (0, 0, 0); nothing has written to \
+                 that buffer, which may lack a putWriteBuffer";
+    let expected = [race("cell", 4, 16016), race("cell", 5, 16385), race("flag", 6, 49152), unset.into()].join("\n");
+    for _ in 0..8 {
+        setup.launch(setup.kernel(source, "k", &[setup.buffer(&[0]), setup.buffer(&[0]), fresh(&setup, items)]), items);
+        assert_eq!(verdict(&setup), expected);
+    }
+}

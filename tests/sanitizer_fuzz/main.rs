@@ -1,7 +1,9 @@
 //! Differential fuzzing of the sanitizer: on a clean kernel and on its mutants, its verdict must be the reference's.
+//! Each seed also tries a kernel of [`indices`].
 //!
 //! `FUZZ_SEED` and `FUZZ_COUNT` choose the seeds.
 
+mod indices;
 mod program;
 mod reference;
 
@@ -27,10 +29,11 @@ fn try_seed(seed: u64) -> Result<(), Failed> {
     let clean = reference::check(&program);
     assert!(clean.races.is_empty() && !clean.uses_unset_value, "the generator's fault");
     compare(&program, random)?;
-    (0..2).try_for_each(|_| {
+    for _ in 0..2 {
         program.mutate(random);
-        compare(&program, random)
-    })
+        compare(&program, random)?;
+    }
+    indices::try_kernel(random)
 }
 
 fn compare(program: &Program, random: &mut Rng) -> Result<(), Failed> {

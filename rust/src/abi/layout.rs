@@ -2,6 +2,7 @@
 
 use super::access::{AtomicKind, Site};
 use super::objects::Object;
+use super::ownership::Ownership;
 use super::runtime_calls::RuntimeCall;
 use serde::{Deserialize, Serialize};
 
@@ -13,12 +14,18 @@ pub struct Layout {
     pub geometry: Geometry,
     pub objects: Vec<Object>,
     pub runtime_calls: Vec<RuntimeCall>,
+    /// The code misses races in a launch for which one of these does not hold.
+    pub ownerships: Vec<Ownership>,
     pub sites: Vec<Site>,
     /// A frame holds the private objects of one vector of work-items, and what it keeps across barriers.
     pub frame_bytes: u64,
     /// Whether each vector of a group needs a frame of its own.
     pub has_barriers: bool,
     pub spill_bytes: u64,
+    /// The objects in global memory that it may write.
+    pub written_objects: Vec<usize>,
+    /// Whether it uses what an atomic finds in global memory, which depends on the order of the work-items.
+    pub uses_global_atomics_results: bool,
 }
 
 /// A buffer that the kernel only combines values into, with one atomic operation whose result it ignores. Each

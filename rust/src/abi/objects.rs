@@ -18,7 +18,7 @@ pub struct Object {
 }
 
 /// Who shares a piece of memory. Constant memory counts as global.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Space {
     Global,
     Local,

@@ -45,7 +45,7 @@ pub enum Use {
 }
 
 /// What an access does, as far as a data race goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Effect {
     Read,
     Write,
@@ -99,6 +99,10 @@ pub struct Probe {
     pub is_timeless: bool,
     /// It is an atomic whose result is used, so the work-item may learn from it what others have done.
     pub acquires: bool,
+    /// It is a store that also stands for a read of the same bytes.
+    pub is_update: bool,
+    /// It adds to a buffer's set bytes or to its footprint.
+    pub notes_bytes: bool,
     /// It copies bytes that may be unset.
     pub carries_unset: bool,
 }
@@ -110,6 +114,6 @@ impl Probe {
 
     /// Stores of equal values don't race with each other.
     pub fn compares_values(&self) -> bool {
-        self.may_race && matches!(self.effect, Effect::Write | Effect::AsyncWrite)
+        self.may_race && !self.is_update && matches!(self.effect, Effect::Write | Effect::AsyncWrite)
     }
 }

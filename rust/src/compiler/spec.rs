@@ -48,6 +48,8 @@ pub struct Sanitizing {
     pub records_footprints: bool,
     /// The range has several rows, so an id along dimension 0 does not tell work-items apart.
     pub has_rows: bool,
+    /// The numbers of the [ownerships](crate::abi::Ownership) that the code must not assume.
+    pub refuted: Vec<usize>,
 }
 
 /// How many work-items there are to fill lanes with. Only code that waits for other work-items relies on it.

@@ -4,7 +4,8 @@
 //! is not written. For a pointer into shared virtual memory, the object is its whole allocation.
 
 use super::atomic;
-use super::running::{Running, each_lane};
+use super::lane_mask::each_lane;
+use super::running::Running;
 use crate::abi::*;
 
 /// See [`symbol::ACCESS`].

@@ -9,6 +9,7 @@ mod canaries;
 mod code;
 mod error;
 mod imports;
+mod lane_mask;
 mod launch;
 mod printf;
 mod privatized;

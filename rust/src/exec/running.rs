@@ -52,14 +52,15 @@ pub fn run(launch: &Launch, units: Range<u64>, scratch: &mut Scratch, copies: &m
         position: [0; 3],
         group: [0; 3],
     };
+    let (layout, stop) = (launch.layout(), &launch.status.stop);
     // SAFETY: these are the worker's descriptors.
-    let checker = launch.shadow.as_ref().map(|shadow| unsafe { Checker::new(shadow, launch.layout(), &descriptors) });
+    let checker = launch.shadow.as_ref().map(|shadow| unsafe { Checker::new(shadow, layout, &descriptors, stop) });
     let checker = match checker.transpose() {
         Ok(checker) => checker.map(Box::new),
         Err(error) => return launch.fail(error),
     };
     // The sanitizer has work to do between two groups.
-    let is_group_by_group = checker.is_some() && !matches!(launch.layout().geometry, Geometry::Flat { .. });
+    let is_group_by_group = checker.is_some() && !matches!(layout.geometry, Geometry::Flat { .. });
     let step = if is_group_by_group { 1 } else { units.end - units.start };
     let mut running = Running { worker, launch, descriptors: &descriptors, first_arrival: (0, 0), checker };
     let run_boxes = || {
@@ -97,12 +98,6 @@ fn boxes(mut units: Range<u64>, [width, height, _]: [u64; 3]) -> impl Iterator<I
         units.start += size.iter().product::<u64>();
         Some((from, [x + size[0], y + size[1], z + size[2]]))
     })
-}
-
-/// The set bits of a mask, lowest first.
-pub fn each_lane(lanes: u64) -> impl Iterator<Item = u64> {
-    let some = |rest: u64| (rest != 0).then_some(rest);
-    std::iter::successors(some(lanes), move |rest| some(rest & (rest - 1))).map(|rest| rest.trailing_zeros().into())
 }
 
 impl Running<'_> {

@@ -1,8 +1,9 @@
 //! What compiled code calls for `printf`, for faults other than accesses out of bounds, for checking barriers, and for
 //! the sanitizer.
 
+use super::lane_mask::each_lane;
 use super::printf::{self, PrintfValue};
-use super::running::{Running, each_lane};
+use super::running::Running;
 use super::sanitizer::Operands;
 use crate::abi::{NO_ARRIVAL, PrintOperand, RuntimeCall, Space, Worker, spill};
 use std::cell::Cell;

@@ -41,10 +41,26 @@ impl Status {
         self.report(true, || format!("{kernel}: {cause}"));
     }
 
+    /// Takes what the sanitizer has found so far.
+    pub fn take_findings(&self) -> Findings {
+        std::mem::take(&mut *self.findings.lock())
+    }
+
+    pub fn add_findings(&self, findings: Findings) {
+        self.findings.lock().merge(findings);
+    }
+
+    /// Drops what the launch prints during `run`.
+    pub fn without_output(&self, run: impl FnOnce()) {
+        let printed = std::mem::take(&mut self.outcome.lock().printed);
+        run();
+        self.outcome.lock().printed = printed;
+    }
+
     /// Takes the outcome, once every unit has run.
     pub fn finish(&self) -> Outcome {
         let outcome = std::mem::take(&mut *self.outcome.lock());
-        let Some(found) = std::mem::take(&mut *self.findings.lock()).into_report() else {
+        let Some(found) = self.take_findings().into_report() else {
             return Outcome { failed: self.is_stopped(), ..outcome };
         };
         let report = outcome.report.into_iter().fold(found, |found, fault| found + "\n" + &fault);

@@ -5,19 +5,16 @@
 use super::kernel::Kernel;
 use super::launch::Launch;
 use super::options::LaunchOptions;
+use super::snapshot::{self, Snapshot};
 use super::thresholds::MAX_DRY_RUN_BYTES;
-use crate::abi::{Argument, MemoryView, NdRange, Safety};
+use crate::abi::{Argument, NdRange};
 use crate::compiler::Tier;
-use crate::sys::memory::{Block, Purpose};
 use std::time::Duration;
 
 /// Whether the launch can reach only its arguments, and those are quickly copied.
 pub fn is_possible(kernel: &Kernel, arguments: &[Argument], options: &LaunchOptions) -> bool {
     let bytes: usize = arguments.iter().filter_map(Argument::view).map(|view| view.size).sum();
-    options.safety != Safety::Off
-        && options.shared_memory.is_none()
-        && !kernel.signature().follows_pointers
-        && bytes <= MAX_DRY_RUN_BYTES
+    snapshot::is_possible(kernel, options) && bytes <= MAX_DRY_RUN_BYTES
 }
 
 /// False too if the device has no memory to spare.
@@ -31,19 +28,13 @@ pub unsafe fn ends_within(
     arguments: &[Argument],
     options: &LaunchOptions,
 ) -> bool {
-    let (mut blocks, mut arguments) = (Vec::new(), arguments.to_vec());
-    for argument in &mut arguments {
-        if let Argument::Buffer(view @ MemoryView { size: 1.., .. }) | Argument::Image(view, _) = argument {
-            let Some(copy) = Block::new(view.size, Purpose::OptionalScratch) else { return false };
-            // SAFETY: the view is readable by the contract, and the new block has its size.
-            unsafe { std::ptr::copy_nonoverlapping(view.address as *const u8, copy.address() as *mut u8, view.size) };
-            view.address = copy.address();
-            blocks.push(copy);
-        }
-    }
+    // SAFETY: the views are readable by the contract.
+    let Some(snapshot) = (unsafe { Snapshot::new(arguments, &snapshot::spans(arguments, |_| true)) }) else {
+        return false;
+    };
     let options = LaunchOptions { tier: Tier::Quick, on_compile: None, whole: None, ..*options };
-    // SAFETY: only the views have changed, and `blocks` outlives the launch.
-    let Ok(launch) = (unsafe { Launch::new(kernel, range, &arguments, &options) }) else { return false };
+    // SAFETY: only the views have changed, and `snapshot` outlives the launch.
+    let Ok(launch) = (unsafe { Launch::new(kernel, range, &snapshot.arguments, &options) }) else { return false };
     let Some(mut scratch) = launch.scratch_for_helper() else { return false };
     let mut run = || launch.run_chunks(&mut scratch, &mut std::iter::once(0..launch.units()));
     !(kernel.clock.supervise)(launch.status(), limit, &mut run)

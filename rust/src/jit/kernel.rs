@@ -18,6 +18,7 @@ use crate::abi::{KernelSignature, NdRange, ParameterKind, Safety, argument_offse
 use crate::compiler::{self, Choice, Loops, Spec, Speculation, Target, Tier, Usage, on_compiler_thread};
 use crate::sys::sync::Mutex;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub struct Kernel {
     pub(super) source: Arc<compiler::Kernel>,
@@ -25,6 +26,10 @@ pub struct Kernel {
     pub(super) clock: Clock,
     /// Of the last slice that was timed, in any code.
     pub(super) pace: Pace,
+    /// Of the last sanitized launch whose order could matter.
+    pub(super) sanitized_pace: Pace,
+    /// A sanitized launch could not go on without a second thread.
+    pub(super) has_stalled: AtomicBool,
     /// Quick code, and the code of launches that are not tuned.
     variants: Mutex<Vec<Arc<Compilation>>>,
     ladders: Mutex<Vec<Arc<Ladder>>>,
@@ -33,8 +38,9 @@ pub struct Kernel {
 impl Kernel {
     /// It has no code yet.
     pub fn new(source: &Arc<compiler::Kernel>) -> Kernel {
-        let (argument_offsets, (pace, variants, ladders)) = (argument_offsets(&source.signature), Default::default());
-        Kernel { source: source.clone(), argument_offsets, clock: Clock::REAL, pace, variants, ladders }
+        let (source, argument_offsets) = (source.clone(), argument_offsets(&source.signature));
+        let (pace, sanitized_pace, has_stalled, variants, ladders) = Default::default();
+        Kernel { source, argument_offsets, clock: Clock::REAL, pace, sanitized_pace, has_stalled, variants, ladders }
     }
 
     pub fn signature(&self) -> &KernelSignature {

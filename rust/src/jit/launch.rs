@@ -6,6 +6,7 @@ use super::error::LaunchError;
 use super::kernel::Kernel;
 use super::options::LaunchOptions;
 use super::sampling::{SampledRun, Timings};
+use super::stall_gate::StallGate;
 use super::variant::Variant;
 use crate::abi::{Argument, NdRange, Reduction, argument_block};
 use crate::compiler::{Spec, Tier, is_narrow, local_size};
@@ -19,8 +20,17 @@ pub struct Launch {
     pub(super) candidate: Option<Box<Bound>>,
     /// Present while the autotuner has something to learn.
     pub(super) tuner: Option<Arc<Autotuner>>,
+    /// Present if other threads are to help only once the first has stalled.
+    pub(super) gate: Option<Arc<StallGate>>,
     round: u64,
     clock: Clock,
+}
+
+pub struct Slice {
+    pub launch: Arc<Launch>,
+    /// The most that should run it.
+    pub threads: usize,
+    pub(super) items: u64,
 }
 
 /// The launch in one variant's code.
@@ -42,9 +52,31 @@ impl Launch {
         options: &LaunchOptions,
     ) -> Result<Launch, LaunchError> {
         let (binding, spec) = bind_arguments(kernel, range, arguments, options);
-        let variant = kernel.fixed_code(spec, &binding.argument_block, options)?;
+        // SAFETY: the contract is the same.
+        unsafe { Launch::on_fixed_code(kernel, &binding, spec, options) }
+    }
+
+    /// # Safety
+    /// As for [`Launch::new`], whose arguments must have [given](bind_arguments) `binding` and `spec`.
+    pub(super) unsafe fn on_fixed_code(
+        kernel: &Kernel,
+        binding: &Binding,
+        mut spec: Spec,
+        options: &LaunchOptions,
+    ) -> Result<Launch, LaunchError> {
+        let block = &binding.argument_block;
+        let variant = loop {
+            let variant = kernel.fixed_code(spec.clone(), block, options)?;
+            let ownerships = variant.code.layout().ownerships.iter();
+            let refuted: Vec<usize> =
+                ownerships.filter(|it| !it.holds(&|input| input.read(block))).map(|it| it.number).collect();
+            if refuted.is_empty() {
+                break variant;
+            }
+            spec.sanitizing.refuted.extend(refuted);
+        };
         // SAFETY: the variant was made for this spec and block, and the caller vouches for the memory.
-        unsafe { Launch::bind(Selection::only(variant), &binding, Subrange::whole(range), kernel.clock) }
+        unsafe { Launch::bind(Selection::only(variant), binding, Subrange::whole(binding.range), kernel.clock) }
     }
 
     /// # Safety
@@ -62,7 +94,7 @@ impl Launch {
                 .map(|launch| Bound { variant, launch })
         };
         let candidate = candidate.map(|variant| bind(variant).map(Box::new)).transpose()?;
-        Ok(Launch { current: bind(current)?, candidate, tuner, round, clock })
+        Ok(Launch { current: bind(current)?, candidate, tuner, gate: None, round, clock })
     }
 
     pub fn is_quick(&self) -> bool {
@@ -99,6 +131,11 @@ impl Launch {
         Ok(Scratch::required(self.scratch_bytes(), || self.status().is_stopped())?)
     }
 
+    /// Whether one more thread is to take units. This may wait until the launch has ended.
+    pub fn admits_helper(&self) -> bool {
+        self.gate.as_ref().is_none_or(|gate| gate.wait())
+    }
+
     /// The memory for one more thread, if the device has plenty.
     pub fn scratch_for_helper(&self) -> Option<Scratch> {
         Scratch::for_helper(self.scratch_bytes())
@@ -114,6 +151,8 @@ impl Launch {
 
     /// The same for several ranges, the longest first, of which some may take effect only with the last.
     pub fn run_chunks(&self, scratch: &mut Scratch, chunks: &mut dyn Iterator<Item = Range<u64>>) {
+        let chunks: &mut dyn Iterator<Item = _> =
+            if let Some(gate) = &self.gate { &mut gate.count(chunks) } else { chunks };
         let (current, widest) = (&self.current.launch, self.widest());
         let is_in_each_code = |it: &Reduction| self.parts().all(|part| part.layout().reductions.contains(it));
         let timings = if let Some(candidate) = &self.candidate {

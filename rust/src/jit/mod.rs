@@ -17,6 +17,9 @@ mod options;
 mod pace;
 mod queue;
 mod sampling;
+mod sanitized;
+mod snapshot;
+mod stall_gate;
 mod thresholds;
 mod tiered;
 mod variant;
@@ -28,10 +31,10 @@ pub use crate::exec::{Acceptance, ByteSet, Filter, Footprint, Watch, WatchedBuff
 pub use crate::exec::{Outcome, ProgramVariables, ResourceError, Scratch, Status, free_spare_scratch, supervise};
 pub use error::{CodeError, LaunchError};
 pub use kernel::Kernel;
-pub use launch::Launch;
+pub use launch::{Launch, Slice};
 pub use options::{CompileObserver, LaunchOptions, WholeRange};
 pub use queue::{CompileQueue, CompileThreads, ManualThreads, Task};
-pub use tiered::{Background, Slice, TieredLaunch};
+pub use tiered::{Background, TieredLaunch};
 
 #[cfg(test)]
 mod tests;

@@ -80,5 +80,7 @@ pub const MAX_WINNING_RATIO_FOR_LANES: f64 = 0.9;
 
 /// Sanitized code has so many lanes on every CPU, so that its accesses come in one order.
 pub const SANITIZED_LANES: u32 = 16;
-/// For the same reason, a sanitized launch of up to so many work-items has one thread.
-pub const MAX_SERIAL_SANITIZED_ITEMS: usize = 4096;
+/// What it costs to copy a byte into new pages. A launch that is briefer than its snapshot runs on one thread instead.
+pub const SNAPSHOT_PICOSECONDS_PER_BYTE: u64 = 500;
+/// A group that has run for this long is taken to wait for one that has not started.
+pub const STALL_TIME: Duration = Duration::from_millis(500);

@@ -8,12 +8,13 @@ use super::dry_run;
 use super::error::LaunchError;
 use super::kernel::Kernel;
 use super::ladder::Ladder;
-use super::launch::{Launch, bind_arguments};
+use super::launch::{Launch, Slice, bind_arguments};
 use super::options::LaunchOptions;
 use super::queue::{CompileQueue, Priority};
+use super::sanitized::SanitizedRun;
 use super::thresholds::*;
 use super::variant::Variant;
-use crate::abi::{Argument, Geometry, NdRange, RuntimeCall, Safety, Space};
+use crate::abi::{Argument, Geometry, NdRange, Safety};
 use crate::compiler::{Loops, Spec, Tier};
 use crate::exec::{Binding, Status, Subrange, UnitShape};
 use smallvec::{SmallVec, smallvec};
@@ -30,15 +31,14 @@ pub struct Background<'a> {
 
 pub struct TieredLaunch<'a> {
     first: Slice,
-    /// `None` if the first slice is all.
-    slicer: Option<Slicer<'a>>,
+    course: Course<'a>,
 }
 
-pub struct Slice {
-    pub launch: Arc<Launch>,
-    /// The most that should run it.
-    pub threads: usize,
-    items: u64,
+enum Course<'a> {
+    /// The first slice is all.
+    Whole,
+    Sliced(Slicer<'a>),
+    Sanitized(SanitizedRun<'a>),
 }
 
 struct Slicer<'a> {
@@ -58,7 +58,7 @@ struct Slicer<'a> {
 
 impl<'a> TieredLaunch<'a> {
     /// Binds `arguments`, and waits for code if the kernel has none that such a launch can start on. Without a
-    /// `background`, and for the sanitizer, there is one slice, on the code of [`Launch::new`].
+    /// `background`, and for [the sanitizer](super::sanitized), a slice is all of the range, on the code of [`Launch::new`].
     ///
     /// # Safety
     /// As for [`Launch::new`], for every slice.
@@ -70,21 +70,21 @@ impl<'a> TieredLaunch<'a> {
         background: Option<Background<'a>>,
         threads: usize,
     ) -> Result<TieredLaunch<'a>, LaunchError> {
-        let whole = Subrange::whole(range);
+        let (whole, (binding, spec)) = (Subrange::whole(range), bind_arguments(kernel, range, arguments, options));
         let sanitizes = options.safety == Safety::Sanitize;
         let Some(background) = background.filter(|_| !sanitizes) else {
             // SAFETY: the contract is the same.
-            let launch = Arc::new(unsafe { Launch::new(kernel, range, arguments, options) }?);
-            let threads = if sanitizes && is_sanitized_serially(&launch.current.variant, range) { 1 } else { threads };
-            return Ok(TieredLaunch { first: Slice { launch, threads, items: whole.items() }, slicer: None });
+            let launch = Arc::new(unsafe { Launch::on_fixed_code(kernel, &binding, spec, options) }?);
+            let course =
+                if sanitizes { Course::Sanitized(SanitizedRun { kernel, binding, options }) } else { Course::Whole };
+            return Ok(TieredLaunch { first: Slice { launch, threads, items: whole.items() }, course });
         };
-        let (binding, spec) = bind_arguments(kernel, range, arguments, options);
         let (ladder, left) = (kernel.ladder(spec, options), smallvec![whole]);
         let mut slicer =
             Slicer { kernel, options, background, threads, binding, ladder, interim: None, left, quick_units: 0 };
         slicer.wait_for_first_code()?;
         let first = slicer.next_slice(range.items())?.expect("a range is never empty");
-        Ok(TieredLaunch { first, slicer: Some(slicer) })
+        Ok(TieredLaunch { first, course: Course::Sliced(slicer) })
     }
 
     pub fn first(&self) -> &Launch {
@@ -93,7 +93,12 @@ impl<'a> TieredLaunch<'a> {
 
     /// Hands `run` one slice after another, until the launch is done or stopped. It must run all their units.
     pub fn run(self, mut run: impl FnMut(&Slice)) {
-        let Some(mut slicer) = self.slicer else { return run(&self.first) };
+        let mut slicer = match self.course {
+            Course::Whole => return run(&self.first),
+            // SAFETY: the caller of `new` vouches for the launch, whose slice this is.
+            Course::Sanitized(sanitized) => return unsafe { sanitized.run(self.first, &mut run) },
+            Course::Sliced(slicer) => slicer,
+        };
         let mut next = Some(self.first);
         while let Some(slice) = next {
             slicer.time(&slice, &mut run);
@@ -104,14 +109,6 @@ impl<'a> TieredLaunch<'a> {
             next.take_if(|_| slicer.status().is_stopped());
         }
     }
-}
-
-/// Where atomics hand data from group to group, the order of the groups can decide whether a race shows. So it is fixed,
-/// unless they wait for each other.
-fn is_sanitized_serially(variant: &Variant, range: &NdRange) -> bool {
-    let mut probes = variant.code.layout().runtime_calls.iter().filter_map(RuntimeCall::as_probe);
-    variant.loops != Loops::Polling
-        && (range.items() <= MAX_SERIAL_SANITIZED_ITEMS || probes.any(|it| it.acquires && it.space == Space::Global))
 }
 
 fn brief_time(quick: &Variant) -> Duration {

@@ -183,7 +183,9 @@ impl Dispatch {
         let own = |chunks: Chunks| launch.run_chunks(scratch, chunks);
         let shared = launch.clone();
         let help = move |chunks: Chunks| {
-            if let Some(mut scratch) = shared.scratch_for_helper() {
+            if shared.admits_helper()
+                && let Some(mut scratch) = shared.scratch_for_helper()
+            {
                 shared.run_chunks(&mut scratch, chunks);
             }
         };

@@ -6,7 +6,6 @@ kernel void k(global float* sums, global const int* keys, global const float* in
     for (int k = 0; k < n; k++) sums[key] += in[k];
 }
 // CHECK: $(first=$V): i1 = phi
-// CHECK: if $first call Probe
-// CHECK-NEXT: load global sums
+// CHECK: load global sums
 // CHECK: if $first call Probe
 // CHECK-NEXT: store global sums

@@ -195,3 +195,25 @@ kernel void second_read(global int* in, global int* out) {
     sum += out[next];
     out[l] = sum;
 }
+
+// The other group's store equals the first group's last, but not the one before its barrier.
+//! launch fenced_overwrite global=32 local=16 sanitize
+//! report fenced_overwrite: data race on out[0]
+//! fails
+kernel void fenced_overwrite(global int* out) {
+    if (get_global_id(0) == 0) out[0] = 1;
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    out[0] = 5;
+}
+
+// An update reads too, so it races although it changes nothing.
+//! launch idle_update global=32 sanitize
+//! report idle_update: data race on out[0]
+//! fails
+kernel void idle_update(global int* in, global int* out) { out[0] *= in[0]; }
+
+//! launch rows global=8,4 sanitize
+//! arg width int = 7
+//! report rows: data race on out[7]
+//! fails
+kernel void rows(global int* out, int width) { out[get_global_id(1) * width + get_global_id(0)] = get_global_id(0); }

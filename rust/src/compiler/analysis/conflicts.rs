@@ -1,85 +1,88 @@
 //! Finds the accesses that may be part of a data race. The sanitizer need not watch the others.
 
-use super::affine::AffineForm;
 use super::alias::Aliasing;
 use super::barrier_intervals::barrier_intervals;
-use crate::abi::{AccessKind, AtomicKind, Effect, LOCAL_FENCE, Space};
-use crate::compiler::ir::{Access, Conversion, Function, Id, Op, Purpose, Value};
+use super::ownership::Ownerships;
+use crate::abi::{AccessKind, AtomicKind, Effect, LOCAL_FENCE, Ownership, Space};
+use crate::compiler::ir::{Access, Conversion, Function, Op, Purpose, Value};
+use crate::compiler::spec::Spec;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
 
 pub struct Conflicts {
     /// For each access to global or local memory.
     pub effects: FxHashMap<Value, Effect>,
     pub may_race: FxHashSet<Value>,
+    /// What a launch must bear out, for the other accesses not to race.
+    pub ownerships: Vec<Ownership>,
 }
 
-/// Accesses that are alike in this race with the same others.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// Accesses that are alike in this may race with the same others.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Class {
     object: Value,
+    /// An untraced object stands for one in any space.
     space: Space,
-    effect: Effect,
     /// `None` where barriers keep nothing apart, as between groups.
     interval: Option<usize>,
-    own_bytes: Option<OwnBytes>,
-}
-
-/// Each work-item has the bytes `start..end` from a place of its own: the sum of its ids times the `strides`.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct OwnBytes {
-    strides: [i64; 3],
-    /// The least distance between two such places.
-    spacing: u64,
-    start: i64,
-    end: i64,
+    effect: Effect,
 }
 
 impl Conflicts {
-    /// Without `has_rows`, the ids along dimension 0 tell work-items apart.
-    pub fn new(aliasing: Aliasing, has_rows: bool, local_size: Option<[usize; 3]>) -> Conflicts {
-        let rows = if has_rows { usize::MAX } else { 1 };
-        let extent = |space| local_size.filter(|_| space == Space::Local).unwrap_or([usize::MAX, rows, rows]);
-        let function = aliasing.function;
+    pub fn new(function: &Function, spec: &Spec) -> Conflicts {
+        let aliasing = Aliasing { function, distinct_buffers: spec.distinct_buffers };
         let orders_local = |flags| function.as_int(flags).is_some_and(|it| it as u64 & LOCAL_FENCE != 0);
         let (intervals, first_reads) = (barrier_intervals(function, orders_local), reads_that_start_swaps(function));
-        let shared = function.accesses().filter(|(_, access)| access.space != Space::Private);
-        let classify = |&(value, access): &(Value, &Access)| {
+        let mut classes = BTreeMap::<Class, Vec<(Value, &Access)>>::new();
+        for (value, access) in function.accesses().filter(|(_, access)| access.space != Space::Private) {
             let effect = if first_reads.contains(&value) { Effect::AtomicRead } else { effect_of(access) };
-            Class {
-                object: access.object,
-                space: access.space,
-                effect,
-                interval: (access.space == Space::Local && !effect.is_async()).then_some(intervals[value]),
-                own_bytes: own_bytes(function, access, extent(access.space)).filter(|_| !effect.is_async()),
-            }
+            let interval = (access.space == Space::Local && !effect.is_async()).then_some(intervals[value]);
+            classes
+                .entry(Class { object: access.object, space: access.space, interval, effect })
+                .or_default()
+                .push((value, access));
+        }
+        let rivals = |class: Class| {
+            let (access, all) = (classes[&class][0].1, classes.iter());
+            let rivals = all
+                .filter(move |(other, others)| class.conflicts_with(other) && aliasing.may_alias(access, others[0].1));
+            rivals.map(|(other, _)| other)
         };
-        let classes = shared.into_group_map_by(classify);
 
-        let (mut effects, mut may_race) = (FxHashMap::default(), FxHashSet::default());
-        for (class, members) in &classes {
-            let races_with = |(other, others): (&Class, &Vec<(Value, &Access)>)| {
-                class.conflicts_with(other) && aliasing.may_alias(members[0].1, others[0].1)
-            };
-            effects.extend(members.iter().map(|&(value, _)| (value, class.effect)));
-            if classes.iter().any(races_with) {
-                may_race.extend(members.iter().map(|&(value, _)| value));
+        let effects =
+            classes.iter().flat_map(|(class, members)| members.iter().map(|&(value, _)| (value, class.effect)));
+        let mut conflicts =
+            Conflicts { effects: effects.collect(), may_race: FxHashSet::default(), ownerships: Vec::new() };
+        let contested = classes.keys().copied().filter(|&class| rivals(class).next().is_some()).collect_vec();
+        let ownerships = LazyCell::new(|| Ownerships::new(function, spec));
+        for (number, family) in contested.chunk_by(Class::shares_place_with).enumerate() {
+            let accesses = family.iter().flat_map(|class| &classes[class]).copied().collect_vec();
+            // Any work-item of the group may make any part of an asynchronous copy.
+            let is_closed =
+                |&class: &Class| !class.effect.is_async() && rivals(class).all(|it| it.shares_place_with(&class));
+            let may_be_owned = family.iter().all(is_closed)
+                && function.known_object(accesses[0].1).is_some()
+                && !spec.sanitizing.refuted.contains(&number);
+            match may_be_owned.then(|| ownerships.describe(number, &accesses)).flatten() {
+                Some(ownership) => conflicts.ownerships.push(ownership),
+                None => conflicts.may_race.extend(accesses.iter().map(|&(value, _)| value)),
             }
         }
-        Conflicts { effects, may_race }
+        conflicts
     }
 }
 
 impl Class {
+    fn shares_place_with(&self, other: &Class) -> bool {
+        (self.object, self.space, self.interval) == (other.object, other.space, other.interval)
+    }
+
     fn conflicts_with(&self, other: &Class) -> bool {
-        let stay_apart = |(one, two): (OwnBytes, OwnBytes)| {
-            let span = one.end.max(two.end).abs_diff(one.start.min(two.start));
-            self.object == other.object && one.strides == two.strides && span <= one.spacing
-        };
         self.space == other.space
             && self.effect.conflicts_with(other.effect)
             && self.interval.zip(other.interval).is_none_or(|(one, two)| one == two)
-            && !self.own_bytes.zip(other.own_bytes).is_some_and(stay_apart)
     }
 }
 
@@ -90,26 +93,6 @@ fn effect_of(access: &Access) -> Effect {
         _ => [Effect::Read, Effect::Write],
     };
     if access.kind.writes() { write } else { read }
-}
-
-/// `extent` bounds the number of ids in each dimension, among the work-items that share the access's memory.
-fn own_bytes(function: &Function, access: &Access, extent: [usize; 3]) -> Option<OwnBytes> {
-    let AffineForm { terms, constant } = AffineForm::without_overflow(function, access.offset);
-    let mut strides = [0; 3];
-    for term in terms {
-        match (access.space, function.op(term.value)) {
-            (Space::Local, &Op::Id(Id::Position(dimension))) | (Space::Global, &Op::Id(Id::Global(dimension))) => {
-                strides[dimension] = term.factor.checked_add(strides[dimension])?
-            }
-            _ => return None,
-        }
-    }
-    // As with the digits of a number, each stride must step over all that the smaller ones cover.
-    let digits = (0..3).filter(|&it| extent[it] > 1).map(|it| (strides[it].unsigned_abs(), extent[it] as u64));
-    let digits = digits.sorted().collect_vec();
-    let are_apart = digits.array_windows().all(|&[(stride, count), (next, _)]| stride.saturating_mul(count) <= next);
-    let (spacing, end) = (digits.first()?.0, constant.checked_add(access.bytes() as i64)?);
-    function.known_object(access).filter(|_| are_apart).map(|_| OwnBytes { strides, spacing, start: constant, end })
 }
 
 /// The plain loads that a compare-and-swap starts from. They count as atomic, since the swap checks what they have read.

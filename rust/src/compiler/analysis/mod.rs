@@ -2,7 +2,7 @@
 //!
 //! | Question | Module |
 //! | --- | --- |
-//! | Which sums of multiples is an integer made of? | [`affine`] |
+//! | Which sums of multiples is an integer made of? | [`affine`], and with products of arguments [`polynomial`] |
 //! | How does a value differ from lane to lane? | [`shape`], [`uniformity`] |
 //! | Which private objects are the same in all lanes? | [`uniform_objects`] |
 //! | Where do lanes wait while others run? | [`frontiers`], and with the shapes [`divergence`] |
@@ -10,7 +10,7 @@
 //! | How does a loop count? | [`induction`], and for any of its values [`recurrence`] |
 //! | How large can an offset be? | [`range`] |
 //! | Can two accesses meet? | [`alias`] |
-//! | Can those of two work-items race? | [`conflicts`], [`barrier_intervals`] |
+//! | Can those of two work-items race? | [`conflicts`], [`barrier_intervals`], [`ownership`] |
 //! | Can work-items talk through local memory without a barrier? | [`exchanges`] |
 //! | May a loop wait for another work-item? | [`spin_loops`], [`retry`] |
 
@@ -25,6 +25,8 @@ pub mod exchanges;
 pub mod frontiers;
 pub mod guard;
 pub mod induction;
+pub mod ownership;
+pub mod polynomial;
 pub mod range;
 pub mod recurrence;
 pub mod retry;

@@ -7,11 +7,12 @@ use super::launch_data::LaunchData;
 use super::private_memory::PrivateMemory;
 use super::runtime::Runtime;
 use super::spill_area::SpillArea;
-use crate::abi::{Layout, OBJECT_ALIGNMENT, Worker, symbol};
+use crate::abi::{Layout, OBJECT_ALIGNMENT, Space, Worker, symbol};
 use crate::compiler::ir::Function;
 use crate::compiler::llvm::{self, Builder, Module, TargetMachine, Value};
 use crate::compiler::plan::Plan;
 use crate::compiler::target::Target;
+use itertools::Itertools;
 use std::mem::offset_of;
 
 /// Adds the entry to a module, and drops what that doesn't use. `constants` are the module's globals for the objects of
@@ -51,16 +52,22 @@ pub fn generate(
         frame_bytes = split_coroutine(module, split, frame_bytes);
         module.function(symbol::ENTRY).expect("the entry").promote_variables();
     }
+    let global_accesses = || function.accesses().filter(|(_, it)| it.space == Space::Global);
+    let writes = global_accesses().filter(|(_, it)| it.kind.writes());
     Ok(Layout {
         lanes: plan.lanes(),
         reductions: plan.reductions.clone(),
         geometry: plan.geometry,
         objects: plan.objects.clone(),
         runtime_calls: function.runtime_calls.clone(),
+        ownerships: function.ownerships.clone(),
         sites: runtime.sites.take(),
         frame_bytes: frame_bytes.next_multiple_of(OBJECT_ALIGNMENT),
         has_barriers: split.is_some(),
         spill_bytes: runtime.spill.bytes(),
+        written_objects: writes.flat_map(|(_, it)| it.possible_objects.iter().copied()).unique().collect(),
+        uses_global_atomics_results: global_accesses()
+            .any(|(value, it)| it.is_indivisible() && !function.users(value).is_empty()),
     })
 }
 

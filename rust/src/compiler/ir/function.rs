@@ -5,7 +5,7 @@
 
 use super::handles::{Block, Loop, Value};
 use super::op::{Access, Bits, Op, Type};
-use crate::abi::{Object, RuntimeCall};
+use crate::abi::{Object, Ownership, RuntimeCall};
 use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -16,6 +16,8 @@ pub struct Function {
     pub name: String,
     pub objects: Vec<Object>,
     pub runtime_calls: Vec<RuntimeCall>,
+    /// What the sanitizer's pass has assumed.
+    pub ownerships: Vec<Ownership>,
     /// The names that a location's `file` indexes. The main source comes first.
     pub files: Vec<String>,
     /// The names that an [`Op::Unset`] indexes.

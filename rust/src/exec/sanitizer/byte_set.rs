@@ -26,6 +26,16 @@ impl ByteSet {
         }
     }
 
+    /// Inserts what `other` has of `bytes`.
+    pub fn insert_from(&self, other: &ByteSet, bytes: Range<usize>) {
+        masks(bytes).for_each(|(index, mask)| _ = self.0[index].fetch_or(other.0[index].load(Relaxed) & mask, Relaxed));
+    }
+
+    /// The offsets that it has room for.
+    pub fn capacity(&self) -> usize {
+        64 * self.0.len()
+    }
+
     pub fn contains_all(&self, bytes: Range<usize>) -> bool {
         masks(bytes).all(|(index, mask)| self.0[index].load(Relaxed) & mask == mask)
     }

@@ -1,27 +1,32 @@
 //! One thread's part of the sanitizer: it answers compiled code's calls, and collects what it finds.
 
+use super::batch::Batch;
 use super::byte_set::ByteSet;
 use super::findings::Findings;
 use super::happens_before::GroupClock;
 use super::operands::{Operands, Run};
-use super::race_check::{RaceCheck, Races, Target};
+use super::race_check::{RaceCheck, Races};
 use super::record::Record;
 use super::shadow::LaunchShadow;
 use super::watch::WatchedBuffer;
 use super::wording::{Misuse, Wording};
 use super::words::Words;
-use crate::abi::{Descriptor, Effect, FIRST_ARGUMENT_OBJECT, Layout, Probe, Space, Worker};
+use crate::abi::{Descriptor, FIRST_ARGUMENT_OBJECT, Layout, Probe, Space, Worker};
 use crate::exec::error::ResourceError;
 use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::ops::Range;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::AtomicBool;
 
 pub struct Checker<'a> {
     shadow: &'a LaunchShadow,
     layout: &'a Layout,
     descriptors: &'a [Descriptor],
+    /// The launch's flag.
+    stop: &'a AtomicBool,
     clock: GroupClock<'a>,
     local_cells: Words,
+    batch: Batch,
     last_copy: Option<Record>,
     races: Races,
     /// The least example for each site.
@@ -36,18 +41,31 @@ impl<'a> Checker<'a> {
         shadow: &'a LaunchShadow,
         layout: &'a Layout,
         descriptors: &'a [Descriptor],
+        stop: &'a AtomicBool,
     ) -> Result<Self, ResourceError> {
         let (clock, local_cells) =
             (GroupClock::new(None, &shadow.numbering, u64::MAX, 0), Words::new(shadow.local_words)?);
-        let (last_copy, races, misuses, unawaited) = Default::default();
-        Ok(Checker { shadow, layout, descriptors, clock, local_cells, last_copy, races, misuses, unawaited })
+        let (batch, last_copy, races, misuses, unawaited) = Default::default();
+        Ok(Checker {
+            shadow,
+            layout,
+            descriptors,
+            stop,
+            clock,
+            local_cells,
+            batch,
+            last_copy,
+            races,
+            misuses,
+            unawaited,
+        })
     }
 
     /// Clears local memory, which makes all of it unset.
     pub fn begin_group(&mut self, group: [u64; 3]) {
         let numbering = &self.shadow.numbering;
         self.restart_clock(numbering.first_of_group(group), numbering.group_items());
-        self.local_cells.iter().for_each(|word| word.store(0, Relaxed));
+        self.local_cells.unshared().fill(0);
         for (_, local) in self.layout.objects.iter().zip(self.descriptors).filter(|(it, _)| it.space == Space::Local) {
             // SAFETY: the object lies in this thread's scratch memory, and no code is running on that.
             unsafe { (local.address as *mut u8).write_bytes(0, local.size as usize) };
@@ -55,7 +73,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn end_group(&mut self) {
-        let copy = self.last_copy.take().filter(|&copy| !self.clock.is_awaited(copy));
+        let copy = self.last_copy.take().filter(|copy| copy.time >= self.clock.last_wait());
         self.unawaited = self.unawaited.or(copy);
     }
 
@@ -98,34 +116,50 @@ impl<'a> Checker<'a> {
         if is_new_vector && self.shadow.releases.is_some() {
             self.restart_clock(items.item(0), operands.width);
         }
-        let Checker { shadow, layout, descriptors, ref mut clock, ref local_cells, ref mut races, .. } = *self;
-        let record = Record { effect: probe.effect, is_overwrite: false, site, item: items.item(0), time: clock.time };
-        let mut race_check = RaceCheck { shadow, local_cells, races, probe, operands, items, record, held: None };
+        let Checker {
+            shadow,
+            layout,
+            descriptors,
+            stop,
+            ref mut clock,
+            ref mut local_cells,
+            ref mut batch,
+            ref mut races,
+            ..
+        } = *self;
+        let record = Record { effect: probe.effect, site, item: items.item(0), time: clock.time };
+        if probe.may_race {
+            let local_cells = Cell::from_mut(local_cells.unshared()).as_slice_of_cells();
+            // SAFETY: by the contract of `new`.
+            unsafe {
+                RaceCheck {
+                    shadow,
+                    layout,
+                    descriptors,
+                    stop,
+                    clock,
+                    probe,
+                    operands,
+                    items,
+                    record,
+                    local_cells,
+                    batch,
+                    races,
+                }
+                .run()
+            };
+        }
         let synchronises = probe.effect.is_atomic() && clock.follows_atomics();
-        let mut last_two = [None, None];
-        for run in operands.runs(descriptors, probe.bytes(), probe.effect.writes()) {
-            // Two readers race with whatever more would.
-            if probe.effect == Effect::Read && !clock.follows_atomics() {
-                let place = Some((run.object, run.bytes.start, run.bytes.end));
-                if last_two == [place; 2] {
-                    continue;
+        if synchronises || probe.notes_bytes {
+            for run in operands.runs(descriptors, probe.bytes(), probe.effect.writes()) {
+                if synchronises {
+                    for (lane, offset) in run.lanes.clone().zip(run.bytes.clone().step_by(probe.bytes() as usize)) {
+                        let location = shadow.locations[run.object] + offset;
+                        clock.synchronise(items.item(lane), items.place(lane), location, probe);
+                    }
                 }
-                last_two = [last_two[1], place];
+                buffer(shadow, run.object).inspect(|buffer| note_bytes(probe, operands, &run, buffer));
             }
-            let address = descriptors[run.object].address;
-            if let Some(cells) = shadow.cells[run.object].filter(|_| probe.may_race) {
-                // SAFETY: a run lies inside its object, which the contract of `new` makes valid memory.
-                unsafe {
-                    race_check.check(clock, &run, Target { address, space: layout.objects[run.object].space, cells })
-                };
-            }
-            if synchronises {
-                for (lane, offset) in run.lanes.clone().zip(run.bytes.clone().step_by(probe.bytes() as usize)) {
-                    let location = shadow.locations[run.object] + offset;
-                    clock.synchronise(items.item(lane), items.place(lane), location, probe);
-                }
-            }
-            buffer(shadow, run.object).inspect(|buffer| note_bytes(probe, operands, &run, buffer));
         }
         clock.time += u64::from(synchronises);
         if probe.effect.is_async() {

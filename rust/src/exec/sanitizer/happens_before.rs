@@ -186,43 +186,35 @@ impl<'a> GroupClock<'a> {
         self.acquired[place] |= Locations::from(acquires) << index;
     }
 
+    fn is_in_group(&self, item: u64) -> bool {
+        item.wrapping_sub(self.first_item) < self.members()
+    }
+
+    /// The work-items of the group. One that is alone counts as being in none.
+    pub fn members(&self) -> u64 {
+        if self.group_items > 1 { self.group_items } else { 0 }
+    }
+
+    /// What the group did to `space` before this time is ordered, but for an asynchronous copy.
+    pub fn last_fence(&self, space: Space) -> u64 {
+        if space == Space::Local { self.last_local_fence } else { self.last_global_fence }
+    }
+
+    /// The group's asynchronous copies from before this time have ended.
+    pub fn last_wait(&self) -> u64 {
+        self.last_wait
+    }
+
+    /// Whether [`GroupClock::orders_for_item`] can be true.
+    pub fn tells_items_apart(&self) -> bool {
+        self.releases.is_some() || !self.sub_group_fences.is_empty()
+    }
+
+    /// Whether atomics or a sub-group's barrier order an access before what the work-item at `place` does now.
     #[inline]
-    pub fn is_in_group(&self, item: u64) -> bool {
-        self.group_items > 1 && item.wrapping_sub(self.first_item) < self.group_items
-    }
-
-    pub fn has_groups(&self) -> bool {
-        self.group_items > 1
-    }
-
-    #[inline]
-    pub fn is_fenced(&self, earlier: Record, space: Space) -> bool {
-        earlier.time < if space == Space::Local { self.last_local_fence } else { self.last_global_fence }
-    }
-
-    pub fn last_local_fence(&self) -> u64 {
-        self.last_local_fence
-    }
-
-    pub fn is_awaited(&self, copy: Record) -> bool {
-        copy.time < self.last_wait
-    }
-
-    /// `place` is that of the work-item which makes the `later` access.
-    #[inline]
-    pub fn orders(&self, earlier: Record, later: Record, place: usize, space: Space) -> bool {
-        let is_own = earlier.item == later.item;
-        if is_own || self.is_in_group(earlier.item) {
-            if earlier.effect.is_async() {
-                return self.is_awaited(earlier);
-            }
-            // Any work-item of the group may make any part of an asynchronous copy.
-            if is_own && !(later.effect.is_async() && self.has_groups())
-                || self.is_fenced(earlier, space)
-                || self.is_fenced_in_sub_group(earlier, place, space)
-            {
-                return true;
-            }
+    pub fn orders_for_item(&self, earlier: Record, place: usize, space: Space) -> bool {
+        if self.is_in_group(earlier.item) && self.is_fenced_in_sub_group(earlier, place, space) {
+            return true;
         }
         self.releases.is_some_and(|releases| {
             let published = published_since(&releases.by_item, earlier.item, earlier.time)

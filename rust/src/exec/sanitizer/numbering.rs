@@ -11,15 +11,18 @@ pub struct Numbering {
     /// In a flat geometry, which has no barriers, each work-item counts as a group.
     local: [u64; 3],
     groups: [u64; 3],
+    /// What a step along each axis of the kernel's loops adds to a work-item's number.
+    strides: [u64; 3],
 }
 
 /// The work-items of a vector.
 #[derive(Clone, Copy)]
 pub struct LaneItems {
     first: u64,
-    stride: u64,
+    pub stride: u64,
     /// Where the first lies in its group. In a flat geometry, each has its lane for a place.
-    first_place: Option<u64>,
+    first_place: usize,
+    place_stride: u64,
 }
 
 impl LaneItems {
@@ -27,9 +30,14 @@ impl LaneItems {
         self.first + lane * self.stride
     }
 
+    /// Those from `lane` on.
+    pub fn skip(self, lane: u64) -> LaneItems {
+        LaneItems { first: self.item(lane), first_place: self.place(lane), ..self }
+    }
+
     /// Among those that a [clock](super::happens_before::GroupClock) serves.
     pub fn place(self, lane: u64) -> usize {
-        self.first_place.map_or(lane, |first| first + lane * self.stride) as usize
+        self.first_place + (lane * self.place_stride) as usize
     }
 }
 
@@ -37,7 +45,9 @@ impl Numbering {
     pub fn new(geometry: Geometry, range: &NdRange, local: [usize; 3]) -> Numbering {
         let local = if let Geometry::Flat { .. } = geometry { [1; 3] } else { local.map(|size| size as u64) };
         let groups = [0, 1, 2].map(|it| range.global[it] as u64 / local[it]);
-        Numbering { geometry, offset: range.offset.map(|it| it as u64), local, groups }
+        let [width, height, _] = if let Geometry::Flat { .. } = geometry { groups } else { local };
+        let strides = geometry.dimensions().map(|dimension| [1, width, width * height][dimension]);
+        Numbering { geometry, offset: range.offset.map(|it| it as u64), local, groups, strides }
     }
 
     pub fn is_flat(&self) -> bool {
@@ -61,17 +71,17 @@ impl Numbering {
         linear(group, self.groups) * self.group_items()
     }
 
+    #[inline]
     pub fn lanes_of(&self, worker: &Worker) -> LaneItems {
-        let (dimensions, mut position, mut step) = (self.geometry.dimensions(), [0; 3], [0; 3]);
-        dimensions.into_iter().zip(worker.position).for_each(|(dimension, index)| position[dimension] = index);
-        step[dimensions[0]] = 1;
-        let (first, extent) =
-            if self.is_flat() { (0, self.groups) } else { (self.first_of_group(worker.group), self.local) };
-        let place = linear(position, extent);
-        LaneItems {
-            first: first + place,
-            stride: linear(step, extent),
-            first_place: (!self.is_flat()).then_some(place),
+        let place = (0..3).map(|axis| worker.position[axis] * self.strides[axis]).sum();
+        match self.is_flat() {
+            true => LaneItems { first: place, stride: self.strides[0], first_place: 0, place_stride: 1 },
+            false => LaneItems {
+                first: self.first_of_group(worker.group) + place,
+                stride: self.strides[0],
+                first_place: place as usize,
+                place_stride: self.strides[0],
+            },
         }
     }
 

@@ -26,6 +26,17 @@ pub struct Run {
     pub bytes: Range<u64>,
 }
 
+/// An object, as the lanes of one access reach it.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub object: usize,
+    /// What a lane gives as its object, and as the offset of the object's first byte.
+    pub named_as: u64,
+    pub first_offset: u64,
+    /// The greatest offset at which the access fits.
+    pub last: u64,
+}
+
 impl<'a> Operands<'a> {
     pub fn get(self, row: u64, lane: u64) -> u64 {
         self.rows[(row * self.width + lane) as usize]
@@ -41,43 +52,60 @@ impl<'a> Operands<'a> {
         self.value(component + if probe.compares_values() { probe.components } else { 0 }, lane)
     }
 
-    /// For accesses of `size` bytes. A lane that is out of bounds is left out, for its slow path to report.
-    pub fn runs(self, descriptors: &'a [Descriptor], size: u64, writes: bool) -> impl Iterator<Item = Run> + 'a {
-        let row = |row: u64| &self.rows[(row * self.width) as usize..][..self.width as usize];
-        let (objects, offsets, mut left) = (row(OBJECTS), row(OFFSETS), self.lanes);
-        let next = move || {
-            let first = (left != 0).then(|| left.trailing_zeros() as usize)?;
-            left &= left - 1;
-            let Some((object, start, room)) = locate(descriptors, objects[first] as usize, offsets[first], writes)
-            else {
-                return Some(None);
-            };
-            let (mut end, mut length) = (first + 1, size);
-            while end < objects.len()
-                && left >> end & 1 != 0
-                && (objects[end], offsets[end]) == (objects[first], offsets[first].wrapping_add(length))
-                && length + size <= room
-            {
-                (end, length, left) = (end + 1, length + size, left & (left - 1));
+    pub fn objects(self) -> &'a [u64] {
+        self.row(OBJECTS)
+    }
+
+    pub fn offsets(self) -> &'a [u64] {
+        self.row(OFFSETS)
+    }
+
+    /// Each lane's [`Operands::value`].
+    pub fn values(self, component: u64) -> &'a [u64] {
+        self.row(VALUES + component)
+    }
+
+    #[inline]
+    fn row(self, row: u64) -> &'a [u64] {
+        &self.rows[(row * self.width) as usize..][..self.width as usize]
+    }
+
+    /// What a lane's access of `size` bytes reaches. `None` if it is out of bounds, which is for its slow path to report.
+    #[inline]
+    pub fn target(self, lane: u64, descriptors: &[Descriptor], size: u64, writes: bool) -> Option<Target> {
+        let (named_as, offset) = (self.get(OBJECTS, lane), self.get(OFFSETS, lane));
+        let (object, first_offset) = match named_as as usize {
+            UNTRACED_OBJECT => {
+                let object = descriptors.iter().position(|it| offset.wrapping_sub(it.address) < it.size)?;
+                (object, descriptors[object].address)
             }
-            Some((size <= room).then_some(Run {
-                lanes: first as u64..end as u64,
-                object,
-                bytes: start..start + length,
-            }))
+            object => (object, 0),
+        };
+        let descriptor = descriptors.get(object)?;
+        let last = if writes { descriptor.writable_size } else { descriptor.size }.checked_sub(size)?;
+        (offset - first_offset <= last).then_some(Target { object, named_as, first_offset, last })
+    }
+
+    /// For accesses of `size` bytes. A lane that is out of bounds is left out.
+    pub fn runs(self, descriptors: &'a [Descriptor], size: u64, writes: bool) -> impl Iterator<Item = Run> + 'a {
+        let mut left = self.lanes;
+        let next = move || {
+            let first = (left != 0).then(|| u64::from(left.trailing_zeros()))?;
+            left &= left - 1;
+            let Some(target) = self.target(first, descriptors, size, writes) else { return Some(None) };
+            let (objects, offsets) = (self.objects(), self.offsets());
+            let start = offsets[first as usize] - target.first_offset;
+            let mut run = Run { lanes: first..first + 1, object: target.object, bytes: start..start + size };
+            while left != 0
+                && let lane = left.trailing_zeros() as usize
+                && (lane as u64, objects[lane]) == (run.lanes.end, target.named_as)
+                && offsets[lane].wrapping_sub(target.first_offset) == run.bytes.end
+                && run.bytes.end <= target.last
+            {
+                (run.lanes.end, run.bytes.end, left) = (run.lanes.end + 1, run.bytes.end + size, left & (left - 1));
+            }
+            Some(Some(run))
         };
         std::iter::from_fn(next).flatten()
     }
-}
-
-/// The object and the offset, and how many bytes follow.
-#[inline]
-fn locate(descriptors: &[Descriptor], mut object: usize, mut offset: u64, writes: bool) -> Option<(usize, u64, u64)> {
-    if object == UNTRACED_OBJECT {
-        object = descriptors.iter().position(|it| offset.wrapping_sub(it.address) < it.size)?;
-        offset -= descriptors[object].address;
-    }
-    let descriptor = descriptors.get(object)?;
-    let size = if writes { descriptor.writable_size } else { descriptor.size };
-    Some((object, offset, size.checked_sub(offset)?))
 }

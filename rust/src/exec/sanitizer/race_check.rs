@@ -1,151 +1,237 @@
-//! Takes the lanes of one access to the cells of their locations.
+//! Takes the lanes of one access to the cells of their locations, a [batch](super::batch) at a time.
+//!
+//! Lanes that share a cell come to it in rounds, the lowest first. A thread that waits for a cell holds no other.
 
-use super::cells::Arrival;
+use super::batch::{BATCH_LANES, Batch, Places};
+use super::cells::Comparison;
 use super::happens_before::GroupClock;
 use super::numbering::LaneItems;
-use super::operands::{Operands, Run};
-use super::record::{Encoding, Record, Slot};
+use super::operands::{Operands, Target};
+use super::record::{OVERWRITE_BIT, Record, Slot};
 use super::shadow::{CellLayout, LaunchShadow};
 use super::wording::Race;
-use super::words::Words;
-use crate::abi::{Probe, Space};
-use crate::sys::sync::MutexGuard;
+use crate::abi::{Descriptor, Effect, Layout, Probe, Space};
+use crate::exec::lane_mask::each_lane;
+use fearless_simd::{Simd, dispatch};
 use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// A thread that holds a cell for longer has probably lost its core.
+const MAX_SPINS: u32 = 64;
 
 /// The least example for each pair of sites.
 pub type Races = FxHashMap<[u32; 2], Race>;
 
 pub struct RaceCheck<'a> {
     pub shadow: &'a LaunchShadow,
-    pub local_cells: &'a Words,
-    pub races: &'a mut Races,
+    pub layout: &'a Layout,
+    pub descriptors: &'a [Descriptor],
+    pub stop: &'a AtomicBool,
+    pub clock: &'a GroupClock<'a>,
     pub probe: &'a Probe,
     pub operands: Operands<'a>,
     pub items: LaneItems,
     /// The first lane's.
     pub record: Record,
-    /// The lock that the lane before has taken, which usually serves the next too.
-    pub held: Option<MutexGuard<'a, ()>>,
+    pub local_cells: &'a [Cell<u64>],
+    pub batch: &'a mut Batch,
+    pub races: &'a mut Races,
 }
 
-/// The object of a run.
-#[derive(Clone, Copy)]
-pub struct Target {
-    pub address: u64,
-    pub space: Space,
-    pub cells: CellLayout,
+/// Calls a method of the batch that takes an object's cells, with their type.
+macro_rules! with_cells {
+    ($check:ident, $space:ident, $cells:ident, $method:ident($lanes:expr)) => {{
+        fn on<T: Slot, const SLOTS: usize>(batch: &mut Batch, slots: &[T], cells: CellLayout, lanes: u64) -> u64 {
+            batch.$method::<T, SLOTS>(slots[cells.first_slot..].as_chunks().0, lanes)
+        }
+        let (batch, global) = (&mut *$check.batch, &$check.shadow.global_cells);
+        match ($space, $check.shadow.global_encoding.is_narrow(), $cells.slots) {
+            (Space::Local, ..) => on::<_, 4>(batch, $check.local_cells, $cells, $lanes),
+            (_, true, 1) => on::<_, 1>(batch, global.halves(), $cells, $lanes),
+            (_, true, 2) => on::<_, 2>(batch, global.halves(), $cells, $lanes),
+            (_, true, _) => on::<_, 3>(batch, global.halves(), $cells, $lanes),
+            (_, false, 1) => on::<_, 1>(batch, global, $cells, $lanes),
+            (_, false, 2) => on::<_, 2>(batch, global, $cells, $lanes),
+            (_, false, _) => on::<_, 3>(batch, global, $cells, $lanes),
+        }
+    }};
 }
 
 impl RaceCheck<'_> {
     /// # Safety
-    /// The run must lie inside `target`, which may be written if the probe writes.
+    /// The descriptors must be those that the calling code runs with.
     #[inline]
-    pub unsafe fn check(&mut self, clock: &GroupClock, run: &Run, target: Target) {
-        let LaunchShadow { global_cells, global_encoding, local_encoding, .. } = self.shadow;
-        let is_one_word = (self.probe.components, self.probe.component_bytes, target.cells.granule_shift) == (1, 4, 2);
-        macro_rules! on {
-            ($slots:expr, $encoding:expr) => {
+    pub unsafe fn run(&mut self) {
+        // SAFETY: the contract is the same.
+        dispatch!(self.shadow.simd_level, simd => unsafe { self.check_objects(simd) })
+    }
+
+    /// # Safety
+    /// As for [`RaceCheck::run`].
+    #[inline(always)]
+    unsafe fn check_objects<S: Simd>(&mut self, simd: S) {
+        let (probe, mut left) = (self.probe, self.operands.lanes);
+        while let Some(lane) = each_lane(left).next() {
+            let target = self.operands.target(lane, self.descriptors, probe.bytes(), probe.effect.writes());
+            let first_lane = lane - lane % BATCH_LANES as u64;
+            left &= !match target.and_then(|it| Some((it, self.shadow.cells[it.object]?))) {
                 // SAFETY: the contract is the same.
-                unsafe {
-                    match is_one_word {
-                        true => self.check_in::<true>($slots, *$encoding, clock, run, target),
-                        false => self.check_in::<false>($slots, *$encoding, clock, run, target),
-                    }
-                }
+                Some((target, cells)) => unsafe {
+                    self.check(simd, target, cells, first_lane, left >> first_lane) << first_lane
+                },
+                None => 1 << lane,
             };
         }
-        match target.space {
-            Space::Local => on!(self.local_cells, local_encoding),
-            _ if global_encoding.is_narrow() => on!(global_cells.halves(), global_encoding),
-            _ => on!(global_cells, global_encoding),
-        }
     }
 
-    /// The commonest access, which `IS_ONE_WORD` of 32 bits with a cell of its own, has code without the inner loops.
+    /// Checks, and gives, those of a batch's `lanes` that lie in `target`. The batch starts at `first_lane`.
     ///
     /// # Safety
-    /// As for [`RaceCheck::check`].
-    #[inline]
-    unsafe fn check_in<const IS_ONE_WORD: bool>(
-        &mut self,
-        slots: &[impl Slot],
-        encoding: Encoding,
-        clock: &GroupClock,
-        run: &Run,
-        Target { address, space, cells }: Target,
-    ) {
-        let (probe, operands, compares_values) = (self.probe, self.operands, self.probe.compares_values());
-        let [size, component_bytes, granule] =
-            if IS_ONE_WORD { [4; 3] } else { [probe.bytes(), probe.component_bytes, 1 << cells.granule_shift] };
-        let (mut start, mut slot) = (run.bytes.start, cells.slot_at(run.bytes.start));
-        // A local fence ends all of a group's accesses to local memory, but for an asynchronous copy's.
-        let expires = space == Space::Local && !self.shadow.has_async_copies;
-        let least_live_word = if expires { encoding.first_at(clock.last_local_fence()) } else { 0 };
-        for lane in run.lanes.clone() {
-            let record = Record { item: self.items.item(lane), ..self.record };
-            let arrival = Arrival { record, place: self.items.place(lane), space, clock, encoding, least_live_word };
-            for at in (0..size >> granule.trailing_zeros()).map(|index| index * granule) {
-                if space != Space::Local {
-                    self.lock(slot);
-                }
-                let values = |component| operands.value(component, lane);
-                // SAFETY: by the contract.
-                let keeps_value = compares_values
-                    && !unsafe { store_early(address + start, at..at + granule, component_bytes, values) };
-                arrival.enter(&slots[slot..slot + cells.slots], keeps_value, |earlier| {
-                    let (object, offset, missing) = (run.object, start + at, clock.missing_after(earlier));
-                    note(self.races, Race { object, offset, records: [earlier, record], missing });
-                });
-                slot += cells.slots;
-            }
-            start += size;
-        }
-    }
-
+    /// As for [`RaceCheck::run`].
     #[inline(always)]
-    fn lock(&mut self, slot: usize) {
-        let lock = self.shadow.lock_for(slot);
-        if !self.held.as_ref().is_some_and(|guard| std::ptr::eq(MutexGuard::mutex(guard), lock)) {
-            // Never two at once.
-            self.held = None;
-            self.held = Some(lock.lock());
+    unsafe fn check<S: Simd>(
+        &mut self,
+        simd: S,
+        target: Target,
+        cells: CellLayout,
+        first_lane: u64,
+        lanes: u64,
+    ) -> u64 {
+        let RaceCheck { shadow, clock, probe, operands, .. } = *self;
+        let (space, items) = (self.layout.objects[target.object].space, self.items.skip(first_lane));
+        let encoding = if space == Space::Local { shadow.local_encoding } else { shadow.global_encoding };
+        // A local fence ends all of a group's accesses to local memory, but for an asynchronous copy's.
+        let expires = space == Space::Local && !shadow.has_async_copies;
+        let least_live_word = if expires { encoding.first_at(clock.last_fence(space)).max(1) } else { 1 };
+        let comparison =
+            Comparison { effect: probe.effect, space, slots: cells.slots, encoding, least_live_word, clock, items };
+
+        let first_record = encoding.encode(Record { item: items.item(0), ..self.record });
+        self.batch.set_records(
+            simd,
+            first_record | if probe.is_update { OVERWRITE_BIT } else { 0 },
+            encoding.items(items.stride),
+        );
+        let rows = [operands.objects(), operands.offsets()].map(|row| &row[first_lane as usize..]);
+        let places = self.batch.locate(simd, rows, target, cells.granule_shift);
+        let inside = lanes & places.inside;
+        // Two readers race with whatever more would.
+        let checked =
+            if probe.effect == Effect::Read && !clock.follows_atomics() { places.first_two(inside) } else { inside };
+
+        let (granule, mut at) = (1 << cells.granule_shift, 0);
+        loop {
+            // SAFETY: the contract is the same, and these lanes lie in the target.
+            unsafe {
+                self.check_granule(simd, &comparison, target, cells, first_lane, at..at + granule, places, checked)
+            };
+            at += granule;
+            if at >= probe.bytes() {
+                return inside;
+            }
+            self.batch.go_to_next_cells();
+        }
+    }
+
+    /// # Safety
+    /// As for [`RaceCheck::run`]. The accesses of `lanes` must lie in `target`.
+    #[inline(always)]
+    #[allow(clippy::too_many_arguments)]
+    unsafe fn check_granule<S: Simd>(
+        &mut self,
+        simd: S,
+        comparison: &Comparison,
+        target: Target,
+        cells: CellLayout,
+        first_lane: u64,
+        bytes: Range<u64>,
+        places: Places,
+        mut lanes: u64,
+    ) {
+        let (space, mut spins) = (comparison.space, 0);
+        while lanes != 0 {
+            let locked = with_cells!(self, space, cells, lock_and_gather(places.first_ones(lanes)));
+            if locked == 0 {
+                // A thread that panics keeps its cells, and stops the launch.
+                if self.stop.load(Relaxed) {
+                    return;
+                }
+                spins += 1;
+                if spins < MAX_SPINS {
+                    std::hint::spin_loop()
+                } else {
+                    std::thread::yield_now()
+                }
+                continue;
+            }
+            // SAFETY: by the contract. A store's target may be written.
+            self.batch.keeps_value = unsafe { self.store_early(target, first_lane, locked, bytes.clone()) };
+            comparison.run(simd, self.batch, locked);
+            lanes &= !with_cells!(self, space, cells, scatter_and_unlock(locked));
+            if self.batch.races.iter().any(|&it| it != 0) {
+                self.note_races(comparison, target.object, cells);
+            }
+        }
+    }
+
+    /// Makes `bytes` of each lane's store ahead of the kernel, and gives the lanes that change nothing. Under the cell's
+    /// lock, the next store to come then finds the value that belongs to the cell's record.
+    ///
+    /// # Safety
+    /// The accesses of `lanes` must lie in `target`, which must be valid memory.
+    #[inline(always)]
+    unsafe fn store_early(&self, target: Target, first_lane: u64, lanes: u64, bytes: Range<u64>) -> u64 {
+        if !self.probe.compares_values() {
+            return 0;
+        }
+        let (component_bytes, offsets) = (self.probe.component_bytes, &self.operands.offsets()[first_lane as usize..]);
+        let (piece, mut at, mut unchanged) = (component_bytes.min(bytes.end - bytes.start), bytes.start, lanes);
+        while at < bytes.end {
+            let values = &self.operands.values(at >> component_bytes.trailing_zeros())[first_lane as usize..];
+            let start = self.descriptors[target.object].address.wrapping_sub(target.first_offset).wrapping_add(at);
+            let replace = match piece {
+                1 => replace::<1>,
+                2 => replace::<2>,
+                4 => replace::<4>,
+                _ => replace::<8>,
+            };
+            // SAFETY: by the contract.
+            unchanged &= unsafe { replace(start, offsets, values, 8 * (at & (component_bytes - 1)), lanes) };
+            at += piece;
+        }
+        unchanged
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_races(&mut self, comparison: &Comparison, object: usize, cells: CellLayout) {
+        let batch = &*self.batch;
+        for (slot, lanes) in batch.slots.iter().zip(batch.races) {
+            for lane in each_lane(lanes).map(|it| it as usize) {
+                let records = [slot[lane], batch.records[lane]].map(|word| comparison.encoding.decode(word as u64));
+                let (offset, missing) =
+                    (batch.cells[lane] << cells.granule_shift, self.clock.missing_after(records[0]));
+                let race = Race { object, offset, records, missing };
+                let known = self.races.entry(records.map(|record| record.site)).or_insert(race);
+                if race.rank() < known.rank() {
+                    *known = race;
+                }
+            }
         }
     }
 }
 
-#[cold]
-fn note(races: &mut Races, race: Race) {
-    let known = races.entry(race.records.map(|record| record.site)).or_insert(race);
-    if race.rank() < known.rank() {
-        *known = race;
-    }
-}
-
-/// Makes `bytes` of a lane's store ahead of the kernel, and says whether they have changed. Under the cell's lock, the
-/// next store to come then finds the value that belongs to the cell's record.
+/// Stores `BYTES` of each lane's value, from the bit `shift` on, and gives the lanes that find the same there.
 ///
 /// # Safety
-/// The store at `address` must be inside an object that may be written.
-#[inline(always)]
-unsafe fn store_early(address: u64, bytes: Range<u64>, component_bytes: u64, values: impl Fn(u64) -> u64) -> bool {
-    let (piece, mut at, mut has_changed) = (component_bytes.min(bytes.end - bytes.start), bytes.start, false);
-    while at < bytes.end {
-        let value = values(at >> component_bytes.trailing_zeros()) >> (8 * (at & (component_bytes - 1)));
-        macro_rules! replace {
-            ($ty:ty) => {{
-                let place = (address + at) as *mut $ty;
-                // SAFETY: by the contract. A race with another work-item can only change the value read.
-                unsafe { (place.read_unaligned() != value as $ty, place.write_unaligned(value as $ty)).0 }
-            }};
-        }
-        has_changed |= match piece {
-            1 => replace!(u8),
-            2 => replace!(u16),
-            4 => replace!(u32),
-            _ => replace!(u64),
-        };
-        at += piece;
-    }
-    has_changed
+/// Those bytes at `start` plus each lane's offset must be valid to write.
+unsafe fn replace<const BYTES: usize>(start: u64, offsets: &[u64], values: &[u64], shift: u64, lanes: u64) -> u64 {
+    each_lane(lanes).fold(0, |unchanged, lane| {
+        let place = start.wrapping_add(offsets[lane as usize]) as *mut [u8; BYTES];
+        let value = *(values[lane as usize] >> shift).to_le_bytes().first_chunk().expect("at most a word");
+        // SAFETY: by the contract. A race with another work-item can only change the value read.
+        unchanged | u64::from(unsafe { place.replace(value) } == value) << lane
+    })
 }

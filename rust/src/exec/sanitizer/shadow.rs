@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+use super::batch::MAX_SLOTS;
 use super::happens_before::Releases;
 use super::numbering::Numbering;
 use super::record::Encoding;
@@ -10,20 +11,20 @@ use super::words::Words;
 use crate::abi::{Argument, Descriptor, Effect, FIRST_ARGUMENT_OBJECT, Layout, NdRange, Probe, RuntimeCall, Space};
 use crate::abi::{ORIGIN_OBJECT_SHIFT, UNTRACED_OBJECT};
 use crate::exec::error::ResourceError;
-use crate::sys::sync::Mutex;
+use crate::sys::sync::LazyLock;
+use fearless_simd::Level;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The slots that share a lock, and the number of locks.
-const SLOTS_PER_LOCK: usize = 4096;
-const LOCKS: usize = 256;
 /// For bytes that are only written, where two would take eight times their room.
 const BYTE_SLOTS: usize = 1;
 /// Two readers, or a work-item's write and its read.
 const PLAIN_SLOTS: usize = 2;
 /// After a barrier or an atomic, a write may have two readers.
 const SYNCHRONISED_SLOTS: usize = 3;
-const LOCAL_SLOTS: usize = 4;
+const LOCAL_SLOTS: usize = MAX_SLOTS;
+
+static SIMD_LEVEL: LazyLock<Level> = LazyLock::new(Level::new);
 
 pub struct LaunchShadow {
     pub watch: Arc<Watch>,
@@ -41,23 +42,19 @@ pub struct LaunchShadow {
     pub local_words: u64,
     pub releases: Option<Releases>,
     pub has_async_copies: bool,
-    locks: Box<[CacheLine]>,
+    pub simd_level: Level,
 }
-
-#[derive(Default)]
-#[repr(align(64))]
-struct CacheLine(Mutex<()>);
 
 #[derive(Clone, Copy)]
 pub struct CellLayout {
-    first_slot: usize,
+    pub first_slot: usize,
     pub granule_shift: u32,
     pub slots: usize,
 }
 
 impl CellLayout {
     /// The first slot of the cell for an offset.
-    pub fn slot_at(self, offset: u64) -> usize {
+    fn slot_at(self, offset: u64) -> usize {
         self.first_slot + (offset >> self.granule_shift) as usize * self.slots
     }
 }
@@ -124,7 +121,6 @@ impl LaunchShadow {
         });
         let global_cells =
             Words::new(if global_encoding.is_narrow() { global_slots.div_ceil(2) } else { global_slots })?;
-        let locks = (0..if global_slots > 0 { LOCKS } else { 0 }).map(|_| CacheLine::default()).collect();
         Ok(LaunchShadow {
             watch,
             range,
@@ -137,18 +133,13 @@ impl LaunchShadow {
             local_words,
             releases,
             has_async_copies: probes.iter().any(|probe| probe.effect.is_async()),
-            locks,
+            simd_level: *SIMD_LEVEL,
         })
     }
 
     /// What all threads share.
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.global_cells) + self.releases.as_ref().map_or(0, Releases::bytes)
-    }
-
-    /// The lock for the global cell that starts at `slot`.
-    pub fn lock_for(&self, slot: usize) -> &Mutex<()> {
-        &self.locks[slot / SLOTS_PER_LOCK % LOCKS].0
     }
 }
 

@@ -5,6 +5,8 @@
 use super::byte_set::ByteSet;
 use crate::abi::SourceLine;
 use crate::exec::error::ResourceError;
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use std::fmt;
 use std::sync::Arc;
 
@@ -46,6 +48,28 @@ impl Watch {
 
     pub fn records_footprints(&self) -> bool {
         self.buffers.iter().flatten().any(|buffer| buffer.footprint.is_some())
+    }
+
+    /// For a launch that has copies of some arguments, for which `copied_size` answers. It leaves nothing for later
+    /// commands.
+    pub fn for_copies(&self, copied_size: impl Fn(usize) -> Option<usize>) -> Result<Watch, ResourceError> {
+        // Arguments that share a storage must share the copy of its set too.
+        let (mut copies, mut buffers) = (FxHashMap::<*const ByteSet, Arc<ByteSet>>::default(), Vec::new());
+        for (argument, buffer) in self.buffers.iter().enumerate() {
+            let mut buffer = buffer.as_ref().map(|it| WatchedBuffer { set: it.set.clone(), footprint: None, ..*it });
+            if let Some((WatchedBuffer { set: Some(set), offset, .. }, size)) =
+                buffer.as_mut().zip(copied_size(argument))
+            {
+                let copy = match copies.entry(Arc::as_ptr(set)) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => new.insert(Arc::new(ByteSet::new(set.capacity())?)),
+                };
+                copy.insert_from(set, *offset..*offset + size);
+                *set = copy.clone();
+            }
+            buffers.push(buffer);
+        }
+        Ok(Watch { buffers, filter: self.filter.clone() })
     }
 
     pub fn buffer(&self, argument: usize) -> Option<&WatchedBuffer> {

@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-use super::findings::Findings;
+use super::findings::{Findings, Rank};
 use super::happens_before::Missing;
 use super::numbering::linear;
 use super::record::Record;
@@ -22,9 +22,10 @@ pub struct Race {
 }
 
 impl Race {
-    pub fn rank(&self) -> [u64; 4] {
+    pub fn rank(&self) -> Rank {
         let [one, other] = self.records.map(|record| record.item);
-        [self.object as u64, self.offset, one.min(other), one.max(other)]
+        let [earlier, later] = self.records.map(|record| record.site.into());
+        [self.object as u64, self.offset, one.min(other), one.max(other), earlier, later]
     }
 }
 
@@ -47,6 +48,7 @@ impl Wording<'_> {
         sides.sort_by_key(|&(probe, record)| (!probe.effect.writes(), &probe.place, record.item));
         let (mut lines, filter) = (sides.map(|(probe, _)| probe.place.clone()), &self.shadow.watch.filter);
         if filter.ignores_races || lines.iter().any(|line| filter.accepts(self.kernel, Some(line))) {
+            findings.has_accepted_race |= !filter.ignores_races;
             return;
         }
         lines.sort();
@@ -64,7 +66,7 @@ impl Wording<'_> {
         if !filter.ignores_races && !filter.accepts(self.kernel, Some(place)) {
             let what = "data race: the group ends with no wait_group_events for this asynchronous copy";
             let text = || format!("{}, {place}: {what}, in {}", self.kernel, self.work_item(copy.item));
-            findings.add((place.clone(), Some(place.clone())), [u64::MAX, copy.item, 0, 0], text);
+            findings.add((place.clone(), Some(place.clone())), [u64::MAX, copy.item, copy.site.into(), 0, 0, 0], text);
         }
     }
 
@@ -81,7 +83,7 @@ impl Wording<'_> {
             Use::Atomic => "makes an atomic update with",
             Use::Store => "stores",
         };
-        findings.add((place.clone(), None), [item, site.into(), origin, 0], || {
+        findings.add((place.clone(), None), [item, site.into(), origin, 0, 0, 0], || {
             let (source, advice) = self.origin(origin);
             format!(
                 "{}, {place}: {action} an uninitialised value{source}, in {}{advice}",

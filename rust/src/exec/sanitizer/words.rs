@@ -19,6 +19,12 @@ impl Words {
         block.map(Words).ok_or(ResourceError::NoRoomForShadow { bytes })
     }
 
+    /// For the one thread that has them.
+    pub fn unshared(&mut self) -> &mut [u64] {
+        // SAFETY: as for `deref`, and no other reference exists.
+        unsafe { std::slice::from_raw_parts_mut(self.0.address() as *mut u64, self.len()) }
+    }
+
     /// A block is used as these or as whole words, never as both.
     pub fn halves(&self) -> &[AtomicU32] {
         // SAFETY: as for `deref`.

@@ -1,7 +1,7 @@
 //! Real kernels under the autotuner.
 
 use super::rig::{Rig, range};
-use crate::jit::{Argument, LaunchOptions, MemoryView, NdRange, Outcome, Safety, TieredLaunch};
+use crate::jit::{NdRange, Outcome, Safety};
 use std::cmp::Ordering;
 
 /// Far more than tuning takes on the fake clock.
@@ -135,20 +135,4 @@ fn the_next_process_starts_on_the_winner_and_compiles_nothing() {
     let (winner, start) = (first_slice(&earlier), first_slice(&later));
     assert_eq!(start.current.variant.choice, winner.current.variant.choice);
     assert!(!start.is_quick() && start.tuner.is_none() && later.threads.pending() == 0);
-}
-
-#[test]
-fn a_sanitized_launch_whose_atomics_hand_on_data_has_one_thread() {
-    let threads = |body: &str| {
-        let rig = Rig::new(&format!("kernel void k(global uint* data) {{ int i = get_global_id(0); {body} }}"));
-        let range = range([1 << 16, 1, 1], None);
-        let arguments = [Argument::Buffer(MemoryView { address: 0, size: 0, read_only: false })];
-        let (options, mut most) = (LaunchOptions { safety: Safety::Sanitize, ..LaunchOptions::default() }, 0);
-        // SAFETY: the buffer is empty.
-        let launch = unsafe { TieredLaunch::new(&rig.kernel, &range, &arguments, &options, None, 4) };
-        launch.unwrap().run(|slice| most = slice.threads);
-        most
-    };
-    assert_eq!(threads("data[i + 1] = i; if (atomic_inc(data) == 9) data[1] += data[2];"), 1);
-    assert_eq!(threads("data[i + 1] = i; atomic_inc(data);"), 4);
 }

@@ -51,9 +51,11 @@ HELPER uint channel_bits(image pixels) {
 
 HELPER uint pixel_bytes(image pixels) { return channel_count(pixels) * channel_bits(pixels) / 8; }
 
+// A pitch is whole pixels. The mask tells the compiler so, and the sanitizer can then watch pixels instead of bytes.
 HELPER image address(image pixels, int4 at) {
-  return pixels + (long)at.x * pixel_bytes(pixels) + at.y * PROPERTY(pixels, ROW_PITCH) +
-         at.z * PROPERTY(pixels, SLICE_PITCH);
+  long bytes = pixel_bytes(pixels);
+  return pixels + at.x * bytes + at.y * (PROPERTY(pixels, ROW_PITCH) & -bytes) +
+         at.z * (PROPERTY(pixels, SLICE_PITCH) & -bytes);
 }
 
 // The application's memory may have any alignment.

@@ -9,7 +9,7 @@
 //! | Keep shadows in private and local memory | [`twins`] |
 //! | Check the uses that are errors | [`pass`] |
 //! | Tell the runtime of the accesses that may race, or that set a buffer's bytes | [`probes`] |
-//! | Leave out what a loop would tell it again | [`repeats`] |
+//! | Leave out what it would be told twice | [`repeats`] |
 
 mod cursor;
 mod pass;

@@ -1,14 +1,13 @@
 //! Decides which accesses and barriers the runtime is told of.
 
 use super::cursor::Cursor;
-use super::repeats::add_first_iteration_flags;
+use super::repeats::{add_first_iteration_flags, updates};
 use crate::abi::{AWAITS_COPIES, GLOBAL_FENCE};
-use crate::abi::{FIRST_ARGUMENT_OBJECT, Probe, RuntimeCall, Space, Storage, UNTRACED_OBJECT, fence_for};
-use crate::compiler::analysis::alias::Aliasing;
+use crate::abi::{Effect, FIRST_ARGUMENT_OBJECT, Probe, RuntimeCall, Space, Storage, UNTRACED_OBJECT, fence_for};
 use crate::compiler::analysis::conflicts::Conflicts;
 use crate::compiler::ir::{Access, Function, Location, Op, Purpose, Value};
 use crate::compiler::spec::{Sanitizing, Spec};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Probes<'a> {
     launch: &'a Sanitizing,
@@ -19,13 +18,16 @@ pub struct Probes<'a> {
     needed_fences: u64,
     /// For an access that need not be announced each time, the condition on which it is.
     conditions: FxHashMap<Value, Value>,
+    /// The stores that stand for a load too.
+    updates: FxHashSet<Value>,
 }
 
 impl<'a> Probes<'a> {
     pub fn new(function: &mut Function, spec: &'a Spec) -> Probes<'a> {
-        let (conditions, function) = (add_first_iteration_flags(function), &*function);
-        let (launch, aliasing) = (&spec.sanitizing, Aliasing { function, distinct_buffers: spec.distinct_buffers });
-        let conflicts = Conflicts::new(aliasing, launch.has_rows, spec.local_size);
+        let (launch, conditions) = (&spec.sanitizing, add_first_iteration_flags(function));
+        let mut conflicts = Conflicts::new(function, spec);
+        function.ownerships = std::mem::take(&mut conflicts.ownerships);
+        let function = &*function;
         let racing = function.accesses().filter(|(value, _)| conflicts.may_race.contains(value));
         let mut needed_fences = racing.fold(0, |flags, (_, access)| flags | fence_for(access.space));
         let follows_atomics =
@@ -40,7 +42,13 @@ impl<'a> Probes<'a> {
         if !follows_atomics && !function.any_in(function.blocks(), may_fence_global) {
             needed_fences &= !GLOBAL_FENCE;
         }
-        Probes { launch, conflicts, follows_atomics, needed_fences, conditions }
+        let mut is_update = |(load, store): &(Value, Value)| {
+            conflicts.effects.get(load) == Some(&Effect::Read)
+                && conflicts.may_race.contains(store)
+                && conflicts.may_race.remove(load)
+        };
+        let updates = updates(function).into_iter().filter(&mut is_update).map(|(_, store)| store).collect();
+        Probes { launch, conflicts, follows_atomics, needed_fences, conditions, updates }
     }
 
     /// Whether it may touch a buffer that has unset bytes.
@@ -78,6 +86,8 @@ impl<'a> Probes<'a> {
             may_race,
             is_timeless: self.needed_fences & fence_for(access.space) == 0,
             acquires: self.follows_atomics && acquires(function, value),
+            is_update: self.updates.contains(&value),
+            notes_bytes: sets_bytes || leaves_footprint,
             carries_unset: unset.is_some(),
         };
         let values = if probe.compares_values() { &access.values[..] } else { &[] };

@@ -1,6 +1,7 @@
-//! Redundant check elimination: an access that a loop repeats at one place is announced only in the first iteration.
+//! Redundant check elimination, where a work-item comes back to a place and nothing between orders work-items.
 //!
-//! Nothing in such a loop orders work-items, so each repeat races with just what the first access does.
+//! - An access that a loop repeats races with just what the first does, so only that is announced.
+//! - In an *update*, such as `a[i] += x`, the store's announcement stands for the load's too.
 
 use crate::abi::AccessKind;
 use crate::compiler::ir::{Access, Function, Loop, Op, Purpose, Type, Value};
@@ -21,6 +22,26 @@ pub fn add_first_iteration_flags(function: &mut Function) -> FxHashMap<Value, Va
         }
     }
     flags
+}
+
+/// Each update's load and store. They are on one line, which a report names.
+pub fn updates(function: &Function) -> Vec<(Value, Value)> {
+    let mut updates = Vec::new();
+    for block in function.blocks() {
+        let mut loads = FxHashMap::default();
+        for &value in &function[block].instructions {
+            if may_order(function.op(value)) {
+                loads.clear();
+            } else if let Some(access) = function.access(value) {
+                let place = (access.object, access.offset, access.bytes(), access.location.file, access.location.line);
+                match access.kind {
+                    AccessKind::Load => _ = loads.insert(place, value),
+                    _ => updates.extend(loads.remove(&place).map(|load| (load, value))),
+                }
+            }
+        }
+    }
+    updates
 }
 
 fn may_order(op: &Op) -> bool {
