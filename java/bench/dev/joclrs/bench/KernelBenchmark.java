@@ -29,19 +29,18 @@ public class KernelBenchmark {
                         .anyMatch(source -> source.contains(extension));
     }
 
-    /** A run that outlasts {@code limit} gives just that, and goes on until the process is ended. */
-    static double secondsOfFirstRun(String name, double limit) {
+    /** Another thread calls {@code onLimit} if the run outlasts {@code limit}. Oclgrind must stay on this one. */
+    static double secondsOfFirstRun(String name, double limit, Runnable onLimit) {
         KernelBenchmark benchmark = new KernelBenchmark();
         benchmark.name = name;
         benchmark.load();
-        double seconds = CompletableFuture.supplyAsync(() -> {
-            long start = System.nanoTime();
-            benchmark.run();
-            return (System.nanoTime() - start) / 1e9;
-        }).completeOnTimeout(limit, (long) (limit * 1e6), TimeUnit.MICROSECONDS).join();
-        if (seconds < limit) {
-            benchmark.verify();
-        }
+        CompletableFuture<Void> watchdog = CompletableFuture.runAsync(onLimit,
+                CompletableFuture.delayedExecutor((long) (limit * 1e6), TimeUnit.MICROSECONDS));
+        long start = System.nanoTime();
+        benchmark.run();
+        double seconds = (System.nanoTime() - start) / 1e9;
+        watchdog.cancel(false);
+        benchmark.verify();
         return seconds;
     }
 

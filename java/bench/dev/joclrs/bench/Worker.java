@@ -50,7 +50,8 @@ public final class Worker {
             return Double.toString(Double.POSITIVE_INFINITY);
         }
         if (measure.kind() == Measure.Kind.KERNEL && System.getenv(ONE_RUN) != null) {
-            return Double.toString(KernelBenchmark.secondsOfFirstRun(measure.name(), limit));
+            Runnable giveUp = () -> System.out.println(REPLY + limit);
+            return Double.toString(KernelBenchmark.secondsOfFirstRun(measure.name(), limit, giveUp));
         }
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .forks(0)
