@@ -6,9 +6,12 @@
 
 use super::atomic;
 use super::canaries::Canaries;
+use super::lane_mask::each_lane;
 use super::launch::Launch;
 use super::scratch::{Area, Scratch};
 use crate::abi::{Descriptor, Layout, Reduction};
+use crate::sys::host::simd_level;
+use fearless_simd::{dispatch, prelude::*, u32x16, u64x8};
 use std::time::Duration;
 
 /// For all of a thread's copies together. It keeps their memory for the next launch.
@@ -112,18 +115,10 @@ fn identities(reduction: Reduction) -> u64 {
 /// # Safety
 /// For each cell of `words` that is not the identity, the same one at `totals` must be valid and aligned.
 unsafe fn combine<const BYTES: usize>(reduction: Reduction, words: &[u64], totals: *mut u8) {
-    let (kind, identities) = (reduction.kind, identities(reduction));
-    if words.iter().fold(0, |changes, word| changes | (word ^ identities)) == 0 {
-        return;
-    }
-    let lowest_cell = |word: u64| word & (u64::MAX >> (64 - 8 * BYTES));
-    let partial = |offset: usize| lowest_cell(words[offset / 8] >> (8 * (offset % 8)));
-    let mut offsets = [0; 2 * BATCH_WORDS];
-    let all = (0..8 * words.len()).step_by(BYTES);
-    offsets.iter_mut().zip(all.clone()).for_each(|(slot, offset)| *slot = offset as u16);
-
-    let touched = keep(&mut offsets[..all.len()], |offset| partial(offset) != lowest_cell(identities));
-    let changing = keep(touched, |offset| {
+    let (kind, identities, mut offsets) = (reduction.kind, identities(reduction), [0; 2 * BATCH_WORDS]);
+    let touched = dispatch!(simd_level(), simd => touched_cells::<_, BYTES>(simd, words, identities, &mut offsets));
+    let partial = |offset: usize| words[offset / 8] >> (8 * (offset % 8)) & u64::MAX >> (64 - 8 * BYTES);
+    let changing = keep(&mut offsets[..touched], |offset| {
         // SAFETY: by the contract.
         let total = unsafe { atomic::load::<BYTES>(totals.add(offset)) };
         atomic::updated::<BYTES>(kind, total, [partial(offset), 0]) != total
@@ -132,6 +127,31 @@ unsafe fn combine<const BYTES: usize>(reduction: Reduction, words: &[u64], total
         // SAFETY: by the contract.
         unsafe { atomic::apply::<BYTES>(kind, totals.add(offset), [partial(offset), 0]) };
     }
+}
+
+/// Lists the offsets of the cells that differ from the identity, and gives their number. Often they are few.
+#[inline(always)]
+fn touched_cells<S: Simd, const BYTES: usize>(simd: S, words: &[u64], identities: u64, offsets: &mut [u16]) -> usize {
+    let (vector_cells, mut count) = (size_of::<[u64; 8]>() / BYTES, 0);
+    // One bit for each cell of a piece.
+    for (piece, words) in words.chunks(8 * BYTES).enumerate() {
+        let ((vectors, rest), mut last, mut touched) = (words.as_chunks(), [identities; 8], 0);
+        last[..rest.len()].copy_from_slice(rest);
+        for (index, &vector) in vectors.iter().chain((!rest.is_empty()).then_some(&last)).enumerate() {
+            let changes = u64x8::load_array(simd, vector) ^ identities;
+            let bits = if BYTES == 4 {
+                changes.bitcast::<u32x16<S>>().simd_ne(0).to_bitmask()
+            } else {
+                changes.simd_ne(0).to_bitmask()
+            };
+            touched |= bits << (index * vector_cells);
+        }
+        for cell in each_lane(touched) {
+            offsets[count] = ((64 * piece + cell as usize) * BYTES) as u16;
+            count += 1;
+        }
+    }
+    count
 }
 
 /// Filters without a branch, which would be mispredicted.
@@ -147,6 +167,7 @@ fn keep(offsets: &mut [u16], is_kept: impl Fn(usize) -> bool) -> &mut [u16] {
 
 #[cfg(test)]
 mod tests {
+    use super::{dispatch, simd_level, touched_cells};
     use crate::jit::{Argument, Kernel, Launch, MemoryView, NdRange, Program};
     use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -174,6 +195,20 @@ mod tests {
     fn a_small_buffer_is_updated_once_by_a_thread_and_a_huge_one_as_it_goes() {
         assert_eq!(counts(16, ""), (0, 4096));
         assert_eq!(counts(super::MAX_BYTES as usize / 4 + 1, ""), (2048, 4096));
+    }
+
+    #[test]
+    fn a_merge_finds_each_touched_cell() {
+        for (length, cell) in [1, 7, 8, 33, 70, 128].into_iter().flat_map(|it| (0..2 * it).map(move |cell| (it, cell)))
+        {
+            let (mut words, mut offsets) = (vec![u64::MAX; length], [[0; 2]; 2]);
+            words[cell / 2] ^= 1 << (32 * (cell % 2));
+            let counts = dispatch!(simd_level(), simd => [
+                touched_cells::<_, 4>(simd, &words, u64::MAX, &mut offsets[0]),
+                touched_cells::<_, 8>(simd, &words, u64::MAX, &mut offsets[1]),
+            ]);
+            assert_eq!((counts, offsets.map(|it| it[0] as usize)), ([1, 1], [4 * cell, 8 * (cell / 2)]));
+        }
     }
 
     #[test]

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 use super::sync::LazyLock;
+use fearless_simd::Level;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -30,6 +31,13 @@ pub fn clock_mhz() -> u32 {
         rated.or_else(|| field("/proc/cpuinfo", "cpu MHz")).filter(|&mhz| mhz > 0).unwrap_or(1000)
     });
     *MHZ as u32
+}
+
+/// The instruction set for the runtime's own vector code.
+#[inline]
+pub fn simd_level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(Level::new);
+    *LEVEL
 }
 
 /// The size of the largest cache.

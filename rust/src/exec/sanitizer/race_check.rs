@@ -12,6 +12,7 @@ use super::shadow::{CellLayout, LaunchShadow};
 use super::wording::Race;
 use crate::abi::{Descriptor, Effect, Layout, Probe, Space};
 use crate::exec::lane_mask::each_lane;
+use crate::sys::host::simd_level;
 use fearless_simd::{Simd, dispatch};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
@@ -65,7 +66,7 @@ impl RaceCheck<'_> {
     #[inline]
     pub unsafe fn run(&mut self) {
         // SAFETY: the contract is the same.
-        dispatch!(self.shadow.simd_level, simd => unsafe { self.check_objects(simd) })
+        dispatch!(simd_level(), simd => unsafe { self.check_objects(simd) })
     }
 
     /// # Safety

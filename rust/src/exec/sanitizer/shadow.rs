@@ -11,8 +11,6 @@ use super::words::Words;
 use crate::abi::{Argument, Descriptor, Effect, FIRST_ARGUMENT_OBJECT, Layout, NdRange, Probe, RuntimeCall, Space};
 use crate::abi::{ORIGIN_OBJECT_SHIFT, UNTRACED_OBJECT};
 use crate::exec::error::ResourceError;
-use crate::sys::sync::LazyLock;
-use fearless_simd::Level;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,8 +21,6 @@ const PLAIN_SLOTS: usize = 2;
 /// After a barrier or an atomic, a write may have two readers.
 const SYNCHRONISED_SLOTS: usize = 3;
 const LOCAL_SLOTS: usize = MAX_SLOTS;
-
-static SIMD_LEVEL: LazyLock<Level> = LazyLock::new(Level::new);
 
 pub struct LaunchShadow {
     pub watch: Arc<Watch>,
@@ -42,7 +38,6 @@ pub struct LaunchShadow {
     pub local_words: u64,
     pub releases: Option<Releases>,
     pub has_async_copies: bool,
-    pub simd_level: Level,
 }
 
 #[derive(Clone, Copy)]
@@ -133,7 +128,6 @@ impl LaunchShadow {
             local_words,
             releases,
             has_async_copies: probes.iter().any(|probe| probe.effect.is_async()),
-            simd_level: *SIMD_LEVEL,
         })
     }
 
