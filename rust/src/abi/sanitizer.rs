@@ -99,6 +99,7 @@ pub struct Probe {
     pub is_timeless: bool,
     /// It is an atomic whose result is used, so the work-item may learn from it what others have done.
     pub acquires: bool,
+    pub is_in_loop: bool,
     /// It is a store that also stands for a read of the same bytes.
     pub is_update: bool,
     /// It adds to a buffer's set bytes or to its footprint.

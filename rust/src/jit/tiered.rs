@@ -34,6 +34,7 @@ pub struct TieredLaunch<'a> {
     course: Course<'a>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "the large one is the usual one, which a box would slow")]
 enum Course<'a> {
     /// The first slice is all.
     Whole,

@@ -217,3 +217,12 @@ kernel void idle_update(global int* in, global int* out) { out[0] *= in[0]; }
 //! report rows: data race on out[7]
 //! fails
 kernel void rows(global int* out, int width) { out[get_global_id(1) * width + get_global_id(0)] = get_global_id(0); }
+
+// The equal stores must be remembered, for the work-item that came first to race with.
+//! launch byte_overwrite global=2 sanitize
+//! report byte_overwrite: data race on out[0]
+//! fails
+kernel void byte_overwrite(global volatile uchar* out) {
+    out[0] = 5;
+    if (get_global_id(0) == 0) out[0] = 7;
+}

@@ -51,8 +51,9 @@ pub struct Comparison<'a> {
     pub items: LaneItems,
 }
 
-/// For one slot of a machine vector's cells.
+/// How a vector's new records stand to those in one slot of their cells.
 struct Relation<S: Simd> {
+    /// Of the same effect.
     is_alike: mask64x4<S>,
     is_own: mask64x4<S>,
     is_fenced: mask64x4<S>,
@@ -74,13 +75,13 @@ impl Comparison<'_> {
         }
     }
 
-    /// `part` is one machine vector of the batch.
+    /// `part` is one SIMD vector of the batch.
     #[inline(always)]
     fn compare<S: Simd>(&self, simd: S, batch: &mut Batch, part: Range<usize>, mut is_live: mask64x4<S>) {
         let (zero, mut new) = (i64x4::splat(simd, 0), i64x4::from_slice(simd, &batch.records[part.clone()]));
         let keeps_value = mask64x4::from_bitmask(simd, batch.keeps_value >> part.start);
         let (mut vacancies, mut ordered) = (zero, [is_live; MAX_SLOTS]);
-        for slot in 0..self.slots.min(MAX_SLOTS) {
+        for (slot, ordered) in ordered.iter_mut().enumerate().take(self.slots) {
             let old = i64x4::from_slice(simd, &batch.slots[slot][part.clone()]);
             let is_empty = is_live & old.simd_lt(self.least_live_word as i64);
             (vacancies, is_live) = (vacancies | is_empty.to_vector() & Vacancy::Empty.bit(slot), is_live ^ is_empty);
@@ -89,7 +90,7 @@ impl Comparison<'_> {
             }
             let Relation { is_alike, is_own, is_fenced, is_near, is_ordered } =
                 self.relate(simd, old, new, is_live, part.start);
-            ordered[slot] = is_ordered;
+            *ordered = is_ordered;
             vacancies |= (is_ordered & is_alike).to_vector() & Vacancy::Superseded.bit(slot);
             let mut is_suspect = is_live ^ is_ordered;
             if self.effect.writes() {
@@ -170,7 +171,7 @@ impl Comparison<'_> {
     ) -> i64x4<S> {
         let (zero, time_mask) = (i64x4::splat(simd, 0), self.encoding.time_mask() as i64);
         let (mut vacancies, mut other_groups, mut has_own_group) = (zero, zero, mask64x4::splat(simd, false));
-        for slot in 0..self.slots.min(MAX_SLOTS) {
+        for (slot, is_ordered) in ordered.into_iter().enumerate().take(self.slots) {
             let old = i64x4::from_slice(simd, &batch.slots[slot][part.clone()]);
             let is_alike = (old & EFFECT_MASK as i64).simd_eq(effect_code(self.effect) as i64);
             has_own_group |= is_alike & self.is_in_group(old);
@@ -179,7 +180,7 @@ impl Comparison<'_> {
                 continue;
             }
             let is_read = has_effect(simd, old, effect_set(|it| !it.writes()));
-            vacancies |= (ordered[slot] & is_read).to_vector() & Vacancy::EarlierRead.bit(slot);
+            vacancies |= (is_ordered & is_read).to_vector() & Vacancy::EarlierRead.bit(slot);
             for before in 0..slot {
                 let other = i64x4::from_slice(simd, &batch.slots[before][part.clone()]);
                 let is_duplicate = !is_alike & ((old ^ other) & EFFECT_MASK as i64).simd_eq(0);

@@ -116,38 +116,26 @@ impl<'a> Checker<'a> {
         if is_new_vector && self.shadow.releases.is_some() {
             self.restart_clock(items.item(0), operands.width);
         }
-        let Checker {
-            shadow,
-            layout,
-            descriptors,
-            stop,
-            ref mut clock,
-            ref mut local_cells,
-            ref mut batch,
-            ref mut races,
-            ..
-        } = *self;
+        let Checker { shadow, layout, descriptors, stop, ref mut clock, ref mut batch, ref mut races, .. } = *self;
         let record = Record { effect: probe.effect, site, item: items.item(0), time: clock.time };
         if probe.may_race {
-            let local_cells = Cell::from_mut(local_cells.unshared()).as_slice_of_cells();
-            // SAFETY: by the contract of `new`.
-            unsafe {
-                RaceCheck {
-                    shadow,
-                    layout,
-                    descriptors,
-                    stop,
-                    clock,
-                    probe,
-                    operands,
-                    items,
-                    record,
-                    local_cells,
-                    batch,
-                    races,
-                }
-                .run()
+            let local_cells = Cell::from_mut(self.local_cells.unshared()).as_slice_of_cells();
+            let mut check = RaceCheck {
+                shadow,
+                layout,
+                descriptors,
+                stop,
+                clock,
+                probe,
+                operands,
+                items,
+                record,
+                local_cells,
+                batch,
+                races,
             };
+            // SAFETY: by the contract of `new`.
+            unsafe { check.run() };
         }
         let synchronises = probe.effect.is_atomic() && clock.follows_atomics();
         if synchronises || probe.notes_bytes {

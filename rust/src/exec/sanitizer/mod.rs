@@ -8,13 +8,14 @@
 //! | What the runtime gives a launch, and gets back | [`watch`], [`byte_set`] |
 //! | Each location's last accesses | [`cells`], [`record`], [`shadow`] |
 //! | Whether one access happens before another | [`happens_before`], [`numbering`] |
-//! | One thread's checks | [`checker`], [`operands`], [`race_check`], [`batch`] |
+//! | One thread's checks | [`checker`], [`operands`], [`race_check`], [`batch`], [`early_stores`] |
 //! | Reports | [`findings`], [`wording`] |
 
 mod batch;
 mod byte_set;
 mod cells;
 mod checker;
+mod early_stores;
 mod findings;
 mod happens_before;
 mod numbering;

@@ -2,8 +2,9 @@
 //!
 //! Lanes that share a cell come to it in rounds, the lowest first. A thread that waits for a cell holds no other.
 
-use super::batch::{BATCH_LANES, Batch, Places};
+use super::batch::{BATCH_LANES, Batch, MAX_SLOTS, Places};
 use super::cells::Comparison;
+use super::early_stores::store_early;
 use super::happens_before::GroupClock;
 use super::numbering::LaneItems;
 use super::operands::{Operands, Target};
@@ -41,6 +42,15 @@ pub struct RaceCheck<'a> {
     pub races: &'a mut Races,
 }
 
+/// Where the lanes of a batch go.
+struct Visit {
+    target: Target,
+    cells: CellLayout,
+    /// Of the kernel's vector.
+    first_lane: usize,
+    places: Places,
+}
+
 /// Calls a method of the batch that takes an object's cells, with their type.
 macro_rules! with_cells {
     ($check:ident, $space:ident, $cells:ident, $method:ident($lanes:expr)) => {{
@@ -49,7 +59,7 @@ macro_rules! with_cells {
         }
         let (batch, global) = (&mut *$check.batch, &$check.shadow.global_cells);
         match ($space, $check.shadow.global_encoding.is_narrow(), $cells.slots) {
-            (Space::Local, ..) => on::<_, 4>(batch, $check.local_cells, $cells, $lanes),
+            (Space::Local, ..) => on::<_, MAX_SLOTS>(batch, $check.local_cells, $cells, $lanes),
             (_, true, 1) => on::<_, 1>(batch, global.halves(), $cells, $lanes),
             (_, true, 2) => on::<_, 2>(batch, global.halves(), $cells, $lanes),
             (_, true, _) => on::<_, 3>(batch, global.halves(), $cells, $lanes),
@@ -110,11 +120,8 @@ impl RaceCheck<'_> {
             Comparison { effect: probe.effect, space, slots: cells.slots, encoding, least_live_word, clock, items };
 
         let first_record = encoding.encode(Record { item: items.item(0), ..self.record });
-        self.batch.set_records(
-            simd,
-            first_record | if probe.is_update { OVERWRITE_BIT } else { 0 },
-            encoding.items(items.stride),
-        );
+        let marks = if probe.is_update { OVERWRITE_BIT } else { 0 };
+        self.batch.set_records(simd, first_record | marks, encoding.items(items.stride));
         let rows = [operands.objects(), operands.offsets()].map(|row| &row[first_lane as usize..]);
         let places = self.batch.locate(simd, rows, target, cells.granule_shift);
         let inside = lanes & places.inside;
@@ -122,12 +129,11 @@ impl RaceCheck<'_> {
         let checked =
             if probe.effect == Effect::Read && !clock.follows_atomics() { places.first_two(inside) } else { inside };
 
+        let visit = Visit { target, cells, first_lane: first_lane as usize, places };
         let (granule, mut at) = (1 << cells.granule_shift, 0);
         loop {
             // SAFETY: the contract is the same, and these lanes lie in the target.
-            unsafe {
-                self.check_granule(simd, &comparison, target, cells, first_lane, at..at + granule, places, checked)
-            };
+            unsafe { self.check_granule(simd, &comparison, &visit, at..at + granule, checked) };
             at += granule;
             if at >= probe.bytes() {
                 return inside;
@@ -137,18 +143,14 @@ impl RaceCheck<'_> {
     }
 
     /// # Safety
-    /// As for [`RaceCheck::run`]. The accesses of `lanes` must lie in `target`.
+    /// As for [`RaceCheck::run`]. The accesses of `lanes` must lie in the visit's target.
     #[inline(always)]
-    #[allow(clippy::too_many_arguments)]
     unsafe fn check_granule<S: Simd>(
         &mut self,
         simd: S,
         comparison: &Comparison,
-        target: Target,
-        cells: CellLayout,
-        first_lane: u64,
+        &Visit { target, cells, first_lane, places }: &Visit,
         bytes: Range<u64>,
-        places: Places,
         mut lanes: u64,
     ) {
         let (space, mut spins) = (comparison.space, 0);
@@ -167,42 +169,20 @@ impl RaceCheck<'_> {
                 }
                 continue;
             }
-            // SAFETY: by the contract. A store's target may be written.
-            self.batch.keeps_value = unsafe { self.store_early(target, first_lane, locked, bytes.clone()) };
+            let base = self.descriptors[target.object].address.wrapping_sub(target.first_offset);
+            self.batch.keeps_value = match self.probe.compares_values() {
+                // SAFETY: by the contract. A store's target may be written.
+                true => unsafe {
+                    store_early(self.operands, self.probe.component_bytes, base, first_lane, locked, bytes.clone())
+                },
+                false => 0,
+            };
             comparison.run(simd, self.batch, locked);
             lanes &= !with_cells!(self, space, cells, scatter_and_unlock(locked));
             if self.batch.races.iter().any(|&it| it != 0) {
                 self.note_races(comparison, target.object, cells);
             }
         }
-    }
-
-    /// Makes `bytes` of each lane's store ahead of the kernel, and gives the lanes that change nothing. Under the cell's
-    /// lock, the next store to come then finds the value that belongs to the cell's record.
-    ///
-    /// # Safety
-    /// The accesses of `lanes` must lie in `target`, which must be valid memory.
-    #[inline(always)]
-    unsafe fn store_early(&self, target: Target, first_lane: u64, lanes: u64, bytes: Range<u64>) -> u64 {
-        if !self.probe.compares_values() {
-            return 0;
-        }
-        let (component_bytes, offsets) = (self.probe.component_bytes, &self.operands.offsets()[first_lane as usize..]);
-        let (piece, mut at, mut unchanged) = (component_bytes.min(bytes.end - bytes.start), bytes.start, lanes);
-        while at < bytes.end {
-            let values = &self.operands.values(at >> component_bytes.trailing_zeros())[first_lane as usize..];
-            let start = self.descriptors[target.object].address.wrapping_sub(target.first_offset).wrapping_add(at);
-            let replace = match piece {
-                1 => replace::<1>,
-                2 => replace::<2>,
-                4 => replace::<4>,
-                _ => replace::<8>,
-            };
-            // SAFETY: by the contract.
-            unchanged &= unsafe { replace(start, offsets, values, 8 * (at & (component_bytes - 1)), lanes) };
-            at += piece;
-        }
-        unchanged
     }
 
     #[cold]
@@ -222,17 +202,4 @@ impl RaceCheck<'_> {
             }
         }
     }
-}
-
-/// Stores `BYTES` of each lane's value, from the bit `shift` on, and gives the lanes that find the same there.
-///
-/// # Safety
-/// Those bytes at `start` plus each lane's offset must be valid to write.
-unsafe fn replace<const BYTES: usize>(start: u64, offsets: &[u64], values: &[u64], shift: u64, lanes: u64) -> u64 {
-    each_lane(lanes).fold(0, |unchanged, lane| {
-        let place = start.wrapping_add(offsets[lane as usize]) as *mut [u8; BYTES];
-        let value = *(values[lane as usize] >> shift).to_le_bytes().first_chunk().expect("at most a word");
-        // SAFETY: by the contract. A race with another work-item can only change the value read.
-        unchanged | u64::from(unsafe { place.replace(value) } == value) << lane
-    })
 }

@@ -11,10 +11,11 @@ use super::words::Words;
 use crate::abi::{Argument, Descriptor, Effect, FIRST_ARGUMENT_OBJECT, Layout, NdRange, Probe, RuntimeCall, Space};
 use crate::abi::{ORIGIN_OBJECT_SHIFT, UNTRACED_OBJECT};
 use crate::exec::error::ResourceError;
+use itertools::Itertools;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// For bytes that are only written, where two would take eight times their room.
+/// For bytes that each work-item at most writes once, where two would take eight times their room.
 const BYTE_SLOTS: usize = 1;
 /// Two readers, or a work-item's write and its read.
 const PLAIN_SLOTS: usize = 2;
@@ -99,9 +100,10 @@ impl LaunchShadow {
                 let starts = objects.iter().map(|&index| descriptors[index].address - addresses.start);
                 let granule_shift = starts.clone().fold(granule, |all, start| all | start).trailing_zeros();
                 let is_only_written = racing.clone().all(|it| it.effect == Effect::Write);
+                let is_reached_once = racing.clone().exactly_one().is_ok_and(|it| !it.is_in_loop);
                 let slots = match space {
                     Space::Local => LOCAL_SLOTS,
-                    _ if is_only_written && granule_shift == 0 => BYTE_SLOTS,
+                    _ if is_only_written && is_reached_once && granule_shift == 0 => BYTE_SLOTS,
                     _ if is_only_written => PLAIN_SLOTS,
                     _ if !is_timeless || racing.clone().any(|it| it.effect.is_atomic()) => SYNCHRONISED_SLOTS,
                     _ => PLAIN_SLOTS,

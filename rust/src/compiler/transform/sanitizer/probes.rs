@@ -86,6 +86,7 @@ impl<'a> Probes<'a> {
             may_race,
             is_timeless: self.needed_fences & fence_for(access.space) == 0,
             acquires: self.follows_atomics && acquires(function, value),
+            is_in_loop: function[value].block.is_some_and(|block| function[block].loop_depth > 0),
             is_update: self.updates.contains(&value),
             notes_bytes: sets_bytes || leaves_footprint,
             carries_unset: unset.is_some(),
