@@ -36,7 +36,9 @@ impl Generator<'_> {
         let [first, second, third] = [(); 3].map(|()| self.generic_pointer(is_written));
         // An index out of bounds through a stored pointer may land in any other object.
         let choice = match self.case.portable && self.one_in(3) {
-            true => format!("int *all[] = {{{first}, {second}, {third}}}, *g = all[{} % 3];", self.expression(UINT, 0)),
+            true => {
+                format!("int *some[] = {{{first}, {second}, {third}}}, *g = some[{} % 3];", self.expression(UINT, 0))
+            }
             false => format!("int *g = {} ? {first} : {} ? {second} : {third};", self.condition(0), self.condition(0)),
         };
         let access = if is_written { format!("*g ^= {};", self.expression(INT, 1)) } else { "int_0 ^= *g;".to_owned() };
