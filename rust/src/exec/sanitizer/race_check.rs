@@ -173,7 +173,15 @@ impl RaceCheck<'_> {
             self.batch.keeps_value = match self.probe.compares_values() {
                 // SAFETY: by the contract. A store's target may be written.
                 true => unsafe {
-                    store_early(self.operands, self.probe.component_bytes, base, first_lane, locked, bytes.clone())
+                    store_early(
+                        self.operands,
+                        self.probe.component_bytes,
+                        base,
+                        first_lane,
+                        locked,
+                        bytes.clone(),
+                        cells.may_hold_locks,
+                    )
                 },
                 false => 0,
             };

@@ -46,6 +46,8 @@ pub struct CellLayout {
     pub first_slot: usize,
     pub granule_shift: u32,
     pub slots: usize,
+    /// A plain store may open a lock here that another thread takes at once. Only code of one lane waits for locks.
+    pub may_hold_locks: bool,
 }
 
 impl CellLayout {
@@ -108,7 +110,9 @@ impl LaunchShadow {
                     _ if !is_timeless || racing.clone().any(|it| it.effect.is_atomic()) => SYNCHRONISED_SLOTS,
                     _ => PLAIN_SLOTS,
                 };
-                let whole = CellLayout { first_slot: used, granule_shift, slots };
+                let has_atomics = racing.clone().any(|it| it.effect == Effect::AtomicUpdate);
+                let may_hold_locks = has_atomics && space == Space::Global && layout.lanes == 1;
+                let whole = CellLayout { first_slot: used, granule_shift, slots, may_hold_locks };
                 for (&index, start) in objects.iter().zip(starts) {
                     cells[index] = Some(CellLayout { first_slot: whole.slot_at(start), ..whole });
                 }
