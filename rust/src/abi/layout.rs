@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Layout {
     pub lanes: u64,
+    /// With [`Geometry::Flat`], the rows of one unit of work. The code runs any box, but whole units fastest.
+    pub unit_rows: u64,
     pub reductions: Vec<Reduction>,
     pub geometry: Geometry,
     pub objects: Vec<Object>,

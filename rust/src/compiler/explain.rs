@@ -8,7 +8,7 @@ use super::kernel::Kernel;
 use super::llvm::Context;
 use super::pipeline::lower;
 use super::plan::{Check, LoopPlan, Plan, Version};
-use super::spec::{Candidate, Choice, Spec, local_size};
+use super::spec::{Choice, Spec, local_size};
 use super::target::Target;
 use super::usage::Usage;
 use crate::abi::{AccessKind, Argument, KernelSignature, NdRange, Pattern, Safety};
@@ -20,7 +20,7 @@ pub fn explain(kernel: &Kernel, target: &Target, asm: bool) -> Result<String, Co
     let Kernel { signature, usage, .. } = kernel;
     let range = typical_range(signature, *usage);
     let arguments = vec![Argument::Value(&[]); signature.parameters.len()];
-    let spec = Spec::new(*usage, &range, local_size(*usage, &range), &arguments, Safety::Guard, false);
+    let spec = Spec::new(kernel, &range, local_size(*usage, &range), &arguments, Safety::Guard, false);
     let context = Context::new();
     let lowered = lower(&context, kernel, &spec, &Choice::default(), target, &mut |_, _| {})?;
     let text = describe(&lowered.function, &lowered.plan);
@@ -38,11 +38,11 @@ fn describe(function: &Function, plan: &Plan) -> String {
     if let dimension @ 1.. = plan.geometry.dimensions()[0] {
         remarks.push(format!("lanes lie along dimension {dimension}, where memory is closer together"));
     }
+    remarks.extend(plan.jam.as_ref().map(|jam| format!("{} rows run at once, and share their loads", jam.rows)));
     for name in plan.reductions.iter().map(|reduction| &plan.objects[reduction.object].name) {
         remarks.push(format!("each thread may update a privatized copy of {name}, without atomic instructions"));
     }
-    let lanes_of = |candidate: &Candidate| if let Candidate::Lanes(lanes) = *candidate { Some(lanes) } else { None };
-    let others = plan.candidates.iter().filter_map(lanes_of).join(", ");
+    let others = plan.candidates.iter().filter_map(|it| it.lanes()).join(", ");
     if !others.is_empty() {
         remarks.push(format!("if it runs for long, other numbers of lanes are tried: {others}"));
     }

@@ -202,6 +202,12 @@ impl MiddleEnd<'_> {
             verify_after("dead-code elimination", &function)?;
             strategy.reanalyse(&function);
         }
+        if let Some(jam) = strategy.decide_on_jam(&function, self.request) {
+            jam.row_of_copy = transform::jam_rows(&mut function, jam.rows, &jam.copied);
+            transform::remove_dead_code(&mut function);
+            verify_after("unroll-and-jam", &function)?;
+            strategy.reanalyse(&function);
+        }
         Ok((function, strategy))
     }
 
@@ -252,7 +258,7 @@ mod tests {
     fn spec_for(kernel: &Kernel) -> Spec {
         let range = NdRange { dimensions: 1, offset: [0; 3], global: [4096, 1, 1], local: Some([16, 1, 1]) };
         let arguments = vec![Argument::Value(&[]); kernel.signature.parameters.len()];
-        Spec::new(kernel.usage, &range, [16, 1, 1], &arguments, Safety::Guard, false)
+        Spec::new(kernel, &range, [16, 1, 1], &arguments, Safety::Guard, false)
     }
 
     fn compiled_for_haswell() -> Artifact {

@@ -18,7 +18,8 @@ pub fn with_quick_tuning(target: &Target) -> Target {
     tuning.loops.versioning_budget_instructions = 0;
     tuning.loops.max_unrolled_instructions = 0;
     tuning.loops.max_row_walk_instructions = 0;
-    tuning.memory.scalarizes_hot_gathers = false;
+    tuning.loops.max_jammed_rows = 1;
+    tuning.memory.unrolls_gathers = false;
     tuning.max_blocks_for_code_motion = 0;
     target
 }

@@ -62,6 +62,8 @@ pub enum SizeClass {
     /// Too few to repay the time that more than two take to compile, unless the kernel runs for long.
     Modest,
     Many,
+    /// So many rows of work-items that loop that one launch repays the time that unroll-and-jam takes to compile.
+    Vast,
 }
 
 /// What is known of an argument at compile time.
@@ -79,6 +81,8 @@ pub struct Choice {
     pub tier: Tier,
     /// Holds the code to the geometry that the first code of its spec got, so that the two can share a launch.
     pub geometry: Option<Geometry>,
+    /// Likewise for the rows of a unit.
+    pub unit_rows: Option<u64>,
     /// `None` leaves the number to the compiler.
     pub lanes: Option<u32>,
     pub speculation: Speculation,
@@ -117,6 +121,8 @@ pub struct SpecializationConstant {
 pub enum Candidate {
     Speculation,
     Lanes(u32),
+    /// One lane, where nothing in the kernel suggests that it could win.
+    LastResort,
 }
 
 /// A scalar of the argument block, such as a divisor, for whose value it may pay to compile the kernel again.
@@ -128,16 +134,27 @@ pub struct SpecializationCandidate {
     pub only_if_small: bool,
 }
 
+impl Candidate {
+    pub fn lanes(self) -> Option<u32> {
+        match self {
+            Candidate::Speculation => None,
+            Candidate::Lanes(lanes) => Some(lanes),
+            Candidate::LastResort => Some(1),
+        }
+    }
+}
+
 impl Spec {
     /// `local` is what [`local_size`] gives.
     pub fn new(
-        usage: Usage,
+        kernel: &Kernel,
         range: &NdRange,
         local: [usize; 3],
         arguments: &[Argument],
         safety: Safety,
         interruptible: bool,
     ) -> Spec {
+        let usage = kernel.usage;
         let geometry = match usage {
             Usage::Cooperates if local[0] < TUNING.min_row_items && local[1] * local[2] > 1 => Geometry::PackedGroups,
             Usage::Cooperates => Geometry::Groups { lane_dimension: 0 },
@@ -175,6 +192,11 @@ impl Spec {
                     SizeClass::Few
                 }
                 Geometry::Flat { .. } if items <= TUNING.max_modest_items => SizeClass::Modest,
+                Geometry::Flat { lane_dimension }
+                    if kernel.may_loop && items >= TUNING.min_vast_items && items > range.global[lane_dimension] =>
+                {
+                    SizeClass::Vast
+                }
                 _ => SizeClass::Many,
             },
             distinct_buffers: are_distinct(arguments),

@@ -33,6 +33,7 @@ pub struct LaunchTuning {
     /// The range of `SizeClass::Modest`.
     pub min_modest_items: usize,
     pub max_modest_items: usize,
+    pub min_vast_items: usize,
     /// The largest work-group that we make where the application leaves the local size to us.
     pub max_chosen_group_items: usize,
 }
@@ -102,7 +103,8 @@ pub struct LaneTuning {
     pub min_scratch_gather_percent: u64,
     /// A kernel whose private arrays overflow the cache still gets this many lanes.
     pub min_private_table_lanes: u64,
-    /// A kernel that gathers or scatters starts with at most so many, since each lane of those is code to compile.
+    /// A kernel that gathers or scatters starts with at most so many, since each lane of those is code to compile. If an
+    /// inner loop does, it starts with one machine vector: more rows than that may not fit one set of the cache.
     pub max_first_gathering_lanes: u64,
     /// The machine vectors that a launch of `SizeClass::Modest` starts with.
     pub modest_launch_vectors: u64,
@@ -148,6 +150,11 @@ pub struct LoopTuning {
     pub epilogue_ratio: u64,
     /// The height of a tile, where the loops over work-items are tiled.
     pub tile_rows: u64,
+    /// The rows that one vector runs at once, and the instructions that may be copied for all of them.
+    pub max_jammed_rows: u64,
+    pub max_jammed_instructions: u64,
+    /// For each word that a row carries round a loop: two machine vectors, and as many again for the operands.
+    pub registers_per_jammed_word: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -157,9 +164,9 @@ pub struct MemoryTuning {
     pub max_tried_elements: u64,
     /// For a pointer of unknown provenance. Each costs a comparison of all lanes; the slow path tries the others.
     pub max_searched_objects: usize,
-    /// A gather or a scatter that runs often takes its lanes one by one. That is as fast as the instructions for it or
-    /// faster, but takes far longer to compile.
-    pub scalarizes_hot_gathers: bool,
+    /// A gather, a scatter or a strided access that runs often has a load or a store for each lane. That is as fast as
+    /// the instructions for it or faster, but takes far longer to compile.
+    pub unrolls_gathers: bool,
     /// A smaller private array is cleared whole for each work-item.
     pub min_lazily_cleared_bytes: u64,
     /// The most components in a shuffle block for which transposing blocks beats one general shuffle.
@@ -190,6 +197,7 @@ impl Tuning {
             min_row_items: 8,
             min_modest_items: 512,
             max_modest_items: 2048,
+            min_vast_items: 1 << 19,
             max_chosen_group_items: 256,
         },
         legalize: LegalizeTuning {
@@ -254,12 +262,15 @@ impl Tuning {
             interleaved_vectors: 2,
             epilogue_ratio: 4,
             tile_rows: 32,
+            max_jammed_rows: 4,
+            max_jammed_instructions: 480,
+            registers_per_jammed_word: 4,
         },
         memory: MemoryTuning {
             max_coalesced_components: 16,
             max_tried_elements: 10,
             max_searched_objects: 8,
-            scalarizes_hot_gathers: true,
+            unrolls_gathers: true,
             min_lazily_cleared_bytes: 512,
             max_transposed_components: 4,
         },

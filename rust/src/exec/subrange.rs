@@ -13,7 +13,7 @@ pub struct Subrange {
     to: [usize; 3],
 }
 
-/// The work-items of one unit: a work-group, or a vector.
+/// The work-items of one unit: a work-group, or a vector in each of a few rows.
 #[derive(Clone, Copy)]
 pub struct UnitShape {
     /// By dimension.
@@ -25,16 +25,16 @@ pub struct UnitShape {
 
 impl UnitShape {
     pub fn new(layout: &Layout, local: [usize; 3]) -> UnitShape {
-        UnitShape::of(layout.geometry, layout.lanes as usize, local)
+        UnitShape::of(layout.geometry, [layout.lanes, layout.unit_rows].map(|it| it as usize), local)
     }
 
-    fn of(geometry: Geometry, lanes: usize, local: [usize; 3]) -> UnitShape {
+    fn of(geometry: Geometry, [lanes, rows]: [usize; 2], local: [usize; 3]) -> UnitShape {
         match geometry {
-            Geometry::Flat { lane_dimension } => UnitShape {
-                size: [0, 1, 2].map(|dimension| if dimension == lane_dimension { lanes } else { 1 }),
-                dimensions: geometry.dimensions(),
-                is_vector: true,
-            },
+            Geometry::Flat { .. } => {
+                let (dimensions, mut size) = (geometry.dimensions(), [1; 3]);
+                (size[dimensions[0]], size[dimensions[1]]) = (lanes, rows);
+                UnitShape { size, dimensions, is_vector: true }
+            }
             _ => UnitShape { size: local, dimensions: [0, 1, 2], is_vector: false },
         }
     }
@@ -48,7 +48,9 @@ impl UnitShape {
         [0, 1, 2].map(|axis| {
             let dimension = self.dimensions[axis];
             let (from, size) = (subrange.from[dimension] as u64, self.size[dimension] as u64);
-            if self.is_vector { from + unit[axis] * size } else { from / size + unit[axis] }
+            // Code masks the lanes beyond the range's end, but not the rows.
+            let end = if axis == 0 { u64::MAX } else { subrange.to[dimension] as u64 };
+            if self.is_vector { (from + unit[axis] * size).min(end) } else { from / size + unit[axis] }
         })
     }
 }
@@ -114,16 +116,21 @@ mod tests {
     const RANGE: NdRange = NdRange { dimensions: 3, offset: [0; 3], global: [10, 6, 4], local: Some([5, 2, 2]) };
 
     fn flat(lane_dimension: usize, lanes: usize) -> UnitShape {
-        UnitShape::of(Geometry::Flat { lane_dimension }, lanes, [1; 3])
+        UnitShape::of(Geometry::Flat { lane_dimension }, [lanes, 1], [1; 3])
+    }
+
+    fn jammed() -> UnitShape {
+        UnitShape::of(Geometry::Flat { lane_dimension: 0 }, [4, 4], [1; 3])
     }
 
     fn groups() -> UnitShape {
-        UnitShape::of(Geometry::PackedGroups, 8, RANGE.local.unwrap())
+        UnitShape::of(Geometry::PackedGroups, [8, 1], RANGE.local.unwrap())
     }
 
     #[test]
     fn fronts_of_any_length_cover_each_work_item_once() {
-        for (shape, max_units) in iproduct!([flat(0, 4), flat(1, 4), flat(2, 8), flat(0, 1), groups()], 1..70) {
+        for (shape, max_units) in iproduct!([flat(0, 4), flat(1, 4), flat(2, 8), flat(0, 1), jammed(), groups()], 1..70)
+        {
             let (mut left, mut covered) = (vec![Subrange::whole(&RANGE)], Vec::new());
             while let Some(next) = left.pop() {
                 assert!(next.suits_geometry(shape, &RANGE));

@@ -222,6 +222,8 @@ impl<C> State<C> {
         let is_promising = matches!(self.profile, ValueProfile::Stable(_))
             || self.general.untried.last() == Some(&Candidate::Speculation);
         let is_eager = !self.has_had_candidate && is_promising && items >= MIN_EAGER_ITEMS && !time.is_zero();
+        let is_long_shot = !is_promising && self.current().untried.last() == Some(&Candidate::LastResort);
+        let factor = if is_long_shot { factor.saturating_mul(LAST_RESORT_FACTOR) } else { factor };
         is_eager || time >= self.current().variant.compile_time.saturating_mul(factor)
     }
 
@@ -231,10 +233,7 @@ impl<C> State<C> {
         let choice = Choice { speculation: Speculation::WhereItPays, ..variant.settled_choice() };
         Some(match profile {
             ValueProfile::Stable(constants) => Choice { constants, ..choice },
-            _ => match untried.pop()? {
-                Candidate::Speculation => choice,
-                Candidate::Lanes(lanes) => Choice { lanes: Some(lanes), ..choice },
-            },
+            _ => Choice { lanes: untried.pop()?.lanes().or(choice.lanes), ..choice },
         })
     }
 

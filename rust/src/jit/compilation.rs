@@ -63,6 +63,7 @@ impl Recipe {
         Ok(Arc::new(Variant {
             choice: choice.clone(),
             geometry: artifact.layout.geometry,
+            unit_rows: artifact.layout.unit_rows,
             lanes: artifact.layout.lanes,
             loops: artifact.loops,
             candidates: std::mem::take(&mut artifact.candidates),

@@ -12,10 +12,10 @@ use super::ladder::Ladder;
 use super::options::LaunchOptions;
 use super::pace::Pace;
 use super::queue::{CompileQueue, Job, Priority};
-use super::thresholds::{MAX_SPECIALIZED_SPECS, SANITIZED_LANES};
+use super::thresholds::*;
 use super::variant::Variant;
-use crate::abi::{KernelSignature, NdRange, ParameterKind, Safety, argument_offsets};
-use crate::compiler::{self, Choice, Loops, Spec, Speculation, Target, Tier, Usage, on_compiler_thread};
+use crate::abi::{Argument, KernelSignature, NdRange, ParameterKind, Safety, argument_offsets};
+use crate::compiler::{self, Choice, Loops, Spec, Speculation, Target, Tier, Usage, local_size, on_compiler_thread};
 use crate::sys::sync::Mutex;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -68,6 +68,34 @@ impl Kernel {
             let spec = Spec::for_any_launch(&self.source, options.safety, options.interruptible);
             queue.submit(&self.quick_code(&spec, options), Priority::Speculative, None);
         }
+    }
+
+    /// Guesses that the first launch will have `range` too, and has an idle core make the optimised code for that. Only
+    /// for a kernel that is [prepared](Kernel::prepare), and a launch that would ask for that code at once.
+    pub fn predict_launch(&self, range: &NdRange, options: &LaunchOptions, queue: &Arc<CompileQueue>) {
+        let Some(quick) = self.variants.lock().first().cloned() else { return };
+        let suits_groups = self.signature().required_group_size.is_none_or(|size| range.local == Some(size));
+        if range.items() < MIN_EAGER_ITEMS || !suits_groups || !self.ladders.lock().is_empty() {
+            return;
+        }
+        if self.would_outlast_quick_code(range) {
+            self.withdraw(quick);
+        }
+        let (local, arguments) =
+            (local_size(self.source.usage, range), vec![Argument::Value(&[]); self.signature().parameters.len()]);
+        let spec = Spec::new(&self.source, range, local, &arguments, options.safety, options.interruptible);
+        queue.submit(&self.ladder(spec, options).optimised, Priority::Speculative, None);
+    }
+
+    /// Takes back the guesses that no launch has borne out, unless it is too late.
+    pub(super) fn withdraw_predictions(&self) {
+        self.ladders.lock().retain(|ladder| Arc::strong_count(ladder) > 1 || ladder.is_in_use());
+    }
+
+    /// Whether optimised code would come before the launch's end. Making and running quick code would then only take a
+    /// core from the compiler, or half of one where two threads share it.
+    pub(super) fn would_outlast_quick_code(&self, range: &NdRange) -> bool {
+        range.items() >= if self.source.may_loop { MIN_LONG_ITEMS_WITH_LOOPS } else { MIN_LONG_ITEMS }
     }
 
     /// The quick code that serves `spec`. Only image formats and samplers stay compiled in, since code for all of them

@@ -8,7 +8,7 @@ use super::autotuner::{Autotuner, Selection, Verdict};
 use super::compilation::Compilation;
 use super::error::CodeError;
 use super::options::CompileObserver;
-use super::queue::{CompileQueue, Priority};
+use super::queue::{CompileQueue, Job, Priority};
 use super::variant::Variant;
 use crate::compiler::Choice;
 use crate::sys::sync::Mutex;
@@ -44,6 +44,10 @@ impl Ladder {
             let _ = self.optimised.wait(observer);
         }
         is_first
+    }
+
+    pub fn is_in_use(&self) -> bool {
+        self.was_launched.load(Relaxed) || self.optimised.has_begun()
     }
 
     fn restore_verdict(&self, observer: Observer) -> Option<()> {

@@ -193,13 +193,12 @@ pub(super) fn bind_arguments<'a>(
     options: &LaunchOptions<'a>,
 ) -> (Binding<'a>, Spec) {
     assert_eq!(arguments.len(), kernel.signature().parameters.len(), "one argument for each parameter");
-    let usage = kernel.source.usage;
-    let local = local_size(usage, range);
+    let local = local_size(kernel.source.usage, range);
     let mut argument_block = argument_block::pack(&kernel.argument_offsets, range, local, arguments);
     let has_canaries = options.canaries || cfg!(debug_assertions);
     let LaunchOptions { watch, shared_memory, whole, .. } = *options;
     let status = whole.map_or_else(Arc::default, |whole| whole.status.clone());
-    let mut spec = Spec::new(usage, range, local, arguments, options.safety, options.interruptible);
+    let mut spec = Spec::new(&kernel.source, range, local, arguments, options.safety, options.interruptible);
     if kernel.signature().allows_partial_groups {
         let whole = whole.map_or(range, |whole| &whole.range);
         argument_block::append_whole_range(&mut argument_block, whole, range, local);

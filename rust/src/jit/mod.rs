@@ -34,6 +34,7 @@ pub use kernel::Kernel;
 pub use launch::{Launch, Slice};
 pub use options::{CompileObserver, LaunchOptions, WholeRange};
 pub use queue::{CompileQueue, CompileThreads, ManualThreads, Task};
+pub use thresholds::MAX_PREDICTED_KERNELS;
 pub use tiered::{Background, TieredLaunch};
 
 #[cfg(test)]

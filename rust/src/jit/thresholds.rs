@@ -9,6 +9,8 @@ pub const MAX_SPECIALIZED_SPECS: usize = 12;
 
 /// Of a program with more kernels, most are never launched.
 pub const MAX_SPECULATIVE_JOBS: usize = 64;
+/// A kernel's first launch is taken as a guess at those of so many kernels behind it in the source.
+pub const MAX_PREDICTED_KERNELS: usize = 4;
 /// How often a speculative job looks for an idle core.
 pub const IDLE_POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// Urgent jobs may have so many threads more, so that a long compile can't keep another kernel on quick code.
@@ -52,6 +54,8 @@ pub const MIN_UNITS_PER_THREAD: u64 = 16;
 /// The tier-up threshold: a candidate is compiled once the current code has run this many times as long as its own
 /// compilation took.
 pub const TIER_UP_FACTOR: u32 = 2;
+/// It is so many times as high for a candidate that is only a last resort.
+pub const LAST_RESORT_FACTOR: u32 = 16;
 /// The threshold grows by this whenever a changed argument withdraws code, which bounds the time spent on such code.
 pub const BACK_OFF_FACTOR: u32 = 2;
 /// A kernel that is launched twice on this many work-items is likely to go on, and gets its first candidate at once. Its

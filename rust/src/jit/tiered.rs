@@ -132,6 +132,9 @@ impl Slicer<'_> {
     fn wait_for_first_code(&mut self) -> Result<(), LaunchError> {
         let observer = self.options.on_compile;
         let is_first = self.ladder.begin_launch(observer);
+        if is_first {
+            self.kernel.withdraw_predictions();
+        }
         if self.ladder.tuner().is_none() && self.background.may_start_on_quick_code {
             self.interim = self.wait_for_quick_code(is_first);
         }
@@ -149,7 +152,7 @@ impl Slicer<'_> {
             return self.can_start_on(&borrowed).then_some(borrowed);
         }
         let compilation = self.kernel.quick_code(spec, self.options);
-        if compilation.result().is_none() && self.would_outlast_quick_code() {
+        if compilation.result().is_none() && self.kernel.would_outlast_quick_code(self.binding.range) {
             self.kernel.withdraw(compilation);
             return None;
         }
@@ -161,13 +164,6 @@ impl Slicer<'_> {
         let quick = compilation.wait(self.options.on_compile);
         let quick = quick.inspect_err(|error| log::warn!("{name} has no quick code: {error}")).ok()?;
         self.can_start_on(&quick).then_some(quick)
-    }
-
-    /// Whether optimised code would come before the launch's end. Making and running quick code would then only take a
-    /// core from the compiler, or half of one where two threads share it.
-    fn would_outlast_quick_code(&self) -> bool {
-        let min_items = if self.kernel.source.may_loop { MIN_LONG_ITEMS_WITH_LOOPS } else { MIN_LONG_ITEMS };
-        self.binding.range.items() >= min_items
     }
 
     /// A guess, from before there is code, that the launch will [need](Slicer::can_start_on) optimised code.

@@ -15,6 +15,7 @@ pub struct Variant<C = Arc<Code>> {
     pub choice: Choice,
     /// What it settled on.
     pub geometry: Geometry,
+    pub unit_rows: u64,
     pub lanes: u64,
     pub loops: Loops,
     /// The most promising first.
@@ -24,9 +25,9 @@ pub struct Variant<C = Arc<Code>> {
 }
 
 impl<C> Variant<C> {
-    /// This variant's choice, held to its geometry. Code that is derived from that can share a launch with it.
+    /// This variant's choice, held to its geometry and its units' rows. Code that is derived from that can share a launch with it.
     pub fn settled_choice(&self) -> Choice {
-        Choice { geometry: Some(self.geometry), ..self.choice.clone() }
+        Choice { geometry: Some(self.geometry), unit_rows: Some(self.unit_rows), ..self.choice.clone() }
     }
 
     pub fn describe(&self) -> String {

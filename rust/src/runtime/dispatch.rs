@@ -102,6 +102,7 @@ impl Dispatch {
             return Err(CommandError::Cancelled { kernel: name() });
         }
         let (kernel, background) = (&self.code.kernel, self.settings.background());
+        self.code.begin_launch().for_each(|later| self.settings.predict_launch(&later.kernel, &self.range));
         let variables = self.code.variables.arguments_for(kernel.signature());
         let arguments: SmallVec<[Argument; 8]> = self.arguments.iter().map(for_launch).chain(variables).collect();
         let snapshot = self.reaches_shared_memory.then(|| shared_memory.snapshot()).flatten();

@@ -5,7 +5,7 @@
 use super::cancellation::Cancellation;
 use super::settings::{self, Tuning};
 use super::workers::POOL;
-use crate::jit::{self, Background, CompileQueue, CompileThreads, Filter, LaunchOptions, Safety, Task};
+use crate::jit::{self, Background, CompileQueue, CompileThreads, Filter, LaunchOptions, NdRange, Safety, Task};
 use crate::sys::fork::PerProcess;
 use crate::sys::thread::spawn_detached;
 use std::sync::Arc;
@@ -65,8 +65,15 @@ impl LaunchSettings {
 
     /// Starts on the first code of a kernel that is likely to be launched with these settings.
     pub fn prepare(&self, kernel: &jit::Kernel) {
-        if let Some(background) = self.background().filter(|it| it.may_start_on_quick_code && self.filter.is_none()) {
-            kernel.prepare(&self.options(), background.queue);
-        }
+        self.queue_for_guesses().inspect(|queue| kernel.prepare(&self.options(), queue));
+    }
+
+    /// The same for a launch that is likely to have this range too.
+    pub fn predict_launch(&self, kernel: &jit::Kernel, range: &NdRange) {
+        self.queue_for_guesses().inspect(|queue| kernel.predict_launch(range, &self.options(), queue));
+    }
+
+    fn queue_for_guesses(&self) -> Option<&'static Arc<CompileQueue>> {
+        self.background().filter(|it| it.may_start_on_quick_code && self.filter.is_none()).map(|it| it.queue)
     }
 }

@@ -75,11 +75,17 @@ impl BuildStep<'_> {
 }
 
 /// Gives a program's kernels a new copy of its variables.
-fn load(program: &jit::Program) -> Result<Vec<Arc<BuiltKernel>>, BuildError> {
+pub(super) fn load(program: &jit::Program) -> Result<Vec<Arc<BuiltKernel>>, BuildError> {
     let no_room =
         || BuildError::Failed { log: "error: the device has no memory left for the program's variables\n".into() };
     let variables = Arc::new(jit::ProgramVariables::new(program.variables()).ok_or_else(no_room)?);
-    Ok(program.kernels().iter().map(|kernel| BuiltKernel::new(jit::Kernel::new(kernel), variables.clone())).collect())
+    let mut kernels = Vec::new();
+    for kernel in program.kernels().iter().rev() {
+        let next = kernels.last().map(Arc::downgrade).unwrap_or_default();
+        kernels.push(BuiltKernel::new(jit::Kernel::new(kernel), variables.clone(), next));
+    }
+    kernels.reverse();
+    Ok(kernels)
 }
 
 pub enum BuildRefusal {

@@ -66,7 +66,7 @@ impl<'a> Settings<'a> {
         };
         let arguments: Vec<Argument> = (0..parameters.len()).map(buffer).collect();
         let local = local_size(kernel.usage, &self.range);
-        let spec = Spec::new(kernel.usage, &self.range, local, &arguments, self.safety, self.has_timeout);
+        let spec = Spec::new(kernel, &self.range, local, &arguments, self.safety, self.has_timeout);
 
         let mut choice = self.choice.clone();
         for &(name, value) in &self.specialized {

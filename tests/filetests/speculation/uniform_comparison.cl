@@ -6,7 +6,7 @@ kernel void k(global int* out, int n) {
     int i = get_global_id(0);
     if (i < n) out[i] = 1;
 }
-// CHECK: speculative version, with back-off:
+// CHECK: speculative version, with back-off, in stretches:
 // CHECK-DAG: $(i=$V): i32 = global_id 0
 // CHECK-DAG: $(n=$V): i32 = argument
 // CHECK: ; uniform; guard: $i misses $n

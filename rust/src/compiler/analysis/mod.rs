@@ -7,6 +7,7 @@
 //! | Which private objects are the same in all lanes? | [`uniform_objects`] |
 //! | Where do lanes wait while others run? | [`frontiers`], and with the shapes [`divergence`] |
 //! | Which test would make a value uniform? | [`guard`] |
+//! | Which values are known before a work-item runs? | [`launch_values`] |
 //! | How does a loop count? | [`induction`], and for any of its values [`recurrence`] |
 //! | How large can an offset be? | [`range`] |
 //! | Can two accesses meet? | [`alias`] |
@@ -25,6 +26,7 @@ pub mod exchanges;
 pub mod frontiers;
 pub mod guard;
 pub mod induction;
+pub mod launch_values;
 pub mod ownership;
 pub mod polynomial;
 pub mod range;

@@ -27,16 +27,38 @@ pub struct Ids {
     pub global: [Value; 3],
     /// The group's ids, and the position in it. Vectors that cross the borders of groups have neither.
     pub in_group: Option<[[Value; 3]; 2]>,
+    pub jammed: Option<JammedRows>,
+}
+
+/// The rows that a vector of a jammed kernel runs.
+#[derive(Clone, Copy)]
+pub struct JammedRows {
+    pub dimension: usize,
+    /// Its place along axis 1.
+    pub first: Value,
+    /// From each to the next. It is 0 where the first stands in for all.
+    pub step: Value,
+}
+
+impl JammedRows {
+    /// How far one of them is from the first.
+    pub fn distance(self, builder: &Builder, row: u64) -> Value {
+        builder.mul(self.step, builder.i64(row as i64))
+    }
 }
 
 impl Ids {
-    pub fn get(self, id: Id) -> Value {
+    pub fn get(self, builder: &Builder, id: Id) -> Value {
         let in_group = || self.in_group.expect("a vector within one group");
         match id {
             Id::Global(dimension) => self.global[dimension],
             Id::Group(dimension) => in_group()[0][dimension],
             Id::Position(dimension) => in_group()[1][dimension],
             Id::Lane => self.global[0].ty().zero(),
+            Id::JammedRow(row) => {
+                let rows = self.jammed.expect("a jammed kernel");
+                builder.add(self.global[rows.dimension], rows.distance(builder, row))
+            }
         }
     }
 }

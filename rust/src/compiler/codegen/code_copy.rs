@@ -2,7 +2,7 @@
 
 use crate::compiler::ir;
 use crate::compiler::llvm::{Block, Builder, Value};
-use crate::compiler::plan::{AccessPlans, GuardPlan};
+use crate::compiler::plan::{AccessPlans, GuardPlan, Version};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
@@ -14,8 +14,17 @@ pub struct CodeCopy<'a> {
     pub bailout: Option<Block>,
     /// In a fast copy, starts the iteration again in the checked one.
     pub checked_copy: Option<Block>,
-    /// In a fast copy.
+    /// In a fast copy, and in a stretch, whose iterations are its work-items.
     pub iteration: Option<&'a Iteration<'a>>,
+    pub uniform_in_stretch: Option<&'a FxHashMap<ir::Value, Value>>,
+}
+
+impl<'a> CodeCopy<'a> {
+    /// For a version as it stands.
+    pub fn of(version: &'a Version, bailout: Option<Block>) -> CodeCopy<'a> {
+        let Version { accesses, guards, .. } = version;
+        CodeCopy { accesses, guards, bailout, checked_copy: None, iteration: None, uniform_in_stretch: None }
+    }
 }
 
 /// A recurrence's value in the first lane and the first iteration, and what each iteration adds.

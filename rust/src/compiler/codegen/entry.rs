@@ -56,6 +56,7 @@ pub fn generate(
     let writes = global_accesses().filter(|(_, it)| it.kind.writes());
     Ok(Layout {
         lanes: plan.lanes(),
+        unit_rows: plan.unit_rows,
         reductions: plan.reductions.clone(),
         geometry: plan.geometry,
         objects: plan.objects.clone(),

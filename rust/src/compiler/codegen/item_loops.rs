@@ -2,8 +2,10 @@
 
 use super::active::{Ids, Vector};
 use super::branches::Branches;
+use super::code_copy::CodeCopy;
 use super::coroutines::Passes;
 use super::frames::Split;
+use super::penalty::Penalty;
 use super::private_memory::PrivateMemory;
 use super::runtime::Runtime;
 use super::simd::Simd;
@@ -11,7 +13,7 @@ use super::version::emit_version;
 use crate::abi::{Geometry, Space, Worker, argument_block};
 use crate::compiler::ir::Function;
 use crate::compiler::llvm::{Block, Value};
-use crate::compiler::plan::{BackOff, Plan, Speculative};
+use crate::compiler::plan::{Plan, Speculative};
 use std::mem::offset_of;
 
 /// The odds that a vector is not the last, partial one of its row.
@@ -33,6 +35,12 @@ struct Nest {
     counts: Counts,
 }
 
+impl Nest {
+    fn range(self, axis: usize) -> (Value, Value) {
+        (self.from[axis], self.to[axis])
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Counts {
     Groups,
@@ -41,10 +49,10 @@ enum Counts {
 
 /// Where a vector lies.
 #[derive(Clone, Copy)]
-struct Place {
-    ids: Ids,
-    column: Value,
-    row_length: Value,
+pub(super) struct Place {
+    pub ids: Ids,
+    pub column: Value,
+    pub row_length: Value,
 }
 
 impl ItemLoops<'_> {
@@ -56,12 +64,20 @@ impl ItemLoops<'_> {
         let Geometry::Flat { lane_dimension } = geometry else {
             return self.nest(Nest { from, to, counts: Counts::Groups }, |group| self.run_group(group));
         };
-        self.nest(Nest { from, to, counts: Counts::Vectors }, |by_axis| {
+        let place = |by_axis: [Value; 3]| {
             let position = by_dimension(geometry, by_axis);
             let global = [0, 1, 2].map(|it| builder.add(launch.size(argument_block::OFFSET, it), position[it]));
             let row_length = launch.size(argument_block::GLOBAL_SIZE, lane_dimension);
-            self.run_to_end(Place { ids: Ids { global, in_group: None }, column: by_axis[0], row_length });
-        });
+            Place { ids: Ids { global, in_group: None, jammed: None }, column: by_axis[0], row_length }
+        };
+        let nest = Nest { from, to, counts: Counts::Vectors };
+        match (&self.plan.jam, &self.plan.speculative) {
+            (Some(jam), _) => self.tiles(nest, |x, rows, z| self.run_jammed(jam, rows, |y| place([x, y, z]))),
+            (_, Some(speculative @ Speculative { known_ahead: Some(known), .. })) => {
+                self.rows(nest, |y, z| self.run_in_stretches(speculative, known, nest.range(0), |x| place([x, y, z])))
+            }
+            _ => self.nest(nest, |by_axis| self.run_to_end(place(by_axis))),
+        }
         None
     }
 
@@ -84,6 +100,7 @@ impl ItemLoops<'_> {
             let ids = Ids {
                 global: [0, 1, 2].map(|it| builder.add(first[it], position[it])),
                 in_group: Some([group, position]),
+                jammed: None,
             };
             Place { ids, column: by_axis[0], row_length: extent[0] }
         };
@@ -103,65 +120,47 @@ impl ItemLoops<'_> {
         let vector = self.vector(place, self.occupied_lanes(place));
         let coroutine = passes.resume_next(self.plan.objects.iter().any(|object| object.space == Space::Private));
         let vector = Vector { frame: coroutine.frame, coroutine: Some(&coroutine), ..vector };
-        emit_version(self.function, &self.plan.general, self.runtime, &vector, None);
+        emit_version(self.function, &self.plan.general, self.runtime, &vector, CodeCopy::of(&self.plan.general, None));
         coroutine.finish(place.column)
     }
 
     /// For a vector that never suspends.
-    fn run_to_end(self, place: Place) {
+    pub(super) fn run_to_end(self, place: Place) {
         let done = self.runtime.builder.new_block("");
         if let Some(speculative) = &self.plan.speculative {
             self.try_speculating(speculative, place, done);
         }
-        emit_version(
-            self.function,
-            &self.plan.general,
-            self.runtime,
-            &self.vector(place, self.occupied_lanes(place)),
-            None,
-        );
+        self.run_general_version(place);
         self.runtime.builder.fall_to(done);
     }
 
+    pub(super) fn run_general_version(self, place: Place) {
+        let (general, vector) = (&self.plan.general, self.vector(place, self.occupied_lanes(place)));
+        emit_version(self.function, general, self.runtime, &vector, CodeCopy::of(general, None));
+    }
+
     /// Goes to `done` if the speculative version has run the vector, and else goes on.
-    fn try_speculating(self, Speculative { version, back_off }: &Speculative, place: Place, done: Block) {
+    fn try_speculating(self, Speculative { version, back_off, .. }: &Speculative, place: Place, done: Block) {
         let builder = self.runtime.builder;
         let [bailout, general] = ["bailout", "general"].map(|name| builder.new_block(name));
         builder.likely(self.is_full(place), general);
-        let penalty = back_off.map(|back_off| (self.serve_penalty(back_off, general), back_off.penalty_per_bailout));
+        let penalty = back_off.map(|back_off| Penalty::serve(self.runtime, back_off, general));
 
         let vector = self.vector(place, Simd::new(builder, &version.lanes, self.runtime.target).full_mask());
-        emit_version(self.function, version, self.runtime, &vector, Some(bailout));
+        emit_version(self.function, version, self.runtime, &vector, CodeCopy::of(version, Some(bailout)));
         builder.jump(done);
 
         builder.at_end(bailout);
-        if let Some((variable, added)) = penalty {
-            builder.store(builder.add(builder.read(variable), builder.i32(added.into())), variable);
-        }
+        penalty.inspect(|it| it.add());
         builder.fall_to(general);
     }
 
-    /// Takes 1 off the penalty, and goes to `general` if it is still too high. Returns its variable.
-    fn serve_penalty(self, back_off: BackOff, general: Block) -> Value {
-        let builder = self.runtime.builder;
-        let (penalty, [serving, speculating]) =
-            (builder.variable(builder.context().int(32)), ["penalty", ""].map(|it| builder.new_block(it)));
-        self.runtime.launch.preamble.store(builder.i32(0), penalty);
-        builder.likely(builder.eq(builder.read(penalty), builder.i32(0)), serving);
-        builder.jump(speculating);
-        let rest = builder.sub(builder.at_end(serving).read(penalty), builder.i32(1));
-        builder.store(rest, penalty);
-        builder.branch(builder.ult(rest, builder.i32(back_off.max_penalty.into())), speculating, general);
-        builder.at_end(speculating);
-        penalty
-    }
-
-    fn vector(&self, Place { ids, column, .. }: Place, occupied: Value) -> Vector<'_> {
+    pub(super) fn vector(&self, Place { ids, column, .. }: Place, occupied: Value) -> Vector<'_> {
         let frame = self.runtime.launch.pointer_member(offset_of!(Worker, frames));
         Vector { ids, column, occupied, frame, private: self.private, coroutine: None }
     }
 
-    fn is_full(self, Place { column, row_length, .. }: Place) -> Value {
+    pub(super) fn is_full(self, Place { column, row_length, .. }: Place) -> Value {
         let (builder, lanes) = (self.runtime.builder, self.plan.lanes());
         if lanes == 1 || row_length.as_int().is_some_and(|length| (length as u64).is_multiple_of(lanes)) {
             return builder.bool(true);
@@ -187,15 +186,24 @@ impl ItemLoops<'_> {
 
     /// Gives `body` the indices by axis, and keeps them current in the worker for `exec`'s reports.
     fn nest<T>(self, nest: Nest, body: impl FnOnce([Value; 3]) -> T) -> T {
-        let builder = self.runtime.builder;
-        let [columns, rows, planes] = [0, 1, 2].map(|axis| (nest.from[axis], nest.to[axis]));
-        self.along(nest, 2, planes, |z| {
-            let Some(tile_rows) = self.plan.tile_rows.map(|rows| builder.i64(rows as i64)) else {
-                return self.along(nest, 1, rows, |y| self.along(nest, 0, columns, |x| body([x, y, z])));
-            };
-            builder.counted_loop(rows.0, rows.1, tile_rows, |top| {
-                let tile = (top, builder.apply("llvm.umin", &[builder.add(top, tile_rows), rows.1]));
-                self.along(nest, 0, columns, |x| self.along(nest, 1, tile, |y| body([x, y, z])))
+        if self.plan.tile_rows.is_some() {
+            return self.tiles(nest, |x, rows, z| self.along(nest, 1, rows, |y| body([x, y, z])));
+        }
+        self.rows(nest, |y, z| self.along(nest, 0, nest.range(0), |x| body([x, y, z])))
+    }
+
+    fn rows<T>(self, nest: Nest, body: impl FnOnce(Value, Value) -> T) -> T {
+        self.along(nest, 2, nest.range(2), |z| self.along(nest, 1, nest.range(1), |y| body(y, z)))
+    }
+
+    /// Gives `body` each column of each tile, with the tile's rows and its plane.
+    fn tiles<T>(self, nest: Nest, body: impl FnOnce(Value, (Value, Value), Value) -> T) -> T {
+        let (builder, (from, to)) = (self.runtime.builder, nest.range(1));
+        let tile_rows = builder.i64(self.plan.tile_rows.expect("a tiled kernel") as i64);
+        self.along(nest, 2, nest.range(2), |z| {
+            builder.counted_loop(from, to, tile_rows, |top| {
+                let rows = (top, builder.apply("llvm.umin", &[builder.add(top, tile_rows), to]));
+                self.along(nest, 0, nest.range(0), |x| body(x, rows, z))
             })
         })
     }

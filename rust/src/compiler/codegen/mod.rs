@@ -12,7 +12,8 @@
 //!
 //! | Job | Module |
 //! | --- | --- |
-//! | The function, and the loops over groups and vectors | [`entry`], [`item_loops`] |
+//! | The function, and the loops over groups and vectors | [`entry`], [`item_loops`], [`jammed_rows`], [`stretch_loop`] |
+//! | Whether a vector speculates | [`penalty`], [`stretch`] |
 //! | Barriers and yields | [`coroutines`], [`frames`] |
 //! | One version of the body, and the copies of its loops | [`version`], [`range_checks`], [`vector_loop`] |
 //! | Clearing private arrays | [`private_memory`] |
@@ -35,16 +36,20 @@ mod entry;
 mod frames;
 mod guards;
 mod item_loops;
+mod jammed_rows;
 mod launch_data;
 mod memory;
 mod ordering;
 mod packs;
+mod penalty;
 mod private_memory;
 mod range_checks;
 mod runtime;
 mod simd;
 mod spill_area;
 mod statements;
+mod stretch;
+mod stretch_loop;
 mod values;
 mod vector_loop;
 mod version;

@@ -1,6 +1,6 @@
 //! Writes one statement, by handing it to the module for its kind.
 
-use super::active::{Active, Vector};
+use super::active::{Active, Ids, Vector};
 use super::arithmetic::compute;
 use super::branches::Branches;
 use super::code_copy::CodeCopy;
@@ -52,8 +52,13 @@ pub fn emit_statement(
 
 fn outcome(active: Active, copy: CodeCopy, statement: ir::Value) -> Outcome {
     let Active { builder, values, runtime, vector, .. } = active;
+    if let Some(&known) = copy.uniform_in_stretch.and_then(|known| known.get(&statement)) {
+        return Outcome::Value(known);
+    }
     if let Some(plan) = copy.guards.get(&statement) {
-        test_guard(active, plan, copy.bailout.expect("a guard in the speculative version"));
+        if !plan.is_hoisted {
+            test_guard(active, plan, copy.bailout.expect("a guard in the speculative version"));
+        }
         if plan.guard.leaves_operand() {
             return Outcome::Value(values.scalar(plan.guard.operand));
         }
@@ -89,13 +94,21 @@ fn outcome(active: Active, copy: CodeCopy, statement: ir::Value) -> Outcome {
         Op::RuntimeCall { index, condition, ref arguments, location } => {
             call_runtime(active, index, condition, arguments, location)
         }
-        Op::Id(id) => builder.resize(vector.ids.get(id), values.function.ty(statement).bits(), false),
-        Op::Argument(offset) => runtime.launch.argument(values.scalar_type(statement), offset),
         Op::Address(object) => address_of(active, object),
         Op::Component(access, index) => values.component(access, index),
         _ if let Some(&plan) = values.plan.divisions.get(&statement) => divide(active, statement, plan),
-        _ => compute(values, statement),
+        _ => read_launch(runtime, vector.ids, values, statement).unwrap_or_else(|| compute(values, statement)),
     })
+}
+
+/// `None` unless the statement is an id or an argument.
+pub fn read_launch(runtime: &Runtime, ids: Ids, values: &Values, statement: ir::Value) -> Option<Value> {
+    let builder = runtime.builder;
+    match *values.function.op(statement) {
+        Op::Id(id) => Some(builder.resize(ids.get(builder, id), values.function.ty(statement).bits(), false)),
+        Op::Argument(offset) => Some(runtime.launch.argument(values.scalar_type(statement), offset)),
+        _ => None,
+    }
 }
 
 fn address_of(active: Active, object: ir::Value) -> Value {

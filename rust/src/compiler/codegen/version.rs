@@ -15,13 +15,7 @@ use crate::compiler::llvm::{Block, Builder, Value};
 use crate::compiler::plan::{Fallback, LoopPlan, Repetition, Version, VersionedLoop};
 
 /// Runs a vector from the kernel's start, and goes on after its last lane is done.
-pub fn emit_version(
-    function: &Function,
-    version: &Version,
-    runtime: &Runtime,
-    vector: &Vector,
-    bailout: Option<Block>,
-) {
+pub fn emit_version(function: &Function, version: &Version, runtime: &Runtime, vector: &Vector, copy: CodeCopy) {
     let (builder, simd) = (runtime.builder, Simd::new(runtime.builder, &version.lanes, runtime.target));
     vector.private.clear(simd, vector.frame);
     runtime.poll_stop_flag();
@@ -29,8 +23,6 @@ pub fn emit_version(
     let values = Values::new(function, &version.lanes, simd);
     let done = builder.new_block("vector.done");
     let mut writer = Writer { builder, body: Body::new(runtime, vector, version, values, done), done };
-    let copy =
-        CodeCopy { accesses: &version.accesses, guards: &version.guards, bailout, checked_copy: None, iteration: None };
     let mut block = ir::Block::ENTRY;
     while block < function.past_last_block() {
         let Some((of, plan)) = function.loop_at(block).zip(version.loops.get(&block)) else {

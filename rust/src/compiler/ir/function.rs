@@ -261,6 +261,12 @@ impl Function {
         self.record_uses_by(value);
     }
 
+    pub fn replace_operands(&mut self, user: Value, replacement: impl Fn(Value) -> Value) {
+        let mut op = self.op(user).clone();
+        op.operands_mut().into_iter().for_each(|operand| *operand = replacement(*operand));
+        self.set_op(user, op);
+    }
+
     /// The instruction must have no users.
     pub fn remove(&mut self, value: Value) {
         assert!(self.users[value].is_empty(), "{value} is still used");

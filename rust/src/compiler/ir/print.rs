@@ -93,6 +93,7 @@ impl Display for Instruction<'_> {
             Op::Id(Id::Global(dimension)) => write!(out, "global_id {dimension}"),
             Op::Id(Id::Group(dimension)) => write!(out, "group_id {dimension}"),
             Op::Id(Id::Position(dimension)) => write!(out, "position {dimension}"),
+            Op::Id(Id::JammedRow(row)) => write!(out, "jammed_row {row}"),
             Op::Id(Id::Lane) => write!(out, "lane"),
             Op::SpaceOf(_) => write!(out, "space of {operands}"),
             Op::Argument(offset) => write!(out, "argument at {offset}"),

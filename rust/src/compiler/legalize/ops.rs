@@ -70,6 +70,8 @@ pub enum Id {
     Position(usize),
     /// The place in a sub-group, which is one vector.
     Lane,
+    /// The global id of a later row, in a kernel that is jammed. Legalization makes none.
+    JammedRow(u64),
 }
 
 /// An operation of a sub-group on the values of its active lanes.
@@ -111,6 +113,7 @@ impl Id {
             Id::Group(dimension) => 3 + dimension,
             Id::Position(dimension) => 6 + dimension,
             Id::Lane => 9,
+            Id::JammedRow(_) => unreachable!("only our own IR has jammed rows"),
         }) as i64
     }
 

@@ -33,7 +33,7 @@ fn legalized<T: Send>(body: &str, inputs: &Inputs, look: impl FnOnce(&ItemFuncti
     let program = Program::link(&[&object], b"").unwrap().program;
     let kernel = &program.kernels()[0];
     let range = NdRange { dimensions: 1, offset: [0; 3], global: [64, 1, 1], local: Some([16, 1, 1]) };
-    let spec = Spec::new(kernel.usage, &range, [16, 1, 1], &[Argument::Value(&[]); 3], *safety, false);
+    let spec = Spec::new(kernel, &range, [16, 1, 1], &[Argument::Value(&[]); 3], *safety, false);
     let run = || {
         let (context, machine) = (Context::new(), TargetMachine::new(x86::TRIPLE, "x86-64", "", true).unwrap());
         let module = context.parse(&kernel.bitcode.bytes).unwrap();

@@ -30,8 +30,19 @@ pub struct AccessPlan {
     pub is_packed: bool,
     /// A gather or a scatter moves each lane's components in blocks of so many, which it transposes.
     pub block_length: Option<u64>,
-    /// A gather or a scatter is the target's one instruction for that, and not a load or a store for each lane.
-    pub is_one_instruction: bool,
+    pub lane_moves: LaneMoves,
+    /// Which of a [jammed](super::Jam) kernel's rows makes it, for the report of a fault.
+    pub jammed_row: u64,
+}
+
+/// How a gather or a scatter is written. The last two are less code, for where the time to compile counts more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LaneMoves {
+    /// A load or a store for each lane.
+    Unrolled,
+    OneInstruction,
+    /// Over the active lanes.
+    Loop,
 }
 
 impl AccessPlan {
@@ -175,7 +186,8 @@ pub enum Update {
 pub enum Check {
     /// Every lane is known to be in bounds, active or not.
     Proved,
-    /// A [range check](super::RangeCheck) before the loop has covered all its iterations.
+    /// A [range check](super::RangeCheck) before the loop has covered all its iterations, or one before
+    /// the stretch all its vectors.
     Hoisted,
     EachTime,
     /// The launch has `safety=off`. Only what keeps inactive lanes in bounds is left.

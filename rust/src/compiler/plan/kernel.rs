@@ -8,7 +8,7 @@ use crate::compiler::analysis::guard::Guard;
 use crate::compiler::ir::{Block, Value};
 use crate::compiler::spec::{Candidate, SpecializationCandidate};
 use cranelift_entity::PrimaryMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub struct Plan {
@@ -17,6 +17,9 @@ pub struct Plan {
     pub local_size: Option<[usize; 3]>,
     /// Vectors go down so many rows before they move along, which keeps what those rows share in the cache.
     pub tile_rows: Option<u64>,
+    pub jam: Option<Jam>,
+    /// As [`Layout::unit_rows`](crate::abi::Layout::unit_rows).
+    pub unit_rows: u64,
     pub lane_reason: LaneReason,
     /// The function's objects, with the private ones laid out.
     pub objects: Vec<Object>,
@@ -41,6 +44,22 @@ impl Plan {
     }
 }
 
+/// Unroll-and-jam: each vector runs the work-items of several rows in lock-step. Where too few rows are left, or they
+/// disagree on a comparison, it runs the first row in each one's place, which has the effect of running it once.
+#[derive(Clone)]
+pub struct Jam {
+    pub rows: u64,
+    /// The one that they lie along.
+    pub dimension: usize,
+    /// The instructions that differ from row to row.
+    pub copied: FxHashSet<Value>,
+    pub row_of_copy: FxHashMap<Value, u64>,
+    /// These are not copied, but tested before a vector starts.
+    pub comparisons: Vec<Value>,
+    /// In order: those, and the scalars that they are computed from.
+    pub tested: Vec<Value>,
+}
+
 /// A private object of which each vector clears only as much as the one before may have written.
 #[derive(Clone, Copy)]
 pub struct LazilyCleared {
@@ -62,6 +81,9 @@ pub struct Coroutines {
 pub struct Speculative {
     pub version: Version,
     pub back_off: Option<BackOff>,
+    /// Present if it runs in *stretches*: these values, their guards and the hoisted checks are evaluated once, for as
+    /// many vectors of a row as pass.
+    pub known_ahead: Option<FxHashSet<Value>>,
 }
 
 /// A bailout adds to a penalty, of which each vector takes 1 away. Vectors don't speculate while it is at its maximum.
@@ -86,6 +108,8 @@ pub struct GuardPlan {
     pub guard: Guard,
     /// The affine operands that are tested not to wrap between the first lane and the last.
     pub may_wrap: SmallVec<[Value; 2]>,
+    /// It is tested before a stretch of vectors, and not before its instruction.
+    pub is_hoisted: bool,
 }
 
 pub struct BlockPlan {

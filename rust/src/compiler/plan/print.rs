@@ -1,7 +1,7 @@
 //! The text form of a plan: the decisions about the kernel, and then the IR once for each version, with notes.
 
 use super::accesses::{AccessPlan, Address, AtomicPlan, Check, Failure, PartialStore, Prefetch, PrivateRoute, Route};
-use super::accesses::{Run, Transfer, Update};
+use super::accesses::{LaneMoves, Run, Transfer, Update};
 use super::kernel::{Branching, GuardPlan, Plan, Skip, Version};
 use super::lanes::Division;
 use super::loops::{Fallback, LoopPlan, Repetition, VectorLoop, VersionedLoop};
@@ -21,7 +21,8 @@ impl Display for PlanText<'_> {
         kernel_decisions(plan).iter().try_for_each(|line| writeln!(out, "{line}"))?;
         if let Some(speculative) = &plan.speculative {
             let back_off = if speculative.back_off.is_some() { ", with back-off" } else { "" };
-            writeln!(out, "\nspeculative version{back_off}:")?;
+            let stretches = if speculative.known_ahead.is_some() { ", in stretches" } else { "" };
+            writeln!(out, "\nspeculative version{back_off}{stretches}:")?;
             ir::print(function, &VersionNotes { function, version: &speculative.version }, out)?;
         }
         writeln!(out, "\ngeneral version:")?;
@@ -40,6 +41,10 @@ fn kernel_decisions(plan: &Plan) -> Vec<String> {
         format!("masks: i{}", plan.general.lanes.mask_bits),
     ];
     lines.extend(plan.tile_rows.map(|rows| format!("tiles: {rows} rows")));
+    lines.extend(plan.jam.as_ref().map(|jam| {
+        let tests = jam.comparisons.iter().map(|it| format!(", if they agree on {it}")).format("");
+        format!("jammed: {} rows{tests}", jam.rows)
+    }));
     if let Some(coroutines) = plan.coroutines {
         let yields = coroutines.spins_per_yield.map(|spins| format!(", yielding every {spins} spins"));
         let checks = if coroutines.checks_barriers { ", with barrier checks" } else { "" };
@@ -64,6 +69,7 @@ fn kernel_decisions(plan: &Plan) -> Vec<String> {
     lines.extend(plan.candidates.iter().map(|candidate| match candidate {
         Candidate::Speculation => "candidate: speculation".to_owned(),
         Candidate::Lanes(lanes) => format!("candidate: lanes {lanes}"),
+        Candidate::LastResort => "candidate: lanes 1, as a last resort".to_owned(),
     }));
     lines.extend(plan.specialization_candidates.iter().map(|it| {
         format!(
@@ -165,7 +171,7 @@ fn versioning(versioned: &VersionedLoop) -> Vec<String> {
     notes
 }
 
-fn guard(function: &Function, GuardPlan { guard, may_wrap }: &GuardPlan) -> String {
+fn guard(function: &Function, GuardPlan { guard, may_wrap, is_hoisted }: &GuardPlan) -> String {
     let name = |value| Name(function, value);
     let predicate = match guard.predicate {
         Predicate::Misses(other) => format!("misses {}", name(other)),
@@ -177,7 +183,7 @@ fn guard(function: &Function, GuardPlan { guard, may_wrap }: &GuardPlan) -> Stri
         Predicate::Selected(..) => "is selected".to_owned(),
     };
     let wraps = may_wrap.iter().map(|value| format!(", {value} does not wrap")).format("");
-    format!("guard: {} {predicate}{wraps}", guard.operand)
+    format!("guard: {} {predicate}{wraps}{}", guard.operand, if *is_hoisted { ", hoisted" } else { "" })
 }
 
 fn division(division: Division) -> &'static str {
@@ -191,10 +197,11 @@ fn division(division: Division) -> &'static str {
 
 fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> String {
     let by_lane = |plan: &AccessPlan| {
-        let manner = match plan.block_length {
-            _ if plan.is_one_instruction => ", one instruction",
-            Some(_) => ", transposed",
-            None => "",
+        let manner = match plan.lane_moves {
+            LaneMoves::OneInstruction => ", one instruction",
+            LaneMoves::Loop => ", a loop",
+            LaneMoves::Unrolled if plan.block_length.is_some() => ", transposed",
+            LaneMoves::Unrolled => "",
         };
         format!("{}{}{manner}", if access.kind.writes() { "scatter" } else { "gather" }, index(&plan.address))
     };

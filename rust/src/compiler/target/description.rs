@@ -22,8 +22,9 @@ pub struct Target {
     pub has_mask_registers: bool,
     /// The narrowest element that can be stored under a mask, if any can.
     pub min_masked_store_bytes: Option<u64>,
-    /// It has instructions that gather and scatter elements of 32 or 64 bits under a mask.
-    pub has_gather_and_scatter: bool,
+    /// It has an instruction that gathers, or scatters, elements of 32 or 64 bits under a mask.
+    pub has_gather: bool,
+    pub has_scatter: bool,
     /// A `float` goes from memory into a lane faster than an integer of its width.
     pub inserts_floats_faster: bool,
     /// One instruction takes a bit from each lane of a mask.

@@ -28,7 +28,8 @@ fn describe(name: String, features: String) -> Target {
         has_fused_multiply_add: has(&features, "fma"),
         has_mask_registers: has_avx512,
         min_masked_store_bytes,
-        has_gather_and_scatter: has_avx512,
+        has_gather: has(&features, "avx2"),
+        has_scatter: has_avx512,
         inserts_floats_faster: true,
         has_mask_to_bits: true,
         orders_memory_weakly: false,
@@ -64,8 +65,14 @@ impl Architecture for X86_64 {
     }
 
     fn code_generator(&self, target: &Target, optimises: bool) -> Result<TargetMachine, llvm::Error> {
-        // LLVM would put a `vzeroupper` behind the point where a thunk has restored its caller's vectors.
-        TargetMachine::new(x86::TRIPLE, &target.name, &format!("{},-vzeroupper", target.features), optimises)
+        // LLVM would put a `vzeroupper` behind the point where a thunk has restored its caller's vectors. It would
+        // also expand a gather, which the plan asks for only to save that work.
+        TargetMachine::new(
+            x86::TRIPLE,
+            &target.name,
+            &format!("{},-vzeroupper,+fast-gather", target.features),
+            optimises,
+        )
     }
 
     fn annotate_entry(&self, target: &Target, function: Value, uses_vectors: bool) {

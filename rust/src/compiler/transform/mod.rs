@@ -4,6 +4,7 @@
 
 mod coalesce;
 mod dead_code;
+mod jam;
 mod row_walks;
 mod sanitizer;
 mod scalar_promotion;
@@ -11,6 +12,7 @@ mod turns;
 
 pub use coalesce::coalesce_accesses;
 pub use dead_code::remove_dead_code;
+pub use jam::jam_rows;
 pub use row_walks::row_walks;
 pub use sanitizer::instrument;
 pub use scalar_promotion::promote_scalars;

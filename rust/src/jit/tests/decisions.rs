@@ -31,6 +31,7 @@ fn variant(choice: &Choice, candidates: &[Candidate], scalars: &[SpecializationC
         code: (),
         choice: choice.clone(),
         geometry: GEOMETRY,
+        unit_rows: 1,
         lanes: choice.lanes.unwrap_or(8).into(),
         loops: Loops::None,
         candidates: candidates.into(),
@@ -88,7 +89,18 @@ fn a_kernel_without_candidates_is_not_timed() {
 fn a_candidate_is_compiled_at_the_tier_up_threshold_in_the_current_geometry() {
     let choice = Simulation::new(&[Candidate::Lanes(4)], &[]).assert_tiers_up_after(TIER_UP_TIME);
     let speculation = Speculation::WhereItPays;
-    assert_eq!(choice, Choice { geometry: Some(GEOMETRY), lanes: Some(4), speculation, ..Choice::default() });
+    assert_eq!(
+        choice,
+        Choice { geometry: Some(GEOMETRY), unit_rows: Some(1), lanes: Some(4), speculation, ..Choice::default() }
+    );
+}
+
+#[test]
+fn a_last_resort_waits_longer() {
+    let choice =
+        Simulation::new(&[Candidate::LastResort], &[]).assert_tiers_up_after(LAST_RESORT_FACTOR * TIER_UP_TIME);
+    assert_eq!(choice.lanes, Some(1));
+    Simulation::new(&[Candidate::LastResort], &[DIVISOR]).assert_tiers_up_after(TIER_UP_TIME);
 }
 
 #[test]

@@ -101,6 +101,57 @@ fn a_long_launch_withdraws_quick_code_that_has_not_begun() {
 }
 
 #[test]
+fn a_predicted_launch_finds_its_optimised_code_and_a_wrong_guess_is_withdrawn() {
+    let (predicted, other) = (range([MIN_LONG_ITEMS_WITH_LOOPS, 1, 1], None), range([512, 256, 1], None));
+    for (launched, is_idle_before) in [(predicted, true), (other, false)] {
+        let cache = tempfile::tempdir().unwrap();
+        let mut rig: Rig = adding("0", "");
+        (rig.options.cache_dir, rig.kernel.clock.wall) = (Some(cache.path()), Default::default);
+        let compiled = || cache.path().join("kernels").read_dir().map_or(0, Iterator::count);
+        rig.kernel.prepare(&rig.options, &rig.queue);
+        rig.kernel.predict_launch(&predicted, &rig.options, &rig.queue);
+        if is_idle_before {
+            rig.threads.run_all();
+            assert_eq!(compiled(), 1);
+        }
+        assert_eq!(rig.run(&launched, &mut [0], &[2], 0).quickness(), [false]);
+        assert_eq!(compiled(), 1);
+    }
+}
+
+#[test]
+fn nothing_is_predicted_for_a_small_launch_or_a_kernel_that_was_not_prepared() {
+    let jobs = |is_prepared, items| {
+        let rig = adding("0", "");
+        if is_prepared {
+            rig.kernel.prepare(&rig.options, &rig.queue);
+            rig.threads.run_all();
+        }
+        rig.kernel.predict_launch(&range([items, 1, 1], None), &rig.options, &rig.queue);
+        rig.threads.run_all()
+    };
+    assert_eq!([jobs(true, MIN_EAGER_ITEMS), jobs(true, MIN_EAGER_ITEMS - 1), jobs(false, MIN_EAGER_ITEMS)], [1, 0, 0]);
+}
+
+#[test]
+fn jammed_rows_take_over_from_quick_code_and_from_code_that_is_not_jammed() {
+    let source = "kernel void k(global uint* data, uint n) {
+        int x = get_global_id(0), y = get_global_id(1), sum = 0;
+        for (int k = 0; k < n; k++) sum += data[k * 90 + x] + 1;
+        data[(n + y) * 90 + x] += sum;
+    }";
+    for first_busy_slice in [1, 7, 23] {
+        let (rig, mut data) = (Rig::new(source), vec![0; 90 * (70 + 71)]);
+        for launches in 1..=4 {
+            let ran =
+                rig.run(&range([90, 71, 1], None), &mut data, &[70], if launches == 1 { first_busy_slice } else { 0 });
+            assert!(data[90 * 70..].iter().all(|&sum| sum == 70 * launches));
+            assert_eq!(ran.last().current.variant.unit_rows, 4);
+        }
+    }
+}
+
+#[test]
 fn the_code_that_is_prepared_serves_every_local_size() {
     let cache = tempfile::tempdir().unwrap();
     let mut rig = adding("x", "barrier(CLK_LOCAL_MEM_FENCE);");

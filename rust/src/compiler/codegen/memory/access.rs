@@ -118,14 +118,17 @@ fn fast_paths(context: AccessContext, value: ir::Value, common: Value, on_failur
 }
 
 fn access_checked_run(checker: Checker, run: Run) -> Vec<Value> {
-    let (context, lowest) = (checker.context, checker.run(run));
+    access_run_and_prefetch(checker.context, run, checker.run(run))
+}
+
+fn access_run_and_prefetch(context: AccessContext, run: Run, lowest: Value) -> Vec<Value> {
     if let Some(Prefetch::Ahead { distance, bytes }) = context.plan.prefetch {
         prefetch_bytes(context, context.active.builder.offset_by(lowest, distance), bytes);
     }
     access_run(context, run, lowest)
 }
 
-/// In a loop's fast copy. The place comes from the start and the step that were checked, and not from the offset.
+/// In a loop's fast copy, or in a stretch. The place comes from the start and the step that were checked, and not from the offset.
 fn access_unchecked(context: AccessContext, value: ir::Value, iteration: &Iteration) -> Vec<Value> {
     let (builder, hoisted) = (context.active.builder, iteration.hoisted[&value]);
     let distance = iteration.distance(hoisted);
@@ -140,7 +143,7 @@ fn access_unchecked(context: AccessContext, value: ir::Value, iteration: &Iterat
                     bytes,
                 );
             }
-            access_run(context, run, lowest)
+            access_run_and_prefetch(context, run, lowest)
         }
         Route::Private(PrivateRoute::Row { is_masked }) => {
             let start = Bounds::of(context.active, value, context.plan).start;

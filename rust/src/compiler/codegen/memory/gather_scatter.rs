@@ -6,10 +6,15 @@ use super::transpose::{blocks_to_components, components_to_blocks};
 use crate::abi::SCRATCH_OFFSET_BITS;
 use crate::compiler::codegen::active::Active;
 use crate::compiler::llvm::Value;
+use crate::compiler::plan::LaneMoves;
 
 /// Returns the vectors read.
 pub fn gather_or_scatter(context: AccessContext, pointers: LanePointers) -> Vec<Value> {
     match context.access.components {
+        _ if context.plan.lane_moves == LaneMoves::Loop => {
+            store_each_active(context.active, pointers, &context.operand_vectors());
+            Vec::new()
+        }
         1 => gather_or_scatter_component(context, pointers, 0).into_iter().collect(),
         _ if !context.access.kind.writes() => gather(context, pointers),
         _ => {
@@ -25,12 +30,12 @@ pub fn gather_or_scatter_component(context: AccessContext, pointers: LanePointer
     let places = || builder.index(builder.context().int(8).array(pointers.scale), pointers.base, pointers.indices);
     let Some(&value) = context.access.values.get(index as usize) else {
         let ty = context.component().vector(simd.lanes);
-        return Some(match context.plan.is_one_instruction {
+        return Some(match context.plan.lane_moves == LaneMoves::OneInstruction {
             true => builder.intrinsic("llvm.masked.gather", ty, &[places(), simd.truths(mask), ty.zero()]),
             false => gather_component(context, pointers),
         });
     };
-    if context.plan.is_one_instruction {
+    if context.plan.lane_moves == LaneMoves::OneInstruction {
         builder.intrinsic(
             "llvm.masked.scatter",
             builder.context().void(),
@@ -122,4 +127,20 @@ pub fn scatter(context: AccessContext, pointers: LanePointers, components: &[Val
             if count == 1 { builder.member(all, lane) } else { builder.pick(all, lane * count..(lane + 1) * count) };
         builder.store(own, pointer(lane));
     }
+}
+
+/// A loop, which is less code than a scatter. `components` may be one pack.
+pub fn store_each_active(active: Active, pointers: LanePointers, components: &[Value]) {
+    let (builder, ty, rows) = (active.builder, components[0].ty(), active.runtime.spill.put(components));
+    let piece = if ty.count() == active.simd.lanes {
+        ty.element()
+    } else {
+        ty.element().vector(ty.count() / active.simd.lanes)
+    };
+    pointers.for_each(active, active.mask, |lane, pointer| {
+        for (index, &row) in (0..).zip(&rows) {
+            let value = builder.load(piece, builder.index(piece, row, lane));
+            builder.store(value, builder.index(piece, pointer, builder.i32(index)));
+        }
+    });
 }

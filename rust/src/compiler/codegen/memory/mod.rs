@@ -24,4 +24,5 @@ mod transpose;
 
 pub use access::emit_access;
 pub use bounds::{Bounds, elements_below, offset_limit};
+pub use context::AccessContext;
 pub use runs::access_iterations;

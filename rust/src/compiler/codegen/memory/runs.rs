@@ -1,7 +1,7 @@
 //! Moves components between vectors and evenly spaced lanes, whose bounds are already checked.
 
 use super::context::AccessContext;
-use super::gather_scatter::{gather, gather_blocks, scatter};
+use super::gather_scatter::{gather, gather_blocks, scatter, store_each_active};
 use super::pointers::LanePointers;
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::branches::Branches;
@@ -72,22 +72,6 @@ pub fn store_blended(simd: Simd, mut vector: Value, pointer: Value, mask: Value)
         vector = simd.blend(mask, vector, simd.builder.load_volatile(vector.ty(), pointer));
     }
     simd.builder.store(vector, pointer);
-}
-
-/// A loop, which is less code than a scatter. `components` may be one pack.
-fn store_each_active(active: Active, pointers: LanePointers, components: &[Value]) {
-    let (builder, ty, rows) = (active.builder, components[0].ty(), active.runtime.spill.put(components));
-    let piece = if ty.count() == active.simd.lanes {
-        ty.element()
-    } else {
-        ty.element().vector(ty.count() / active.simd.lanes)
-    };
-    pointers.for_each(active, active.mask, |lane, pointer| {
-        for (index, &row) in (0..).zip(&rows) {
-            let value = builder.load(piece, builder.index(piece, row, lane));
-            builder.store(value, builder.index(piece, pointer, builder.i32(index)));
-        }
-    });
 }
 
 /// For lanes that are a loop's iterations, `step` bytes apart. `first` points to the earliest. Returns what is read.

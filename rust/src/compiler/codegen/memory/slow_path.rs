@@ -3,9 +3,10 @@
 use super::context::AccessContext;
 
 use super::one_place::access_one_place;
-use crate::abi::{AccessKind, Site, symbol};
+use crate::abi::{AccessKind, Site, Worker, symbol};
 use crate::compiler::codegen::active::Active;
 use crate::compiler::llvm::Value;
+use std::mem::offset_of;
 
 /// Returns what is read, in the form that the fast path has it.
 pub fn access_slowly(context: AccessContext, common: Value) -> Vec<Value> {
@@ -49,6 +50,10 @@ pub fn call_slow_path(context: AccessContext, common: Value) -> Value {
     }
     let first_row = spill.reserve(access.components);
     spill.put(&context.operand_vectors());
+    if let Some(rows) = vector.ids.jammed {
+        let row = builder.add(rows.first, rows.distance(builder, plan.jammed_row));
+        runtime.launch.set_member(offset_of!(Worker, position) + size_of::<u64>(), row);
+    }
     runtime.call(symbol::ACCESS, vector.column, &[site, simd.bits(mask), object, common, first_index]);
     first_row
 }

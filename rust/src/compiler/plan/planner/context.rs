@@ -5,6 +5,7 @@ use crate::compiler::analysis::alias::Aliasing;
 use crate::compiler::analysis::divergence::Divergence;
 use crate::compiler::analysis::shape::{Shape, Shapes};
 use crate::compiler::ir::{Function, Value};
+use crate::compiler::plan::kernel::Jam;
 use crate::compiler::plan::packs::Packs;
 use crate::compiler::spec::{Choice, Spec};
 use crate::compiler::target::Target;
@@ -37,6 +38,7 @@ pub(super) struct VersionContext<'a> {
     pub geometry: Geometry,
     pub lanes: u64,
     pub is_tiled: bool,
+    pub jam: Option<&'a Jam>,
     pub objects: &'a [Object],
     pub reductions: &'a [Reduction],
     /// The objects that some access writes, if all that can be read of them can be written too.
@@ -45,6 +47,8 @@ pub(super) struct VersionContext<'a> {
     pub packs: &'a Packs,
     /// The instructions at which a vector may bail out. The general version has none.
     pub may_bail_out: &'a FxHashSet<Value>,
+    /// What is computed before each stretch, if the version runs in stretches.
+    pub known_ahead: Option<&'a FxHashSet<Value>>,
 }
 
 impl<'a> VersionContext<'a> {

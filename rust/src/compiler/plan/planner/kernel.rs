@@ -7,6 +7,7 @@ use super::objects::{lay_out_objects, lazily_cleared, privatizable_reductions};
 use super::packs::plan_packs;
 use super::speculation::speculate;
 use super::strategy::Strategy;
+use super::stretches::has_stretches;
 use super::version::plan_version;
 use crate::abi::RuntimeCall;
 use crate::compiler::analysis::divergence::Divergence;
@@ -17,8 +18,10 @@ use rustc_hash::FxHashSet;
 
 pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> Plan {
     let (spec, tuning) = (request.spec, request.tuning());
-    let Strategy { geometry, one_lane, lock_step, divergence, specialization_candidates, .. } = strategy;
-    let is_tiled = one_lane.is_none() && reuses_across_rows(function, &divergence.shapes, geometry, &tuning.cost);
+    let Strategy { geometry, one_lane, lock_step, divergence, specialization_candidates, jam, unit_rows, .. } =
+        strategy;
+    let is_tiled =
+        jam.is_some() || one_lane.is_none() && reuses_across_rows(function, &divergence.shapes, geometry, &tuning.cost);
     let LaneCount { lanes, reason, alternatives } =
         choose_lanes(function, &divergence, request, geometry, one_lane, lock_step);
     let divergence = &if lanes == 1 { Divergence::new(function, None) } else { divergence };
@@ -36,33 +39,38 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         geometry,
         lanes,
         is_tiled,
+        jam: jam.as_ref(),
         objects: &objects,
         reductions: &reductions,
         written_objects: &written_objects,
         divergence,
         packs: &packs(divergence),
         may_bail_out: &FxHashSet::default(),
+        known_ahead: None,
     };
 
     // The first code of a kernel only suggests speculation, which about doubles the time to compile it. Where one lane
     // is chosen for its speed, that time is short and the checks are much of the work.
+    let assumptions = speculate(function, divergence, request, has_stretches(function, geometry, lanes, is_tiled));
     let speculates = request.choice.speculation != Speculation::Never || reason.is_guess();
-    let assumptions = speculate(function, divergence, request);
     let speculative = assumptions.as_ref().filter(|_| speculates).map(|it| Speculative {
         version: plan_version(VersionContext {
             divergence: &it.divergence,
             packs: &packs(&it.divergence),
             may_bail_out: &it.may_bail_out,
+            known_ahead: it.known_ahead.as_ref(),
             ..general
         }),
+        known_ahead: it.known_ahead.clone(),
         // On one lane there are no guards, only checks, and a vector that fails one is slow anyway.
         back_off: (lanes > 1).then_some(BackOff {
             penalty_per_bailout: tuning.speculation.penalty_per_bailout,
             max_penalty: tuning.speculation.max_penalty,
         }),
     });
-    let speculation = (assumptions.is_some() && !speculates).then_some(Candidate::Speculation);
-    let candidates = speculation.into_iter().chain(alternatives.into_iter().map(|it| Candidate::Lanes(it as u32)));
+    let speculation =
+        ((assumptions.is_some() || unit_rows > 1 && jam.is_none()) && !speculates).then_some(Candidate::Speculation);
+    let candidates = speculation.into_iter().chain(alternatives);
 
     let has = |test: fn(&Op) -> bool| function.any_in(function.blocks(), test);
     // Lanes in lock-step are all at a barrier at once, so a group that is one vector has no one to wait for.
@@ -80,6 +88,8 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         geometry,
         local_size: spec.local_size,
         tile_rows: is_tiled.then_some(tuning.loops.tile_rows),
+        unit_rows,
+        jam,
         lane_reason: reason,
         lazily_cleared: lazily_cleared(function, &tuning.memory),
         objects,

@@ -10,7 +10,7 @@ use crate::compiler::analysis::divergence::Divergence;
 use crate::compiler::analysis::shape::{Shape, Shapes};
 use crate::compiler::ir::{Access, Function, Loop, Op, Value};
 use crate::compiler::plan::lanes::LaneReason;
-use crate::compiler::spec::SizeClass;
+use crate::compiler::spec::{Candidate, SizeClass};
 use crate::compiler::target::Target;
 use crate::compiler::tuning::Tuning;
 use itertools::Itertools;
@@ -21,7 +21,7 @@ pub struct LaneCount {
     pub lanes: u64,
     pub reason: LaneReason,
     /// Other numbers that may be faster on some data, the most promising first.
-    pub alternatives: Vec<u64>,
+    pub alternatives: Vec<Candidate>,
 }
 
 pub fn choose_lanes(
@@ -46,7 +46,7 @@ pub fn choose_lanes(
     if let Some(reason) = one_lane {
         let vectors =
             [many.min(request.target.native_lanes()), many].into_iter().filter(|&it| reason.is_guess() && it > 1);
-        let alternatives = vectors.dedup().collect();
+        let alternatives = vectors.dedup().map(as_candidate).collect();
         return LaneCount { lanes: 1, reason, alternatives };
     }
     let limit = limit_for_first_code(function, &divergence.shapes, request).filter(|&(limit, _)| limit < many);
@@ -55,21 +55,36 @@ pub fn choose_lanes(
     // These estimates are rough, so the neighbouring numbers are worth a try.
     let is_rough = matches!(reason, LaneReason::OwnVectors | LaneReason::PrivateTables);
     let neighbours = [lanes / 2, 2 * lanes].into_iter().filter(|_| is_rough);
-    let narrower = narrower_alternatives(function, divergence, request.target).filter(|&it| it < lanes);
+    let narrower = narrower_alternatives(function, divergence, request.target).collect_vec();
     // Whatever the kernel, vectorizing must not lose to scalar code for long.
-    let alternatives = neighbours.chain([many]).chain(narrower).chain([1]);
-    let alternatives = alternatives.filter(|&it| it != lanes && (1..=max).contains(&it));
-    LaneCount { lanes, reason, alternatives: alternatives.unique().collect() }
+    let scalar = if narrower.is_empty() && !is_rough { Candidate::LastResort } else { Candidate::Lanes(1) };
+    let wider = [(2 * lanes).min(many), many];
+    let alternatives = neighbours.chain(wider).chain(narrower.into_iter().filter(|&it| it < lanes));
+    let alternatives = alternatives.filter(|it| (1..=max).contains(it)).map(as_candidate).chain([scalar]);
+    LaneCount {
+        lanes,
+        reason,
+        alternatives: alternatives.filter(|it| it.lanes() != Some(lanes as u32)).unique_by(|it| it.lanes()).collect(),
+    }
+}
+
+fn as_candidate(lanes: u64) -> Candidate {
+    Candidate::Lanes(lanes as u32)
 }
 
 /// More lanes than this are left to the autotuner, since they may never repay the time that they take to compile.
 fn limit_for_first_code(function: &Function, shapes: &Shapes, request: Request) -> Option<(u64, LaneReason)> {
     let tuning = request.tuning();
-    let gathers = function.accesses_in(function.hot_blocks()).any(|(_, it)| is_scattered(shapes, tuning, it));
+    let gathers = |block| function.accesses_in([block]).any(|(_, it)| is_scattered(shapes, tuning, it));
+    let inner_loops = hot_loops(function).filter(|&of| function.is_innermost(of));
     let modest = tuning.lanes.modest_launch_vectors * request.target.native_lanes();
     let limits = [
         (request.spec.size_class == SizeClass::Modest).then_some((modest, LaneReason::SmallLaunch)),
-        gathers.then_some((tuning.lanes.max_first_gathering_lanes, LaneReason::Gathers)),
+        function.hot_blocks().any(gathers).then_some((tuning.lanes.max_first_gathering_lanes, LaneReason::Gathers)),
+        inner_loops
+            .flat_map(|of| of.blocks())
+            .any(|it| !function.is_cold(it) && gathers(it))
+            .then_some((request.target.native_lanes(), LaneReason::Gathers)),
     ];
     limits.into_iter().flatten().min_by_key(|&(lanes, _)| lanes)
 }
@@ -106,7 +121,7 @@ fn hot_loops(function: &Function) -> impl Iterator<Item = Loop> {
 fn max_lanes(request: Request, geometry: Geometry) -> u64 {
     let (spec, native) = (request.spec, request.target.native_lanes());
     match (geometry, spec.local_size) {
-        (Geometry::Flat { .. }, _) if matches!(spec.size_class, SizeClass::Modest | SizeClass::Many) => MAX_LANES,
+        (Geometry::Flat { .. }, _) if !matches!(spec.size_class, SizeClass::One | SizeClass::Few) => MAX_LANES,
         (Geometry::Flat { .. }, _) | (_, None) => native,
         (_, Some(local)) => {
             let row = geometry.group_extent(local)[0] as u64;

@@ -4,10 +4,11 @@
 //! | Decision | Module |
 //! | --- | --- |
 //! | The dimension that lanes lie along, and tiling | [`geometry`] |
+//! | Whether a vector runs several rows | [`jam`] |
 //! | Whether to run on one lane, and else on how many | [`lock_step`], [`one_lane`], [`lane_count`] |
 //! | The arguments to compile in | [`specialization`] |
 //! | The layout of private objects, and privatized reductions | [`objects`] |
-//! | What the speculative version assumes | [`speculation`] |
+//! | What the speculative version assumes, and what it tests ahead | [`speculation`], [`stretches`] |
 //! | For each version: masks, divisions, blocks and guards | [`version`], [`arithmetic`] |
 //! | Which of the kernel's own vectors stay together | [`packs`] |
 //! | Each access's route, check and prefetch | [`address`], [`bounds`], [`routes`], [`atomics`], [`prefetch`] |
@@ -20,6 +21,7 @@ mod bounds;
 mod context;
 mod cost;
 mod geometry;
+mod jam;
 mod kernel;
 mod lane_count;
 mod lock_step;
@@ -31,6 +33,7 @@ mod routes;
 mod specialization;
 mod speculation;
 mod strategy;
+mod stretches;
 mod vector_loops;
 mod version;
 mod versioning;

@@ -8,7 +8,7 @@ use crate::abi::{AccessKind, Safety, Space, Storage, UNTRACED_OBJECT, max_shuffl
 use crate::compiler::analysis::uniform_objects::may_yet_access;
 use crate::compiler::ir::{Access, Block, Value};
 use crate::compiler::plan::accesses::{AccessPlan, Address, Check, Failure, PartialStore, PrivateRoute, Route};
-use crate::compiler::plan::accesses::{Run, Transfer};
+use crate::compiler::plan::accesses::{LaneMoves, Run, Transfer};
 
 pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
     let access = context.function.access(value).expect("an access");
@@ -35,7 +35,8 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
         _ => Check::EachTime,
     };
     AccessPlan {
-        is_one_instruction: uses_gather_instruction(context, value, &route, check),
+        lane_moves: lane_moves(context, value, &route, check),
+        jammed_row: context.jam.and_then(|jam| jam.row_of_copy.get(&value).copied()).unwrap_or(0),
         address,
         route,
         check,
@@ -54,19 +55,22 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
     }
 }
 
-fn uses_gather_instruction(context: &VersionContext, value: Value, route: &Route, check: Check) -> bool {
-    let (function, access) = (context.function, context.function.access(value).expect("an access"));
-    let is_one_element = access.components == 1 || matches!(route, Route::Private(PrivateRoute::AcrossRows));
+fn lane_moves(context: &VersionContext, value: Value, route: &Route, check: Check) -> LaneMoves {
+    let (function, target) = (context.function, context.request.target);
+    let access = function.access(value).expect("an access");
+    let is_cold = function[value].block.is_some_and(|it| function.is_cold(it));
+    let is_rare = is_cold || matches!(route, Route::TestedRun { .. }) || !context.tuning().memory.unrolls_gathers;
+    let is_across_rows = matches!(route, Route::Private(PrivateRoute::AcrossRows));
     // The instructions take a 32-bit index as signed, and only one that is checked is sure to be small.
-    let is_possible = context.request.target.has_gather_and_scatter
-        && matches!(access.kind, AccessKind::Load | AccessKind::Store)
-        && is_one_element
-        && access.component_bits >= 32
-        && context.lanes > 1
-        && check != Check::Off;
-    let is_rare =
-        matches!(route, Route::TestedRun { .. }) || function[value].block.is_some_and(|it| function.is_cold(it));
-    is_possible && (is_rare || !context.tuning().memory.scalarizes_hot_gathers)
+    let suits_instruction =
+        (access.components == 1 || is_across_rows) && access.component_bits >= 32 && check != Check::Off;
+    match access.kind {
+        _ if !is_rare || context.lanes == 1 => LaneMoves::Unrolled,
+        AccessKind::Load if suits_instruction && target.has_gather => LaneMoves::OneInstruction,
+        AccessKind::Store if suits_instruction && target.has_scatter => LaneMoves::OneInstruction,
+        AccessKind::Store if !is_across_rows => LaneMoves::Loop,
+        _ => LaneMoves::Unrolled,
+    }
 }
 
 /// Names the objects that are worth trying before the slow path.
@@ -89,6 +93,9 @@ fn lane_route(context: &VersionContext, value: Value, address: &Address, is_prov
     // Of the lanes that store to one place, the last active one must win.
     match stride_bytes(index).filter(|&stride| stride != 0 || !access.kind.writes()) {
         None => Route::PerLane,
+        Some(stride) if !context.tuning().memory.unrolls_gathers && stride.unsigned_abs() > access.bytes() => {
+            Route::PerLane
+        }
         Some(stride) if index.is_exact && (is_proved || !often_has_inactive_lanes_outside(context, value, stride)) => {
             Route::Run(plan_run(context, value, stride))
         }

@@ -9,6 +9,7 @@ use super::cost::weighted_cost;
 use crate::abi::{AccessKind, Space};
 use crate::compiler::analysis::divergence::Divergence;
 use crate::compiler::analysis::guard::{Guard, Predicate};
+use crate::compiler::analysis::launch_values::known_ahead;
 use crate::compiler::analysis::shape::Shapes;
 use crate::compiler::analysis::slice::moves_with;
 use crate::compiler::ir::{BinaryOp, Block, Function, Op, Type, Value};
@@ -22,10 +23,17 @@ pub struct Assumptions {
     pub divergence: Divergence,
     /// The instructions before which a vector has had no effect.
     pub may_bail_out: FxHashSet<Value>,
+    /// Present if vectors run in stretches. The guards of these values are tested before any effect, wherever they stand.
+    pub known_ahead: Option<FxHashSet<Value>>,
 }
 
 /// `None` if the kernel can't have a speculative version, or that would not pay.
-pub fn speculate(function: &Function, general: &Divergence, request: Request) -> Option<Assumptions> {
+pub fn speculate(
+    function: &Function,
+    general: &Divergence,
+    request: Request,
+    in_stretches: bool,
+) -> Option<Assumptions> {
     let (tuning, is_forced) = (request.tuning(), request.choice.speculation == Speculation::Always);
     let is_affordable = is_forced || function.size_of(function.hot_blocks()) <= tuning.speculation.max_instructions;
     if function.any_in(function.blocks(), Op::suspends) || !is_affordable {
@@ -41,9 +49,10 @@ pub fn speculate(function: &Function, general: &Divergence, request: Request) ->
         let speculable = may_bail_out.iter().copied().filter(is_speculable).collect();
         let divergence = general.speculating(function, speculable);
         let (count, early) = (may_bail_out.len(), before_any_effect(function, &divergence));
-        may_bail_out.retain(|instruction| early.contains(instruction));
+        let known_ahead = in_stretches.then(|| known_ahead(function, &divergence.shapes));
+        may_bail_out.retain(|it| early.contains(it) || known_ahead.as_ref().is_some_and(|known| known.contains(it)));
         if may_bail_out.len() == count {
-            let assumptions = Assumptions { divergence, may_bail_out };
+            let assumptions = Assumptions { divergence, may_bail_out, known_ahead };
             let has_layout = assumptions.divergence.uniform_objects == general.uniform_objects;
             return (has_layout && (is_forced || pays(function, general, &assumptions, tuning))).then_some(assumptions);
         }
@@ -63,8 +72,10 @@ fn pays(function: &Function, general: &Divergence, assumptions: &Assumptions, tu
         if function.op(it).is_terminator() && speculative.speculates_against(it) { costs.rare_branch } else { 0 }
     });
     let all_work = vector_work(&general.shapes);
+    let is_run = |it| function.access(it).is_some_and(|access| speculative.shapes.of(access.offset).stride().is_some());
+    let checks = weighted_cost(function, costs, |it| (assumptions.known_ahead.is_some() && is_run(it)).into());
     // A full vector also spares the mask of its row's end.
-    let spared = all_work.saturating_sub(vector_work(&speculative.shapes)) + rare_tests + 1;
+    let spared = all_work.saturating_sub(vector_work(&speculative.shapes)) + rare_tests + checks + 1;
     tuning.speculation.instructions_per_saving * spared >= all_work
 }
 

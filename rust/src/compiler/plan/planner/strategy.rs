@@ -2,6 +2,7 @@
 
 use super::context::Request;
 use super::geometry::{best_geometry, divergence_for};
+use super::jam::plan_jam;
 use super::lock_step::{LockStep, step_points};
 use super::one_lane::{has_large_private_objects, reason_for_one_lane};
 use super::specialization::specialization_candidates;
@@ -9,8 +10,9 @@ use crate::abi::Geometry;
 use crate::compiler::analysis::divergence::Divergence;
 use crate::compiler::analysis::spin_loops::SpinLoops;
 use crate::compiler::ir::{Function, Value};
+use crate::compiler::plan::kernel::Jam;
 use crate::compiler::plan::lanes::LaneReason;
-use crate::compiler::spec::{SizeClass, SpecializationCandidate};
+use crate::compiler::spec::{SizeClass, SpecializationCandidate, Speculation};
 
 pub struct Strategy {
     pub geometry: Geometry,
@@ -24,6 +26,9 @@ pub struct Strategy {
     /// Across the lanes of the best geometry. It must be [renewed](Strategy::reanalyse) after each transform.
     pub divergence: Divergence,
     pub has_polling_loop: bool,
+    /// [Decided](Strategy::decide_on_jam) after the other transforms.
+    pub jam: Option<Jam>,
+    pub(super) unit_rows: u64,
     pub(super) specialization_candidates: Vec<SpecializationCandidate>,
 }
 
@@ -72,8 +77,18 @@ impl Strategy {
             step_points,
             divergence,
             has_polling_loop,
+            jam: None,
+            unit_rows: request.choice.unit_rows.unwrap_or(1),
             specialization_candidates,
         }
+    }
+
+    /// The first code leaves it to a candidate unless the launch is vast, but already has the units that it needs.
+    pub fn decide_on_jam(&mut self, function: &Function, request: Request) -> Option<&mut Jam> {
+        let jam = plan_jam(function, &self.divergence.shapes, self.geometry, request)?;
+        self.unit_rows = jam.rows;
+        let is_due = request.spec.size_class == SizeClass::Vast || request.choice.speculation != Speculation::Never;
+        is_due.then(|| self.jam.insert(jam))
     }
 
     pub fn reanalyse(&mut self, function: &Function) {

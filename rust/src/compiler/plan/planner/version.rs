@@ -4,6 +4,7 @@ use super::arithmetic::plan_lanes;
 use super::context::VersionContext;
 use super::prefetch::prefetch_for_later_vectors;
 use super::routes::plan_access;
+use super::stretches::hoist_checks_from_stretch;
 use super::versioning::plan_loops;
 use crate::compiler::analysis::guard::{Guard, Predicate};
 use crate::compiler::ir::{BinaryOp, Block, Intrinsic, Op, Value};
@@ -16,11 +17,12 @@ pub fn plan_version(context: VersionContext) -> Version {
     let mut accesses: AccessPlans =
         function.accesses().map(|(value, _)| (value, plan_access(&context, value))).collect();
     let loops = plan_loops(&context, &accesses);
+    hoist_checks_from_stretch(&context, &mut accesses);
     prefetch_for_later_vectors(&context, &mut accesses);
 
     let mut dominates_any = SecondaryMap::<Block, bool>::new();
     function.blocks().for_each(|block| dominates_any[function[block].dominator] = true);
-    let guard = |value: Value| Some((value, plan_guard(&context, context.divergence.guard(function, value)?)));
+    let guard = |value: Value| Some((value, plan_guard(&context, value, context.divergence.guard(function, value)?)));
     Version {
         lanes: plan_lanes(
             function,
@@ -69,10 +71,11 @@ fn is_slow_or_observable(op: &Op) -> bool {
     is_slow || op.has_side_effect() || op.reads_launch()
 }
 
-fn plan_guard(context: &VersionContext, guard: Guard) -> GuardPlan {
+fn plan_guard(context: &VersionContext, instruction: Value, guard: Guard) -> GuardPlan {
     let parallel = if let Predicate::Parallel(other) = guard.predicate { Some(other) } else { None };
     // The ids of a narrow launch never wrap.
     let is_small_id = |value: Value| context.request.spec.narrow && matches!(context.function.op(value), Op::Id(_));
     let may_wrap = [guard.operand].into_iter().chain(parallel).filter(|&it| guard.sign.is_some() && !is_small_id(it));
-    GuardPlan { guard, may_wrap: may_wrap.collect() }
+    let is_hoisted = context.known_ahead.is_some_and(|known| known.contains(&instruction));
+    GuardPlan { guard, may_wrap: may_wrap.collect(), is_hoisted }
 }

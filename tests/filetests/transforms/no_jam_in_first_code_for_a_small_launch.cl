@@ -1,0 +1,13 @@
+//! stage planned
+//! global 256 256
+// It would not repay the time to compile, so it is left to a candidate.
+kernel void k(global const float* a, global const float* b, global float* c, int n) {
+    int x = get_global_id(0), y = get_global_id(1);
+    float sum = 0;
+    for (int k = 0; k < n; k++) sum += a[y * n + k] * b[k * n + x];
+    c[y * n + x] = sum;
+}
+// CHECK: tiles:
+// CHECK-NOT: jammed
+// CHECK: candidate: speculation
+// CHECK-NOT: jammed

@@ -1,0 +1,12 @@
+//! stage planned
+//! global 1024 1024
+// Neighbouring rows would never agree on the branch.
+kernel void k(global const float* a, global const float* b, global float* c, int n) {
+    int x = get_global_id(0), y = get_global_id(1);
+    float sum = 0;
+    if (y % 2 == 0)
+        for (int k = 0; k < n; k++) sum += a[y * n + k] * b[k * n + x];
+    c[y * n + x] = sum;
+}
+// CHECK: tiles:
+// CHECK-NOT: jammed
