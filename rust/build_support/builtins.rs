@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// What we replace whole, and what the compiler lowers itself.
-const UNUSED_IN_LIBCLC: &str = "^(convert_|atom|get_|native_|half_|vloada?_half|vstorea?_half|__clc)";
+const UNUSED_IN_LIBCLC: &str = "^(convert_|atom|get_|native_|half_|vloada?_half|vstorea?_half|__clc)|\
+    ^(atan2?|(cos|sin|tan)(h|pi)?|erf|exp(2|10|m1)?|fmod|ldexp|log(2|10)?|m(ad|ul)24|powr?|sincos|tgamma)$";
 
 /// What `corrections.cl` both replaces and calls.
 const WRAPPED_IN_LIBCLC: &str = "^_Z[0-9](asin|asinpi|atanpi|erf)d$";

@@ -1,4 +1,5 @@
-// Splits a library of built-ins into one module for each name's overloads. Runs at build time only.
+// Splits a library of built-ins into two modules for each name: its overloads for scalars, and those for vectors.
+// Loading one takes time for each of its overloads, and most programs call only scalar ones. Runs at build time only.
 //
 //     pack_builtins OUTPUT SKIPPED WRAPPED INPUT.bc...
 //
@@ -39,7 +40,7 @@ static void eraseUnused(Module &module) {
   }
 }
 
-// Adds the private functions and tables that `user` needs. Another name's overloads are linked by their symbols.
+// Adds the private functions and tables that `user` needs. Another module's overloads are linked by their symbols.
 static void addDependencies(const User &user, SmallPtrSetImpl<const Value *> &needed) {
   if (auto *function = dyn_cast<Function>(&user))
     for (const Instruction &instruction : instructions(function))
@@ -82,7 +83,7 @@ int main(int count, char **arguments) {
     library.eraseNamedMetadata(&node);
 
   Regex skipped(arguments[2]), wrapped(arguments[3]);
-  std::map<std::string, std::vector<Function *>> families;
+  std::map<std::pair<std::string, bool>, std::vector<Function *>> families;
   for (Function &function : library) {
     dropAssumptions(function);
     if (function.isDeclaration() || function.hasLocalLinkage())
@@ -92,7 +93,7 @@ int main(int count, char **arguments) {
     if (skipped.match(sourceName(function.getName())))
       function.deleteBody();
     else
-      families[sourceName(function.getName()).str()].push_back(&function);
+      families[{sourceName(function.getName()).str(), function.getName().contains("Dv")}].push_back(&function);
   }
   eraseUnused(library);
 

@@ -109,8 +109,8 @@ fn define_declared(module: &Module) -> Result<(), Error> {
     }
 }
 
-/// What the build script made of a library: a compressed module for each name's overloads, which loads much faster
-/// than the whole.
+/// What the build script made of a library: a compressed module for each name's scalar overloads and one for its
+/// others, which load much faster than the whole.
 struct Library {
     modules: &'static [u8],
     /// Maps a symbol to where its module lies.
