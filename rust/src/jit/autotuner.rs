@@ -251,7 +251,7 @@ impl<C> State<C> {
         let ratio = timings.ratio();
         let current = &self.current().variant;
         log::debug!("{name} takes {ratio:.2} times as long {} as {}", candidate.describe(), current.describe());
-        if ratio < if candidate.choice.lanes == current.choice.lanes { 1.0 } else { MAX_WINNING_RATIO_FOR_LANES } {
+        if ratio < if candidate.lanes < current.lanes { MAX_WINNING_RATIO_FOR_FEWER_LANES } else { 1.0 } {
             match candidate.choice.constants == current.choice.constants {
                 true => self.current().variant = candidate,
                 false => self.specialized = Some(Best::new(candidate)),

@@ -78,9 +78,9 @@ pub const MAX_CANDIDATE_TIME: Duration = Duration::from_millis(200);
 /// A candidate that takes this many times as long, once each code has had so many samples, gets no more.
 pub const HOPELESS_RATIO: f64 = 4.0;
 pub const MIN_HOPELESS_SAMPLES: u64 = 3;
-/// Another number of lanes must take less than this part of the current code's time. Other candidates rarely do harm,
+/// Fewer lanes must take less than this part of the current code's time. Other candidates rarely do harm,
 /// and only have to be faster.
-pub const MAX_WINNING_RATIO_FOR_LANES: f64 = 0.9;
+pub const MAX_WINNING_RATIO_FOR_FEWER_LANES: f64 = 0.9;
 
 /// Sanitized code has so many lanes on every CPU, so that its accesses come in one order.
 pub const SANITIZED_LANES: u32 = 16;

@@ -119,13 +119,15 @@ fn a_large_launch_gets_only_its_first_candidate_early_and_only_a_promising_one()
 }
 
 #[test]
-fn a_faster_candidate_wins_but_other_lanes_need_a_margin() {
-    let margin = MAX_WINNING_RATIO_FOR_LANES;
+fn a_faster_candidate_wins_but_fewer_lanes_need_a_margin() {
+    let margin = MAX_WINNING_RATIO_FOR_FEWER_LANES;
     for (candidate, ratio, wins) in [
         (Candidate::Speculation, 0.99, true),
         (Candidate::Speculation, 1.01, false),
         (Candidate::Lanes(4), margin - 0.01, true),
         (Candidate::Lanes(4), margin + 0.01, false),
+        (Candidate::Lanes(16), 0.99, true),
+        (Candidate::Lanes(16), 1.01, false),
     ] {
         let kernel = Simulation::new(&[candidate], &[]);
         let choice = kernel.assert_tiers_up_after(TIER_UP_TIME);
