@@ -7,7 +7,8 @@
 
 use super::target::Target;
 
-/// `target` with thresholds under which no code is copied: one machine vector of lanes, and each loop once.
+/// `target` with thresholds under which no code is copied: one machine vector of lanes, each loop once, and no
+/// load or store for each lane.
 pub fn with_quick_tuning(target: &Target) -> Target {
     let mut target = target.clone();
     let tuning = &mut target.tuning;
