@@ -67,8 +67,7 @@ pub fn generate(
         has_barriers: split.is_some(),
         spill_bytes: runtime.spill.bytes(),
         written_objects: writes.flat_map(|(_, it)| it.possible_objects.iter().copied()).unique().collect(),
-        uses_global_atomics_results: global_accesses()
-            .any(|(value, it)| it.is_indivisible() && !function.users(value).is_empty()),
+        uses_global_atomics_results: global_accesses().any(|(value, _)| function.acquires(value)),
     })
 }
 

@@ -99,6 +99,11 @@ impl Function {
         if let Op::Access(access) = self.op(value) { Some(access) } else { None }
     }
 
+    /// Whether a value is an atomic access whose result is used, through which a work-item can learn of another.
+    pub fn acquires(&self, value: Value) -> bool {
+        self.access(value).is_some_and(Access::is_indivisible) && !self.users(value).is_empty()
+    }
+
     /// The index of the object that an access always has.
     pub fn known_object(&self, access: &Access) -> Option<usize> {
         self.as_int(access.object).map(|index| index as usize)

@@ -42,14 +42,9 @@ impl<'a> Operands<'a> {
         self.rows[(row * self.width + lane) as usize]
     }
 
-    /// A component that a lane stores.
-    pub fn value(self, component: u64, lane: u64) -> u64 {
-        self.get(VALUES + component, lane)
-    }
-
-    /// Its unset bits, for a probe that carries those.
+    /// The unset bits of a component that a lane stores, for a probe that carries those.
     pub fn unset_bits(self, probe: &Probe, component: u64, lane: u64) -> u64 {
-        self.value(component + if probe.compares_values() { probe.components } else { 0 }, lane)
+        self.values(component + if probe.compares_values() { probe.components } else { 0 })[lane as usize]
     }
 
     pub fn objects(self) -> &'a [u64] {
@@ -60,7 +55,7 @@ impl<'a> Operands<'a> {
         self.row(OFFSETS)
     }
 
-    /// Each lane's [`Operands::value`].
+    /// A component that each lane stores.
     pub fn values(self, component: u64) -> &'a [u64] {
         self.row(VALUES + component)
     }

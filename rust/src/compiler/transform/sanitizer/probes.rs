@@ -31,7 +31,7 @@ impl<'a> Probes<'a> {
         let racing = function.accesses().filter(|(value, _)| conflicts.may_race.contains(value));
         let mut needed_fences = racing.fold(0, |flags, (_, access)| flags | fence_for(access.space));
         let follows_atomics =
-            may_release(function, &conflicts) && function.accesses().any(|(value, _)| acquires(function, value));
+            may_release(function, &conflicts) && function.accesses().any(|(value, _)| function.acquires(value));
         let may_fence_global = |op: &Op| match *op {
             Op::Barrier { flags, .. } | Op::SubGroupBarrier(flags) => {
                 function.as_int(flags).is_none_or(|it| it as u64 & GLOBAL_FENCE != 0)
@@ -85,7 +85,7 @@ impl<'a> Probes<'a> {
             granule: alignment.min(1 << access.bytes().trailing_zeros()),
             may_race,
             is_timeless: self.needed_fences & fence_for(access.space) == 0,
-            acquires: self.follows_atomics && acquires(function, value),
+            acquires: self.follows_atomics && function.acquires(value),
             is_in_loop: function[value].block.is_some_and(|block| function[block].loop_depth > 0),
             is_update: self.updates.contains(&value),
             notes_bytes: sets_bytes || leaves_footprint,
@@ -109,10 +109,6 @@ impl<'a> Probes<'a> {
             cursor.call(RuntimeCall::BarrierFlags, None, &[flags], location);
         }
     }
-}
-
-fn acquires(function: &Function, value: Value) -> bool {
-    function.access(value).is_some_and(Access::is_indivisible) && !function.users(value).is_empty()
 }
 
 /// Whether an atomic update can come after an access that may race, or be one. Only then can it order that access.
