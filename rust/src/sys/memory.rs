@@ -11,9 +11,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// The size of the largest OpenCL type, `long16`.
 pub const ALIGNMENT: usize = 128;
 const HUGE_PAGE: usize = 2 << 20;
+/// Large blocks start at so many different places in a huge page (*cache colouring*). If all had the same, equal indices
+/// would compete for one set of the outer caches.
+const COLOURS: usize = 16;
+/// Less would make loads wait for stores whose addresses only end alike (4K aliasing).
+const COLOUR_BYTES: usize = 4096;
 /// Scratch memory may exceed the budget by this, so that ordinary kernels still run on a device full of buffers.
 const SCRATCH_OVERDRAFT_BYTES: usize = 1 << 20;
 
+static NEXT_COLOUR: AtomicUsize = AtomicUsize::new(0);
 static ALLOCATED: AtomicUsize = AtomicUsize::new(0);
 /// The part of [`ALLOCATED`] that is scratch memory.
 static SCRATCH: AtomicUsize = AtomicUsize::new(0);
@@ -37,6 +43,8 @@ pub fn room_for_scratch() -> usize {
 /// `posix_memalign` and `memset`.
 pub struct Block {
     start: usize,
+    /// From the first aligned address to the block's own.
+    shift: usize,
     share: Share,
 }
 
@@ -47,22 +55,23 @@ impl Block {
         if size < HUGE_PAGE {
             // SAFETY: the padding makes the layout's size non-zero.
             let start = unsafe { alloc::alloc_zeroed(layout) };
-            return (!start.is_null()).then(|| Block { start: start as usize, share });
+            return (!start.is_null()).then(|| Block { start: start as usize, shift: 0, share });
         }
         let (protection, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS);
         // SAFETY: a new anonymous mapping touches no existing memory.
         let start = unsafe { libc::mmap(ptr::null_mut(), layout.size(), protection, flags, -1, 0) };
         (start != libc::MAP_FAILED).then(|| {
-            let block = Block { start: start as usize, share };
+            let shift = NEXT_COLOUR.fetch_add(1, Relaxed) % COLOURS * COLOUR_BYTES;
+            let block = Block { start: start as usize, shift, share };
             // SAFETY: the range lies in the mapping. This is only advice, so a refusal doesn't matter.
-            unsafe { libc::madvise(block.address() as *mut _, size, libc::MADV_HUGEPAGE) };
+            unsafe { libc::madvise((block.address() - shift) as *mut _, shift + size, libc::MADV_HUGEPAGE) };
             block
         })
     }
 
     /// A multiple of [`ALIGNMENT`].
     pub fn address(&self) -> usize {
-        self.start.next_multiple_of(Self::alignment(self.size()))
+        self.start.next_multiple_of(Self::alignment(self.size())) + self.shift
     }
 
     pub fn size(&self) -> usize {
@@ -74,7 +83,8 @@ impl Block {
     }
 
     fn padded(size: usize) -> Layout {
-        Layout::array::<u8>(size + Self::alignment(size)).expect("sizes are far below isize::MAX")
+        let max_shift = if size < HUGE_PAGE { 0 } else { COLOURS * COLOUR_BYTES };
+        Layout::array::<u8>(size + Self::alignment(size) + max_shift).expect("sizes are far below isize::MAX")
     }
 }
 
@@ -123,5 +133,22 @@ impl Drop for Share {
         if self.is_scratch {
             SCRATCH.fetch_sub(self.bytes, Relaxed);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use itertools::Itertools;
+
+    #[test]
+    fn large_blocks_are_aligned_and_start_in_different_sets_of_the_cache() {
+        let blocks = [(); COLOURS].map(|()| Block::new(HUGE_PAGE, Purpose::MemoryObject).unwrap());
+        for block in &blocks {
+            assert!(block.address().is_multiple_of(ALIGNMENT));
+            assert!(block.address() + HUGE_PAGE <= block.start + Block::padded(HUGE_PAGE).size());
+        }
+        // Other tests may take colours in between.
+        assert!(blocks.iter().map(|block| block.address() % (COLOURS * COLOUR_BYTES)).unique().count() > COLOURS / 4);
     }
 }
