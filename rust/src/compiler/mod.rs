@@ -26,6 +26,7 @@ mod thread;
 mod transform;
 mod tuning;
 mod usage;
+mod warm_up;
 
 use crate::abi::{ImageAccess, ImageShape, KernelSignature, Parameter, ParameterKind};
 pub use binary::{BinaryError, ProgramKind};
@@ -41,6 +42,7 @@ pub use stage::Stage;
 pub use target::{CpuError, TYPICAL_CPUS, Target, check_cpu};
 pub use thread::{ThreadError, on_compiler_thread};
 pub use usage::Usage;
+pub use warm_up::warm_up;
 
 // LLVM's archives call into zlib, as into zstd. Debian's own archives of both are not position-independent.
 use libz_sys as _;

@@ -23,6 +23,7 @@ mod stall_gate;
 mod thresholds;
 mod tiered;
 mod variant;
+mod warm_up;
 
 pub use crate::abi::{Argument, ImageLayout, MemoryView, NdRange, Safety};
 pub use crate::compiler::{BuildError, Built, CpuError, Header, Program, ProgramKind, Tier, check_cpu};
@@ -36,6 +37,7 @@ pub use options::{CompileObserver, LaunchOptions, WholeRange};
 pub use queue::{CompileQueue, CompileThreads, ManualThreads, Task};
 pub use thresholds::MAX_PREDICTED_KERNELS;
 pub use tiered::{Background, TieredLaunch};
+pub use warm_up::WarmUp;
 
 #[cfg(test)]
 mod tests;

@@ -5,7 +5,9 @@
 use super::cancellation::Cancellation;
 use super::settings::{self, Tuning};
 use super::workers::POOL;
-use crate::jit::{self, Background, CompileQueue, CompileThreads, Filter, LaunchOptions, NdRange, Safety, Task};
+use crate::jit::{
+    self, Background, CompileQueue, CompileThreads, Filter, LaunchOptions, NdRange, Safety, Task, WarmUp,
+};
 use crate::sys::fork::PerProcess;
 use crate::sys::thread::spawn_detached;
 use std::sync::Arc;
@@ -13,6 +15,15 @@ use std::time::Duration;
 
 static QUEUE: PerProcess<Arc<CompileQueue>> =
     PerProcess::new(|| CompileQueue::new(settings::fixed().threads, Arc::new(Threads)));
+
+static WARM_UP: PerProcess<Arc<WarmUp>> = PerProcess::new(|| WarmUp::new(settings::fixed().cpu.as_deref()));
+
+/// For a build that is about to start, and so is likely to be followed by a launch.
+pub fn warm_up_compiler() {
+    if settings::fixed().tuning == Tuning::Background {
+        WARM_UP.submit(&QUEUE);
+    }
+}
 
 struct Threads;
 

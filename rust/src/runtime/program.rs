@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 use super::built_kernel::BuiltKernel;
+use super::launch_settings::warm_up_compiler;
 use super::settings::{self, Version};
 use super::{Context, Device, Identity};
 use crate::jit::{self, BuildError, Built, Header};
@@ -154,6 +155,7 @@ impl Program {
         devices.iter().for_each(|&device| state.builds[device].status = CL_BUILD_IN_PROGRESS);
         drop(state);
 
+        warm_up_compiler();
         let compiled = panic::catch_unwind(AssertUnwindSafe(|| step.run(options))).unwrap_or_else(|payload| {
             Err(BuildError::Failed { log: format!("internal compiler error: {}", panic_message(&*payload)) })
         });

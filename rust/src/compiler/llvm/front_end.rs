@@ -30,10 +30,10 @@ impl Context {
 impl<'c> Module<'c> {
     /// A new module for the same target.
     pub fn empty_sibling(&self) -> Module<'c> {
-        let raw = ffi!(LLVMModuleCreateWithNameInContext(c"".as_ptr(), self.context().raw()));
-        ffi!(LLVMSetTarget(raw, LLVMGetTarget(self.raw())));
-        ffi!(LLVMSetDataLayout(raw, LLVMGetDataLayoutStr(self.raw())));
-        Module::owning(raw, self.context())
+        let sibling = self.context().empty_module();
+        ffi!(LLVMSetTarget(sibling.raw(), LLVMGetTarget(self.raw())));
+        ffi!(LLVMSetDataLayout(sibling.raw(), LLVMGetDataLayoutStr(self.raw())));
+        sibling
     }
 
     pub fn has_aliases(&self) -> bool {

@@ -73,6 +73,10 @@ impl Context {
         self.reports.stack_bytes.take()
     }
 
+    pub fn empty_module(&self) -> Module<'_> {
+        Module::owning(ffi!(LLVMModuleCreateWithNameInContext(c"".as_ptr(), self.raw())), self)
+    }
+
     pub fn parse(&self, bitcode: &[u8]) -> Result<Module<'_>, Error> {
         let buffer =
             ffi!(LLVMCreateMemoryBufferWithMemoryRange(bitcode.as_ptr().cast(), bitcode.len(), c"".as_ptr(), 0));
