@@ -212,6 +212,8 @@ pub enum Prefetch {
     Ahead {
         distance: u64,
         bytes: u64,
+        /// In an object of this size or more, the distance is 0.
+        size_limit: Option<u64>,
     },
     /// The run that a later iteration will have.
     LaterIteration {

@@ -234,6 +234,9 @@ fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> Strin
         (Check::EachTime, Failure::CheckedCopy) => "checked, else to the checked copy",
     };
     let prefetch = plan.prefetch.map(|prefetch| match prefetch {
+        Prefetch::Ahead { distance, size_limit: Some(limit), .. } => {
+            format!(", prefetch {distance} bytes ahead in less than {limit}")
+        }
         Prefetch::Ahead { distance, .. } => format!(", prefetch {distance} bytes ahead"),
         Prefetch::LaterIteration { iterations, .. } => format!(", prefetch {iterations} iterations ahead"),
         Prefetch::Indirect(it) => format!(", prefetch through {}", it.index_load),

@@ -17,6 +17,7 @@ fn describe(name: String, has_lse: bool) -> Target {
         shuffle_block_bits: 128,
         cache_line_bytes: 64,
         data_cache_bytes: 64 << 10,
+        min_unprefetched_bytes: None,
         has_fused_multiply_add: true,
         has_mask_registers: false,
         min_masked_store_bytes: None,

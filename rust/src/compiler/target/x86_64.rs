@@ -25,6 +25,7 @@ fn describe(name: String, features: String) -> Target {
         shuffle_block_bits: 128,
         cache_line_bytes: 64,
         data_cache_bytes: 32 << 10,
+        min_unprefetched_bytes: (name == "znver3").then_some(16 << 20),
         has_fused_multiply_add: has(&features, "fma"),
         has_mask_registers: has_avx512,
         min_masked_store_bytes,

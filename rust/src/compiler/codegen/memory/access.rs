@@ -122,8 +122,14 @@ fn access_checked_run(checker: Checker, run: Run) -> Vec<Value> {
 }
 
 fn access_run_and_prefetch(context: AccessContext, run: Run, lowest: Value) -> Vec<Value> {
-    if let Some(Prefetch::Ahead { distance, bytes }) = context.plan.prefetch {
-        prefetch_bytes(context, context.active.builder.offset_by(lowest, distance), bytes);
+    if let Some(Prefetch::Ahead { distance, bytes, size_limit }) = context.plan.prefetch {
+        let Active { builder, values, runtime, .. } = context.active;
+        let mut distance = builder.i64(distance as i64);
+        if let Some(limit) = size_limit {
+            let size = runtime.launch.size_of(values.scalar(context.access.object), false);
+            distance = builder.select(builder.ult(size, builder.i64(limit as i64)), distance, builder.i64(0));
+        }
+        prefetch_bytes(context, builder.offset(lowest, distance), bytes);
     }
     access_run(context, run, lowest)
 }

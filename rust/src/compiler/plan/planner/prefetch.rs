@@ -31,11 +31,15 @@ pub fn prefetch_for_later_vectors(context: &VersionContext, plans: &mut AccessPl
         let is_in_loop = function[value].block.is_some_and(|block| function[block].loop_depth > 0);
         if visits_rows {
             // A tile has more rows than the processor can follow. The next tiles go on where this run ends.
-            plan.prefetch =
-                Some(Prefetch::Ahead { distance: bytes + line, bytes: bytes.min(tuning.tile_lines * line) });
+            plan.prefetch = Some(Prefetch::Ahead {
+                distance: bytes + line,
+                bytes: bytes.min(tuning.tile_lines * line),
+                size_limit: None,
+            });
         } else if !is_in_loop && streamed_objects.insert(access.object) {
             // The processor's own prefetcher stops at the end of each page.
-            plan.prefetch = Some(Prefetch::Ahead { distance: tuning.stream_bytes_ahead, bytes });
+            let size_limit = context.request.target.min_unprefetched_bytes;
+            plan.prefetch = Some(Prefetch::Ahead { distance: tuning.stream_bytes_ahead, bytes, size_limit });
         }
     }
 }
