@@ -1,11 +1,10 @@
 //! The loop over rows of a kernel that is [jammed](Jam).
 
 use super::active::{Ids, JammedRows};
-use super::arithmetic::compute;
 use super::branches::Branches;
 use super::item_loops::{ItemLoops, Place};
 use super::simd::Simd;
-use super::statements::read_launch;
+use super::statements::evaluate;
 use super::values::Values;
 use crate::compiler::llvm::Value;
 use crate::compiler::plan::Jam;
@@ -25,8 +24,8 @@ impl ItemLoops<'_> {
         let together = pairs.fold(all_exist, |all, (own, &first)| builder.and(all, builder.eq(own, first)));
 
         let mut place = place(first);
-        place.ids.jammed =
-            Some(JammedRows { dimension: jam.dimension, first, step: builder.resize(together, 64, false) });
+        let dimension = self.plan.geometry.dimensions()[1];
+        place.ids.jammed = Some(JammedRows { dimension, first, step: builder.resize(together, 64, false) });
         self.run_to_end(place);
         builder.store(builder.select(together, later(jam.rows), later(1)), row);
         builder.branch_if(builder.ule(to, builder.read(row)), head);
@@ -37,8 +36,7 @@ impl ItemLoops<'_> {
         let (runtime, lanes) = (self.runtime, &self.plan.general.lanes);
         let mut values = Values::new(self.function, lanes, Simd::new(runtime.builder, lanes, runtime.target));
         for &value in &jam.tested {
-            let result = read_launch(runtime, ids, &values, value).unwrap_or_else(|| compute(&values, value));
-            values.define(value, result);
+            values.define(value, evaluate(runtime, ids, &values, value));
         }
         jam.comparisons.iter().map(|&it| values.scalar(it)).collect()
     }

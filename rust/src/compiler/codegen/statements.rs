@@ -97,17 +97,17 @@ fn outcome(active: Active, copy: CodeCopy, statement: ir::Value) -> Outcome {
         Op::Address(object) => address_of(active, object),
         Op::Component(access, index) => values.component(access, index),
         _ if let Some(&plan) = values.plan.divisions.get(&statement) => divide(active, statement, plan),
-        _ => read_launch(runtime, vector.ids, values, statement).unwrap_or_else(|| compute(values, statement)),
+        _ => evaluate(runtime, vector.ids, values, statement),
     })
 }
 
-/// `None` unless the statement is an id or an argument.
-pub fn read_launch(runtime: &Runtime, ids: Ids, values: &Values, statement: ir::Value) -> Option<Value> {
+/// For an id, an argument or plain arithmetic, none of which needs a mask.
+pub fn evaluate(runtime: &Runtime, ids: Ids, values: &Values, statement: ir::Value) -> Value {
     let builder = runtime.builder;
     match *values.function.op(statement) {
-        Op::Id(id) => Some(builder.resize(ids.get(builder, id), values.function.ty(statement).bits(), false)),
-        Op::Argument(offset) => Some(runtime.launch.argument(values.scalar_type(statement), offset)),
-        _ => None,
+        Op::Id(id) => builder.resize(ids.get(builder, id), values.function.ty(statement).bits(), false),
+        Op::Argument(offset) => runtime.launch.argument(values.scalar_type(statement), offset),
+        _ => compute(values, statement),
     }
 }
 

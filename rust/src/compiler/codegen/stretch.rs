@@ -5,13 +5,13 @@
 //! stretch computes its place from the very start and stride that were checked.
 
 use super::active::{Active, Vector};
-use super::arithmetic::{binary, compare, compute};
+use super::arithmetic::{binary, compare};
 use super::branches::Branches;
 use super::code_copy::{Hoisted, HoistedAccesses, StartAndStep};
 use super::memory::{AccessContext, Bounds, offset_limit};
 use super::runtime::Runtime;
 use super::simd::Simd;
-use super::statements::read_launch;
+use super::statements::evaluate;
 use super::values::Values;
 use crate::abi::IndexType;
 use crate::compiler::analysis::guard::Predicate;
@@ -119,8 +119,7 @@ impl PassingLanes<'_> {
             Op::Binary(op, dividend, divisor) if op.is_division() => {
                 binary(self.builder, op, values.scalar(dividend), self.safe_divisor(values.scalar(divisor), op.sign()))
             }
-            _ => read_launch(active.runtime, active.vector.ids, values, statement)
-                .unwrap_or_else(|| compute(values, statement)),
+            _ => evaluate(active.runtime, active.vector.ids, values, statement),
         }
     }
 

@@ -46,11 +46,8 @@ impl Plan {
 
 /// Unroll-and-jam: each vector runs the work-items of several rows in lock-step. Where too few rows are left, or they
 /// disagree on a comparison, it runs the first row in each one's place, which has the effect of running it once.
-#[derive(Clone)]
 pub struct Jam {
     pub rows: u64,
-    /// The one that they lie along.
-    pub dimension: usize,
     /// The instructions that differ from row to row.
     pub copied: FxHashSet<Value>,
     pub row_of_copy: FxHashMap<Value, u64>,

@@ -38,7 +38,7 @@ pub fn plan_jam(function: &Function, shapes: &Shapes, geometry: Geometry, reques
     };
     let copied: FxHashSet<Value> = function.instructions().filter(is_copied).collect();
     let rows = request.choice.unit_rows.or_else(|| best_rows(function, shapes, &copied, request))?;
-    Some(Jam { rows, dimension, copied, comparisons, tested, row_of_copy: Default::default() })
+    Some(Jam { rows, copied, comparisons, tested, row_of_copy: Default::default() })
 }
 
 /// Where rows can't run together, one stands in for all. So each effect must be one that can be made twice in a row.
