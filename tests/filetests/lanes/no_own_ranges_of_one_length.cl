@@ -1,6 +1,6 @@
 //! stage planned
 // These rows have one length, so no lane waits. Gathers gain or lose according to the data, so the autotuner may try
-// two machine vectors, half of one, and one lane.
+// two or four machine vectors, half of one, and one lane.
 kernel void k(global float* y, global const int* starts, global const int* columns, global const float* x, int n) {
     int row = get_global_id(0);
     float sum = 0;
@@ -9,5 +9,6 @@ kernel void k(global float* y, global const int* starts, global const int* colum
 }
 // CHECK: lanes: 8, as more would take long to compile
 // CHECK: candidate: lanes 16
-// CHECK: candidate: lanes 4
+// CHECK-NEXT: candidate: lanes 32
+// CHECK-NEXT: candidate: lanes 4
 // CHECK-NEXT: candidate: lanes 1

@@ -1,10 +1,11 @@
 // Products in which a vector runs several rows at once. Each adds in place, so a row that ran twice would show.
+// The first one's loop ends at a sum with `a[0]`, which is 0, so that it is not unrolled once `depth` is compiled in.
 
 kernel void product(global const int* a, global const int* b, global int* c, int rows, int columns, int depth) {
     int x = get_global_id(0), y = get_global_id(1);
     if (x >= columns || y >= rows) return;
     c[y * columns + x] *= 2;
-    for (int k = 0; k < depth; k++) c[y * columns + x] += a[y * depth + k] * b[k * columns + x];
+    for (int k = 0; k < depth + a[0]; k++) c[y * columns + x] += a[y * depth + k] * b[k * columns + x];
 }
 //! fn dot(y, x, columns) { let sum = 0; for k in 0..5 { sum += (y * 5 + k) * ((k * columns + x) % 7); } sum }
 //! launch product global=64,64
