@@ -176,11 +176,17 @@ pub struct MemoryTuning {
 #[derive(Clone, Debug)]
 pub struct PrefetchTuning {
     pub stream_bytes_ahead: u64,
+    /// Lanes at most so many cache lines apart, as in an array of large structs, are taken to use all between them.
+    pub max_dense_lines: u64,
     /// The cache lines that are fetched for the next tile.
     pub tile_lines: u64,
     /// The processor follows a loop's steps of up to this many cache lines by itself.
     pub max_followed_lines: u64,
     pub rows_ahead: i64,
+    /// The rows of a column that is at most this long each fetch along themselves instead. All those lines must stay
+    /// in the cache until later vectors come.
+    pub max_short_column_rows: i64,
+    pub short_column_bytes_ahead: u64,
     pub indices_ahead: i64,
     /// A smaller table stays in a core's own caches.
     pub min_table_bytes: u64,
@@ -276,9 +282,12 @@ impl Tuning {
         },
         prefetch: PrefetchTuning {
             stream_bytes_ahead: 1024,
+            max_dense_lines: 2,
             tile_lines: 2,
             max_followed_lines: 4,
             rows_ahead: 8,
+            max_short_column_rows: 256,
+            short_column_bytes_ahead: 256,
             indices_ahead: 24,
             min_table_bytes: 1 << 20,
         },

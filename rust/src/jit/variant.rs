@@ -25,7 +25,8 @@ pub struct Variant<C = Arc<Code>> {
 }
 
 impl<C> Variant<C> {
-    /// This variant's choice, held to its geometry and its units' rows. Code that is derived from that can share a launch with it.
+    /// This variant's choice, held to its geometry and its units' rows. Code that is derived from that can share a
+    /// launch with it.
     pub fn settled_choice(&self) -> Choice {
         Choice { geometry: Some(self.geometry), unit_rows: Some(self.unit_rows), ..self.choice.clone() }
     }

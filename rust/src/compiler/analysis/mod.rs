@@ -8,7 +8,7 @@
 //! | Where do lanes wait while others run? | [`frontiers`], and with the shapes [`divergence`] |
 //! | Which test would make a value uniform? | [`guard`] |
 //! | Which values are known before a work-item runs? | [`launch_values`] |
-//! | How does a loop count? | [`induction`], and for any of its values [`recurrence`] |
+//! | How does a loop count? | [`induction`], for any of its values [`recurrence`], and as a guess [`likely_step`] |
 //! | How large can an offset be? | [`range`] |
 //! | Can two accesses meet? | [`alias`] |
 //! | Can those of two work-items race? | [`conflicts`], [`barrier_intervals`], [`ownership`] |
@@ -27,6 +27,7 @@ pub mod frontiers;
 pub mod guard;
 pub mod induction;
 pub mod launch_values;
+pub mod likely_step;
 pub mod ownership;
 pub mod polynomial;
 pub mod range;

@@ -48,6 +48,8 @@ pub struct Hoisted {
     pub offset: StartAndStep,
     /// The pointer to that lane in the first iteration.
     pub first: Value,
+    /// In a loop, the number of the last iteration that was checked.
+    pub last_iteration: Option<Value>,
 }
 
 pub type HoistedAccesses = BTreeMap<ir::Value, Hoisted>;

@@ -48,11 +48,10 @@ impl RangeChecks {
                     active.vector.private.raise_mark(builder, object, end);
                 }
             }
-            hoisted.extend(
-                accesses
-                    .iter()
-                    .map(|it| (it.0, Hoisted { offset, first: builder.offset(bounds(it).start, offset.start) })),
-            );
+            for access in accesses {
+                let first = builder.offset(bounds(access).start, offset.start);
+                hoisted.insert(access.0, Hoisted { offset, first, last_iteration: Some(last) });
+            }
         }
         builder.likely(evaluator.all_conditions(last), fallback);
         RangeChecks { hoisted, last, repeats_until_last }

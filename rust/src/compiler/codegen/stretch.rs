@@ -181,6 +181,7 @@ impl PassingLanes<'_> {
         Hoisted {
             offset: StartAndStep { start, step: builder.i64(stride) },
             first: builder.offset(bounds.start, start),
+            last_iteration: None,
         }
     }
 }

@@ -219,8 +219,20 @@ pub enum Prefetch {
     LaterIteration {
         iterations: i64,
         bytes: u64,
+        if_short: Option<ShortColumn>,
+    },
+    /// A line for each lane, at a distance from its place.
+    EachLane {
+        distance: i64,
     },
     Indirect(IndirectPrefetch),
+}
+
+/// A loop that goes down few rows has each fetch along itself instead, for later vectors.
+#[derive(Clone, Copy, Debug)]
+pub struct ShortColumn {
+    pub max_iterations: i64,
+    pub distance: u64,
 }
 
 /// For `table[indices[k]]`: reads a later index, and fetches that element.

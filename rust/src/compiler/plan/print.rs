@@ -238,7 +238,11 @@ fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> Strin
             format!(", prefetch {distance} bytes ahead in less than {limit}")
         }
         Prefetch::Ahead { distance, .. } => format!(", prefetch {distance} bytes ahead"),
+        Prefetch::LaterIteration { iterations, if_short: Some(short), .. } => {
+            format!(", prefetch {iterations} iterations ahead or, if few, {} bytes", short.distance)
+        }
         Prefetch::LaterIteration { iterations, .. } => format!(", prefetch {iterations} iterations ahead"),
+        Prefetch::EachLane { distance } => format!(", prefetch {distance} bytes ahead of each lane"),
         Prefetch::Indirect(it) => format!(", prefetch through {}", it.index_load),
     });
     format!("{route}{}, {check}{}", if plan.is_packed { ", packed" } else { "" }, prefetch.unwrap_or_default())

@@ -6,7 +6,8 @@ use super::checks::Checker;
 use super::context::AccessContext;
 use super::gather_scatter::gather_or_scatter;
 use super::one_place::access_one_place;
-use super::prefetch::{prefetch_bytes, prefetch_indirect};
+use super::pointers::LanePointers;
+use super::prefetch::{prefetch_bytes, prefetch_down_column, prefetch_each_lane, prefetch_indirect};
 use super::private::{access_private, access_rows};
 use super::runs::access_run;
 use super::search::find_lanes;
@@ -109,7 +110,11 @@ fn fast_paths(context: AccessContext, value: ir::Value, common: Value, on_failur
             builder.at_end(uneven);
             gather_or_scatter(context, checker.lanes())
         }
-        Route::PerLane => gather_or_scatter(context, checker().lanes()),
+        Route::PerLane => {
+            let pointers = checker().lanes();
+            prefetch_each_lane(context, || pointers);
+            gather_or_scatter(context, pointers)
+        }
         Route::Private(route) => access_private(checker(), route),
         Route::Atomic(atomic) => vec![update_atomically(context, atomic, checker().aligned_lanes(atomic.is_aligned))],
     };
@@ -131,10 +136,12 @@ fn access_run_and_prefetch(context: AccessContext, run: Run, lowest: Value) -> V
         }
         prefetch_bytes(context, builder.offset(lowest, distance), bytes);
     }
+    prefetch_each_lane(context, || LanePointers::spaced(context.active.simd, lowest, run.stride));
     access_run(context, run, lowest)
 }
 
-/// In a loop's fast copy, or in a stretch. The place comes from the start and the step that were checked, and not from the offset.
+/// In a loop's fast copy, or in a stretch. The place comes from the start and the step that were checked, and not from
+/// the offset.
 fn access_unchecked(context: AccessContext, value: ir::Value, iteration: &Iteration) -> Vec<Value> {
     let (builder, hoisted) = (context.active.builder, iteration.hoisted[&value]);
     let distance = iteration.distance(hoisted);
@@ -142,13 +149,7 @@ fn access_unchecked(context: AccessContext, value: ir::Value, iteration: &Iterat
         Route::OnePlace => access_one_place(context, builder.offset(hoisted.first, distance)),
         Route::Run(run) => {
             let lowest = builder.offset(hoisted.first, distance);
-            if let Some(Prefetch::LaterIteration { iterations, bytes }) = context.plan.prefetch {
-                prefetch_bytes(
-                    context,
-                    builder.offset(lowest, builder.mul(hoisted.offset.step, builder.i64(iterations))),
-                    bytes,
-                );
-            }
+            prefetch_down_column(context, lowest, hoisted);
             access_run_and_prefetch(context, run, lowest)
         }
         Route::Private(PrivateRoute::Row { is_masked }) => {

@@ -2,12 +2,13 @@
 
 use super::bounds::{Bounds, offset_limit};
 use super::context::AccessContext;
+use super::pointers::LanePointers;
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::branches::Branches;
-use crate::compiler::codegen::code_copy::CodeCopy;
+use crate::compiler::codegen::code_copy::{CodeCopy, Hoisted};
 use crate::compiler::ir::{self, Sign};
 use crate::compiler::llvm::Value;
-use crate::compiler::plan::IndirectPrefetch;
+use crate::compiler::plan::{IndirectPrefetch, Prefetch};
 
 pub fn prefetch_bytes(context: AccessContext, first: Value, bytes: u64) {
     let Active { builder, runtime, .. } = context.active;
@@ -16,6 +17,27 @@ pub fn prefetch_bytes(context: AccessContext, first: Value, bytes: u64) {
         let operands = [builder.offset_by(first, line), writes, all_cache_levels, as_data];
         builder.intrinsic("llvm.prefetch", builder.context().void(), &operands);
     }
+}
+
+/// Does nothing unless the plan asks for it.
+pub fn prefetch_each_lane(context: AccessContext, pointers: impl FnOnce() -> LanePointers) {
+    let Some(Prefetch::EachLane { distance }) = context.plan.prefetch else { return };
+    let Active { builder, simd, .. } = context.active;
+    for place in (0..simd.lanes).map(pointers().by_lane(simd)) {
+        prefetch_bytes(context, builder.offset(place, builder.i64(distance)), 1);
+    }
+}
+
+/// Does nothing unless the plan asks for it. `lowest` points to this iteration's run.
+pub fn prefetch_down_column(context: AccessContext, lowest: Value, hoisted: Hoisted) {
+    let Some(Prefetch::LaterIteration { iterations, bytes, if_short }) = context.plan.prefetch else { return };
+    let builder = context.active.builder;
+    let mut distance = builder.mul(hoisted.offset.step, builder.i64(iterations));
+    if let Some((short, last)) = if_short.zip(hoisted.last_iteration) {
+        let is_short = builder.ult(last, builder.i64(short.max_iterations));
+        distance = builder.select(is_short, builder.i64(short.distance as i64), distance);
+    }
+    prefetch_bytes(context, builder.offset(lowest, distance), bytes);
 }
 
 /// The index may lie past the loop's end, where the next work-item's usually are. So its load has a check of its own.

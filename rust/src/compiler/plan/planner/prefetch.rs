@@ -2,17 +2,29 @@
 
 use super::bounds::has_bounds;
 use super::context::VersionContext;
-use crate::abi::{Geometry, Space};
+use crate::abi::{AccessKind, Geometry, Space};
 use crate::compiler::analysis::affine::AffineForm;
+use crate::compiler::analysis::likely_step::likely_step;
 use crate::compiler::analysis::recurrence::Recurrence;
 use crate::compiler::ir::{Access, Loop, Op, Value};
-use crate::compiler::plan::accesses::{AccessPlans, IndirectPrefetch, Prefetch, Route};
-use rustc_hash::FxHashSet;
+use crate::compiler::plan::accesses::{AccessPlans, IndirectPrefetch, LaneMoves, Prefetch, Route, ShortColumn};
+
+fn max_dense_stride(context: &VersionContext) -> u64 {
+    context.tuning().prefetch.max_dense_lines * context.request.target.cache_line_bytes
+}
 
 /// What a vector covers, if its lanes are a dense run in global memory.
 fn dense_bytes(context: &VersionContext, access: &Access, stride: i64) -> Option<u64> {
-    let is_dense = (1..=context.request.target.cache_line_bytes as i64).contains(&stride);
+    let is_dense = (1..=max_dense_stride(context) as i64).contains(&stride);
     (is_dense && access.space == Space::Global && context.lanes > 1).then(|| stride as u64 * context.lanes)
+}
+
+/// Whether the nearest loop around an access keeps it in one cache line, which a prefetch would ask for each time.
+fn lingers(context: &VersionContext, value: Value, access: &Access) -> bool {
+    let function = context.function;
+    let nearest = function.loops().filter(|&of| function.is_in_loop(value, of)).max_by_key(|of| of.header);
+    let step = nearest.and_then(|of| likely_step(function, of, access.offset));
+    step.is_some_and(|it| it.unsigned_abs() < context.request.target.cache_line_bytes)
 }
 
 /// Fetches what later vectors will want of the memory in which this one has a run of lanes.
@@ -23,23 +35,55 @@ pub fn prefetch_for_later_vectors(context: &VersionContext, plans: &mut AccessPl
         (geometry @ Geometry::Groups { .. }, Some(local)) => geometry.group_extent(local)[1] > 1,
         _ => context.is_tiled,
     };
-    let mut streamed_objects = FxHashSet::default();
+    let mut streams: Vec<(Value, AffineForm)> = Vec::new();
     for (value, access) in function.accesses() {
         let plan = plans.get_mut(&value).expect("a plan for each access");
         let (Route::Run(run) | Route::TestedRun { run, .. }) = plan.route else { continue };
         let Some(bytes) = dense_bytes(context, access, run.stride) else { continue };
         let is_in_loop = function[value].block.is_some_and(|block| function[block].loop_depth > 0);
-        if visits_rows {
+        // Wide structs run out of a page within a few vectors, so each of their streams counts, in a loop too.
+        let (is_wide, offset) = (run.stride as u64 > line, AffineForm::without_overflow(function, access.offset));
+        let is_covered_by = |(object, earlier): &(Value, AffineForm)| {
+            let is_near = earlier.terms == offset.terms && earlier.constant.abs_diff(offset.constant) < bytes;
+            *object == access.object && (is_near || !is_wide)
+        };
+        if visits_rows && !is_wide {
             // A tile has more rows than the processor can follow. The next tiles go on where this run ends.
             plan.prefetch = Some(Prefetch::Ahead {
                 distance: bytes + line,
                 bytes: bytes.min(tuning.tile_lines * line),
                 size_limit: None,
             });
-        } else if !is_in_loop && streamed_objects.insert(access.object) {
+        } else if (!is_in_loop || is_wide && !lingers(context, value, access)) && !streams.iter().any(is_covered_by) {
             // The processor's own prefetcher stops at the end of each page.
-            let size_limit = context.request.target.min_unprefetched_bytes;
-            plan.prefetch = Some(Prefetch::Ahead { distance: tuning.stream_bytes_ahead, bytes, size_limit });
+            let size_limit = context.request.target.min_unprefetched_bytes.filter(|_| !is_wide);
+            let distance = tuning.stream_bytes_ahead * if is_wide { tuning.max_dense_lines } else { 1 };
+            plan.prefetch = Some(Prefetch::Ahead { distance, bytes, size_limit });
+            streams.push((access.object, offset));
+        }
+    }
+}
+
+/// In a loop with a barrier, a group gathers a tile from more rows than the processor can follow. Each lane fetches
+/// what it will gather for the next one.
+pub fn prefetch_gathered_tiles(context: &VersionContext, plans: &mut AccessPlans) {
+    let (function, line) = (context.function, context.request.target.cache_line_bytes);
+    let has_barrier = |of: &Loop| function.any_in(of.blocks(), |op| matches!(op, Op::Barrier { .. }));
+    for of in function.loops().filter(has_barrier) {
+        for (value, access) in function.accesses_in(of.blocks()) {
+            let plan = plans.get_mut(&value).expect("a plan for each access");
+            let has_own_rows = match plan.route {
+                Route::PerLane => plan.lane_moves == LaneMoves::Unrolled,
+                Route::Run(run) | Route::TestedRun { run, .. } => run.stride.unsigned_abs() > max_dense_stride(context),
+                _ => false,
+            };
+            if has_own_rows
+                && !lingers(context, value, access)
+                && (access.kind, access.space) == (AccessKind::Load, Space::Global)
+                && let Some(distance) = likely_step(function, of, access.offset).filter(|it| it.unsigned_abs() >= line)
+            {
+                plan.prefetch = Some(Prefetch::EachLane { distance });
+            }
         }
     }
 }
@@ -49,7 +93,12 @@ pub fn prefetch_down_column(context: &VersionContext, access: &Access, offset: &
     let (tuning, bytes) = (&context.tuning().prefetch, dense_bytes(context, access, offset.stride)?);
     let followed_bytes = tuning.max_followed_lines * context.request.target.cache_line_bytes;
     let is_far = offset.step.is_none_or(|step| step.unsigned_abs() > followed_bytes);
-    is_far.then_some(Prefetch::LaterIteration { iterations: tuning.rows_ahead, bytes })
+    // In a tile, the next vector goes down the same column again.
+    let if_short = (!context.is_tiled).then(|| ShortColumn {
+        max_iterations: tuning.max_short_column_rows,
+        distance: tuning.short_column_bytes_ahead.max(bytes),
+    });
+    is_far.then_some(Prefetch::LaterIteration { iterations: tuning.rows_ahead, bytes, if_short })
 }
 
 /// For `table[indices[k]]` on one lane. The processor can't run ahead past a branch on an element, or an update of one.

@@ -2,7 +2,7 @@
 
 use super::arithmetic::plan_lanes;
 use super::context::VersionContext;
-use super::prefetch::prefetch_for_later_vectors;
+use super::prefetch::{prefetch_for_later_vectors, prefetch_gathered_tiles};
 use super::routes::plan_access;
 use super::stretches::hoist_checks_from_stretch;
 use super::versioning::plan_loops;
@@ -16,9 +16,10 @@ pub fn plan_version(context: VersionContext) -> Version {
     let function = context.function;
     let mut accesses: AccessPlans =
         function.accesses().map(|(value, _)| (value, plan_access(&context, value))).collect();
+    prefetch_for_later_vectors(&context, &mut accesses);
+    prefetch_gathered_tiles(&context, &mut accesses);
     let loops = plan_loops(&context, &accesses);
     hoist_checks_from_stretch(&context, &mut accesses);
-    prefetch_for_later_vectors(&context, &mut accesses);
 
     let mut dominates_any = SecondaryMap::<Block, bool>::new();
     function.blocks().for_each(|block| dominates_any[function[block].dominator] = true);

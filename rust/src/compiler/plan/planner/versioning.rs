@@ -128,7 +128,8 @@ fn plan_fast_copy(
             plan.prefetch = prefetch_down_column(context, access, offset);
         } else {
             plan.prefetch = prefetch_indirect(context, of, access, |it| hoisted.contains_key(&it))
-                .filter(|_| prefetched.insert((access.object, access.offset)));
+                .filter(|_| prefetched.insert((access.object, access.offset)))
+                .or(plan.prefetch);
             if can_restart && plan.on_failure == Failure::SlowPath && has_bounds(context, access) {
                 plan.on_failure = Failure::CheckedCopy;
             }
