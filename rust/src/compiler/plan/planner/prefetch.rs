@@ -19,12 +19,21 @@ fn dense_bytes(context: &VersionContext, access: &Access, stride: i64) -> Option
     (is_dense && access.space == Space::Global && context.lanes > 1).then(|| stride as u64 * context.lanes)
 }
 
-/// Whether the nearest loop around an access keeps it in one cache line, which a prefetch would ask for each time.
-fn lingers(context: &VersionContext, value: Value, access: &Access) -> bool {
+fn step_in_nearest_loop(context: &VersionContext, value: Value, access: &Access) -> Option<i64> {
     let function = context.function;
-    let nearest = function.loops().filter(|&of| function.is_in_loop(value, of)).max_by_key(|of| of.header);
-    let step = nearest.and_then(|of| likely_step(function, of, access.offset));
+    let nearest = function.loops().filter(|&of| function.is_in_loop(value, of)).max_by_key(|of| of.header)?;
+    likely_step(function, nearest, access.offset)
+}
+
+/// Whether a loop's step keeps an access in one cache line, which a prefetch would ask for again and again.
+fn lingers(context: &VersionContext, step: Option<i64>) -> bool {
     step.is_some_and(|it| it.unsigned_abs() < context.request.target.cache_line_bytes)
+}
+
+/// Whether a loop's step may be too long for the processor to follow.
+fn is_far(context: &VersionContext, step: Option<i64>) -> bool {
+    let followed_bytes = context.tuning().prefetch.max_followed_lines * context.request.target.cache_line_bytes;
+    step.is_none_or(|it| it.unsigned_abs() > followed_bytes)
 }
 
 /// Fetches what later vectors will want of the memory in which this one has a run of lanes.
@@ -41,6 +50,7 @@ pub fn prefetch_for_later_vectors(context: &VersionContext, plans: &mut AccessPl
         let (Route::Run(run) | Route::TestedRun { run, .. }) = plan.route else { continue };
         let Some(bytes) = dense_bytes(context, access, run.stride) else { continue };
         let is_in_loop = function[value].block.is_some_and(|block| function[block].loop_depth > 0);
+        let step = is_in_loop.then(|| step_in_nearest_loop(context, value, access)).flatten();
         // Wide structs run out of a page within a few vectors, so each of their streams counts, in a loop too.
         let (is_wide, offset) = (run.stride as u64 > line, AffineForm::without_overflow(function, access.offset));
         let is_covered_by = |(object, earlier): &(Value, AffineForm)| {
@@ -54,12 +64,16 @@ pub fn prefetch_for_later_vectors(context: &VersionContext, plans: &mut AccessPl
                 bytes: bytes.min(tuning.tile_lines * line),
                 size_limit: None,
             });
-        } else if (!is_in_loop || is_wide && !lingers(context, value, access)) && !streams.iter().any(is_covered_by) {
+        } else if (!is_in_loop || is_wide && !lingers(context, step)) && !streams.iter().any(is_covered_by) {
             // The processor's own prefetcher stops at the end of each page.
             let size_limit = context.request.target.min_unprefetched_bytes.filter(|_| !is_wide);
             let distance = tuning.stream_bytes_ahead * if is_wide { tuning.max_dense_lines } else { 1 };
             plan.prefetch = Some(Prefetch::Ahead { distance, bytes, size_limit });
             streams.push((access.object, offset));
+        } else if is_in_loop && !is_wide && is_far(context, step) {
+            // A column of unknown length. A loop's fast copy knows better, and replaces this.
+            let distance = tuning.short_column_bytes_ahead.max(bytes);
+            plan.prefetch = Some(Prefetch::Ahead { distance, bytes, size_limit: None });
         }
     }
 }
@@ -78,7 +92,7 @@ pub fn prefetch_gathered_tiles(context: &VersionContext, plans: &mut AccessPlans
                 _ => false,
             };
             if has_own_rows
-                && !lingers(context, value, access)
+                && !lingers(context, step_in_nearest_loop(context, value, access))
                 && (access.kind, access.space) == (AccessKind::Load, Space::Global)
                 && let Some(distance) = likely_step(function, of, access.offset).filter(|it| it.unsigned_abs() >= line)
             {
@@ -88,17 +102,15 @@ pub fn prefetch_gathered_tiles(context: &VersionContext, plans: &mut AccessPlans
     }
 }
 
-/// For a loop that goes down a column, in steps that may be too long for the processor to follow.
+/// For the fast copy of a loop that goes down a column.
 pub fn prefetch_down_column(context: &VersionContext, access: &Access, offset: &Recurrence) -> Option<Prefetch> {
     let (tuning, bytes) = (&context.tuning().prefetch, dense_bytes(context, access, offset.stride)?);
-    let followed_bytes = tuning.max_followed_lines * context.request.target.cache_line_bytes;
-    let is_far = offset.step.is_none_or(|step| step.unsigned_abs() > followed_bytes);
     // In a tile, the next vector goes down the same column again.
     let if_short = (!context.is_tiled).then(|| ShortColumn {
         max_iterations: tuning.max_short_column_rows,
         distance: tuning.short_column_bytes_ahead.max(bytes),
     });
-    is_far.then_some(Prefetch::LaterIteration { iterations: tuning.rows_ahead, bytes, if_short })
+    is_far(context, offset.step).then_some(Prefetch::LaterIteration { iterations: tuning.rows_ahead, bytes, if_short })
 }
 
 /// For `table[indices[k]]` on one lane. The processor can't run ahead past a branch on an element, or an update of one.
