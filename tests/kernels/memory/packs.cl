@@ -70,3 +70,13 @@ kernel void reverse(global double2* data) {
     barrier(CLK_LOCAL_MEM_FENCE);
     data[get_global_id(0)] = own + shared[23 - lid];
 }
+
+// Speculation takes each comparison to be the same in all lanes, though an operand is not.
+//! launch compared_with_id global=256
+//! arg wanted int[4] = [3, 70, 71, 200]
+//! arg found int[256]
+//! expect found = if i == 3 || i == 70 || i == 71 || i == 200 { 7 } else { 0 }
+kernel void compared_with_id(global const int* wanted, global int* found) {
+    int x = get_global_id(0);
+    if (any(vload4(0, wanted) == (int4)(x))) found[x] = 7;
+}

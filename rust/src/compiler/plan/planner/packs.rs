@@ -74,8 +74,11 @@ impl Packer<'_> {
     /// Makes a pack of `members`, if they can be one.
     fn try_pack(&mut self, members: Vec<Value>) {
         let is_uniform = self.shapes.is_uniform(members[0]);
+        // A uniform pack has one lane and tests no guard, so its operands must be uniform too.
+        let is_wholly_uniform =
+            |value: Value| self.function.op(value).operands().chain([value]).all(|it| self.shapes.is_uniform(it));
         let fits = |&it: &Value| {
-            let has_shape = if is_uniform { self.shapes.is_uniform(it) } else { !self.shapes.of(it).is_exact() };
+            let has_shape = if is_uniform { is_wholly_uniform(it) } else { !self.shapes.of(it).is_exact() };
             has_shape && self.can_join(members[0], it)
         };
         if members.len() > 1 && members.len().is_power_of_two() && members.iter().all(fits) {
