@@ -176,6 +176,8 @@ pub struct MemoryTuning {
 #[derive(Clone, Debug)]
 pub struct PrefetchTuning {
     pub stream_bytes_ahead: u64,
+    /// For lanes that are more than a cache line apart.
+    pub wide_stream_bytes_ahead: u64,
     /// Lanes at most so many cache lines apart, as in an array of large structs, are taken to use all between them.
     pub max_dense_lines: u64,
     /// The cache lines that are fetched for the next tile.
@@ -282,6 +284,7 @@ impl Tuning {
         },
         prefetch: PrefetchTuning {
             stream_bytes_ahead: 1024,
+            wide_stream_bytes_ahead: 2048,
             max_dense_lines: 2,
             tile_lines: 2,
             max_followed_lines: 4,

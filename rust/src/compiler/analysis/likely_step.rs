@@ -31,13 +31,12 @@ fn follow(function: &Function, within: Loop, value: Value, depth: u32) -> Option
             inner => step_of(inner.start),
         },
         Op::Convert(Conversion::Extend(_) | Conversion::Truncate, operand) => step_of(operand),
-        Op::Binary(_, left, right) if (step_of(left)?, step_of(right)?) == (0, 0) => Some(0),
-        Op::Binary(BinaryOp::LShr | BinaryOp::AShr, left, count) => {
-            step_of(left)?.checked_shr(function.as_int(count)?.try_into().ok()?)
-        }
-        Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv, left, divisor) => {
-            step_of(left)?.checked_div(function.as_int(divisor)?)
-        }
+        Op::Binary(op, left, right) => match (op, step_of(left)?, step_of(right)?) {
+            (_, 0, 0) => Some(0),
+            (BinaryOp::LShr | BinaryOp::AShr, step, _) => step.checked_shr(function.as_int(right)?.try_into().ok()?),
+            (BinaryOp::UDiv | BinaryOp::SDiv, step, _) => step.checked_div(function.as_int(right)?),
+            _ => None,
+        },
         _ => None,
     }
 }

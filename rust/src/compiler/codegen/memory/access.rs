@@ -112,7 +112,7 @@ fn fast_paths(context: AccessContext, value: ir::Value, common: Value, on_failur
         }
         Route::PerLane => {
             let pointers = checker().lanes();
-            prefetch_each_lane(context, || pointers);
+            prefetch_each_lane(context, pointers);
             gather_or_scatter(context, pointers)
         }
         Route::Private(route) => access_private(checker(), route),
@@ -136,7 +136,7 @@ fn access_run_and_prefetch(context: AccessContext, run: Run, lowest: Value) -> V
         }
         prefetch_bytes(context, builder.offset(lowest, distance), bytes);
     }
-    prefetch_each_lane(context, || LanePointers::spaced(context.active.simd, lowest, run.stride));
+    prefetch_each_lane(context, LanePointers::spaced(context.active.simd, lowest, run.stride));
     access_run(context, run, lowest)
 }
 

@@ -20,10 +20,10 @@ pub fn prefetch_bytes(context: AccessContext, first: Value, bytes: u64) {
 }
 
 /// Does nothing unless the plan asks for it.
-pub fn prefetch_each_lane(context: AccessContext, pointers: impl FnOnce() -> LanePointers) {
+pub fn prefetch_each_lane(context: AccessContext, pointers: LanePointers) {
     let Some(Prefetch::EachLane { distance }) = context.plan.prefetch else { return };
     let Active { builder, simd, .. } = context.active;
-    for place in (0..simd.lanes).map(pointers().by_lane(simd)) {
+    for place in (0..simd.lanes).map(pointers.by_lane(simd)) {
         prefetch_bytes(context, builder.offset(place, builder.i64(distance)), 1);
     }
 }

@@ -38,8 +38,7 @@ fn is_far(context: &VersionContext, step: Option<i64>) -> bool {
 
 /// Fetches what later vectors will want of the memory in which this one has a run of lanes.
 pub fn prefetch_for_later_vectors(context: &VersionContext, plans: &mut AccessPlans) {
-    let (function, tuning, line) =
-        (context.function, &context.tuning().prefetch, context.request.target.cache_line_bytes);
+    let function = context.function;
     let visits_rows = match (context.geometry, context.request.spec.local_size) {
         (geometry @ Geometry::Groups { .. }, Some(local)) => geometry.group_extent(local)[1] > 1,
         _ => context.is_tiled,
@@ -52,36 +51,49 @@ pub fn prefetch_for_later_vectors(context: &VersionContext, plans: &mut AccessPl
         let is_in_loop = function[value].block.is_some_and(|block| function[block].loop_depth > 0);
         let step = is_in_loop.then(|| step_in_nearest_loop(context, value, access)).flatten();
         // Wide structs run out of a page within a few vectors, so each of their streams counts, in a loop too.
-        let (is_wide, offset) = (run.stride as u64 > line, AffineForm::without_overflow(function, access.offset));
+        let is_wide = run.stride as u64 > context.request.target.cache_line_bytes;
+        let offset = AffineForm::without_overflow(function, access.offset);
         let is_covered_by = |(object, earlier): &(Value, AffineForm)| {
             let is_near = earlier.terms == offset.terms && earlier.constant.abs_diff(offset.constant) < bytes;
             *object == access.object && (is_near || !is_wide)
         };
         if visits_rows && !is_wide {
-            // A tile has more rows than the processor can follow. The next tiles go on where this run ends.
-            plan.prefetch = Some(Prefetch::Ahead {
-                distance: bytes + line,
-                bytes: bytes.min(tuning.tile_lines * line),
-                size_limit: None,
-            });
+            plan.prefetch = Some(next_tile(context, bytes));
         } else if (!is_in_loop || is_wide && !lingers(context, step)) && !streams.iter().any(is_covered_by) {
-            // The processor's own prefetcher stops at the end of each page.
-            let size_limit = context.request.target.min_unprefetched_bytes.filter(|_| !is_wide);
-            let distance = tuning.stream_bytes_ahead * if is_wide { tuning.max_dense_lines } else { 1 };
-            plan.prefetch = Some(Prefetch::Ahead { distance, bytes, size_limit });
+            plan.prefetch = Some(stream(context, bytes, is_wide));
             streams.push((access.object, offset));
         } else if is_in_loop && !is_wide && is_far(context, step) {
             // A column of unknown length. A loop's fast copy knows better, and replaces this.
-            let distance = tuning.short_column_bytes_ahead.max(bytes);
-            plan.prefetch = Some(Prefetch::Ahead { distance, bytes, size_limit: None });
+            plan.prefetch = Some(Prefetch::Ahead { distance: along_row(context, bytes), bytes, size_limit: None });
         }
     }
+}
+
+/// A tile has more rows than the processor can follow. The next tiles go on where this run ends.
+fn next_tile(context: &VersionContext, run_bytes: u64) -> Prefetch {
+    let line = context.request.target.cache_line_bytes;
+    let bytes = run_bytes.min(context.tuning().prefetch.tile_lines * line);
+    Prefetch::Ahead { distance: run_bytes + line, bytes, size_limit: None }
+}
+
+/// The processor's own prefetcher stops at the end of each page.
+fn stream(context: &VersionContext, bytes: u64, is_wide: bool) -> Prefetch {
+    let (tuning, size_limit) = (&context.tuning().prefetch, context.request.target.min_unprefetched_bytes);
+    match is_wide {
+        true => Prefetch::Ahead { distance: tuning.wide_stream_bytes_ahead, bytes, size_limit: None },
+        false => Prefetch::Ahead { distance: tuning.stream_bytes_ahead, bytes, size_limit },
+    }
+}
+
+/// How far ahead each row of a short column fetches.
+fn along_row(context: &VersionContext, run_bytes: u64) -> u64 {
+    context.tuning().prefetch.short_column_bytes_ahead.max(run_bytes)
 }
 
 /// In a loop with a barrier, a group gathers a tile from more rows than the processor can follow. Each lane fetches
 /// what it will gather for the next one.
 pub fn prefetch_gathered_tiles(context: &VersionContext, plans: &mut AccessPlans) {
-    let (function, line) = (context.function, context.request.target.cache_line_bytes);
+    let function = context.function;
     let has_barrier = |of: &Loop| function.any_in(of.blocks(), |op| matches!(op, Op::Barrier { .. }));
     for of in function.loops().filter(has_barrier) {
         for (value, access) in function.accesses_in(of.blocks()) {
@@ -92,9 +104,10 @@ pub fn prefetch_gathered_tiles(context: &VersionContext, plans: &mut AccessPlans
                 _ => false,
             };
             if has_own_rows
-                && !lingers(context, step_in_nearest_loop(context, value, access))
                 && (access.kind, access.space) == (AccessKind::Load, Space::Global)
-                && let Some(distance) = likely_step(function, of, access.offset).filter(|it| it.unsigned_abs() >= line)
+                && let Some(distance) = likely_step(function, of, access.offset)
+                && !lingers(context, Some(distance))
+                && !lingers(context, step_in_nearest_loop(context, value, access))
             {
                 plan.prefetch = Some(Prefetch::EachLane { distance });
             }
@@ -106,10 +119,8 @@ pub fn prefetch_gathered_tiles(context: &VersionContext, plans: &mut AccessPlans
 pub fn prefetch_down_column(context: &VersionContext, access: &Access, offset: &Recurrence) -> Option<Prefetch> {
     let (tuning, bytes) = (&context.tuning().prefetch, dense_bytes(context, access, offset.stride)?);
     // In a tile, the next vector goes down the same column again.
-    let if_short = (!context.is_tiled).then(|| ShortColumn {
-        max_iterations: tuning.max_short_column_rows,
-        distance: tuning.short_column_bytes_ahead.max(bytes),
-    });
+    let if_short = (!context.is_tiled)
+        .then(|| ShortColumn { max_iterations: tuning.max_short_column_rows, distance: along_row(context, bytes) });
     is_far(context, offset.step).then_some(Prefetch::LaterIteration { iterations: tuning.rows_ahead, bytes, if_short })
 }
 
