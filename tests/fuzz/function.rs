@@ -128,7 +128,7 @@ impl Generator<'_> {
             Theme::Repeated => self.rng.usize(2..6),
         };
         let parameters: String = declarations().map(|declaration| format!("{declaration}, ")).collect();
-        let mut start = self.ids() + &optional("int seed = in32[id];") + &self.variables();
+        let mut start = self.ids() + &self.early_return() + &optional("int seed = in32[id];") + &self.variables();
         if self.has_barriers {
             let size = self.group_size;
             start += &optional(&format!("local int tile[{size}];\ntile[lid] = id;\nbarrier(CLK_LOCAL_MEM_FENCE);"));
@@ -153,6 +153,20 @@ impl Generator<'_> {
             body += &optional(&self.long_loop());
         }
         format!("kernel void fuzz({parameters}int n) {{\n{start}{body}{end}{}}}\n", self.results())
+    }
+
+    /// Only a test that comes before all else can make a filter. It draws on no random number of the other statements.
+    fn early_return(&self) -> String {
+        let mut rng = Rng::with_seed(self.case.seed.reverse_bits());
+        let tests = [
+            "in8[id] & 1",
+            "id > 3 * n || in16[id + n] < 0",
+            "in32[n] != 5 && in32[2 * id] > other32[id]",
+            "!(inf[id] < 1)",
+            "(n & 1) && in64[id] > in64[id + 1]",
+        ];
+        let has_one = self.case.seed >= THOROUGH_SEEDS && !self.has_barriers && rng.u8(..4) == 0;
+        if has_one { optional(&format!("if ({}) return;", pick(&mut rng, &tests))) } else { String::new() }
     }
 
     /// Declares arrays behind the others that no statement names, and checks them. `*alarm` is a zero that the

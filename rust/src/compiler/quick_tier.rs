@@ -15,6 +15,7 @@ pub fn with_quick_tuning(target: &Target) -> Target {
     tuning.legalize.unrolls_short_loops = false;
     tuning.legalize.unroll_budget_instructions = 0;
     tuning.lanes.max_doubled_instructions = 0;
+    tuning.lanes.max_filter_instructions = 0;
     tuning.speculation.max_instructions = 0;
     tuning.loops.versioning_budget_instructions = 0;
     tuning.loops.max_unrolled_instructions = 0;

@@ -116,6 +116,8 @@ pub struct LaneTuning {
     pub instructions_per_gather: usize,
     /// Lanes that lie more elements apart walk rows of their own.
     pub max_near_elements: u64,
+    /// The work-items that a filter selects run its instructions again.
+    pub max_filter_instructions: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -252,6 +254,7 @@ impl Tuning {
             min_gathers: 2,
             instructions_per_gather: 12,
             max_near_elements: 16,
+            max_filter_instructions: 24,
         },
         speculation: SpeculationTuning {
             max_instructions: 500,

@@ -15,6 +15,8 @@ pub trait Branches {
     fn unlikely(&self, condition: Value, otherwise: Block);
     /// Ends the current block with a jump, and goes on at its target.
     fn fall_to(&self, block: Block);
+    /// A loop that runs `body` with the number of each set bit of an `i64`, the lowest first. There must be one.
+    fn for_each_bit(&self, bits: Value, body: impl FnOnce(Value));
 }
 
 impl Branches for Builder<'_> {
@@ -42,5 +44,15 @@ impl Branches for Builder<'_> {
     fn fall_to(&self, block: Block) {
         self.jump(block);
         self.at_end(block);
+    }
+
+    fn for_each_bit(&self, bits: Value, body: impl FnOnce(Value)) {
+        let (before, head) = (self.block(), self.new_block("lane"));
+        self.fall_to(head);
+        let remaining = self.phi(bits.ty(), &[(bits, before)]);
+        body(self.apply("llvm.cttz", &[remaining, self.bool(true)]));
+        let rest = self.and(remaining, self.sub(remaining, self.i64(1)));
+        remaining.add_incoming(rest, self.block());
+        self.branch_if(self.eq(rest, self.i64(0)), head);
     }
 }

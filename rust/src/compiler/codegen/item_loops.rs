@@ -71,10 +71,13 @@ impl ItemLoops<'_> {
             Place { ids: Ids { global, in_group: None, jammed: None }, column: by_axis[0], row_length }
         };
         let nest = Nest { from, to, counts: Counts::Vectors };
-        match (&self.plan.jam, &self.plan.speculative) {
-            (Some(jam), _) => self.tiles(nest, |x, rows, z| self.run_jammed(jam, rows, |y| place([x, y, z]))),
-            (_, Some(speculative @ Speculative { known_ahead: Some(known), .. })) => {
+        match (&self.plan.jam, &self.plan.speculative, &self.plan.filter) {
+            (Some(jam), ..) => self.tiles(nest, |x, rows, z| self.run_jammed(jam, rows, |y| place([x, y, z]))),
+            (_, Some(speculative @ Speculative { known_ahead: Some(known), .. }), _) => {
                 self.rows(nest, |y, z| self.run_in_stretches(speculative, known, nest.range(0), |x| place([x, y, z])))
+            }
+            (.., Some(filter)) => {
+                self.rows(nest, |y, z| self.run_filtered(filter, nest.range(0), |x| place([x, y, z])))
             }
             _ => self.nest(nest, |by_axis| self.run_to_end(place(by_axis))),
         }

@@ -12,7 +12,7 @@
 //!
 //! | Job | Module |
 //! | --- | --- |
-//! | The function, and the loops over groups and vectors | [`entry`], [`item_loops`], [`jammed_rows`], [`stretch_loop`] |
+//! | The function, and the loops over groups and vectors | [`entry`], [`item_loops`], [`jammed_rows`], [`stretch_loop`], [`filter`] |
 //! | Whether a vector speculates | [`penalty`], [`stretch`] |
 //! | Barriers and yields | [`coroutines`], [`frames`] |
 //! | One version of the body, and the copies of its loops | [`version`], [`range_checks`], [`vector_loop`] |
@@ -33,6 +33,7 @@ mod coroutines;
 mod cross_lane;
 mod division;
 mod entry;
+mod filter;
 mod frames;
 mod guards;
 mod item_loops;

@@ -33,6 +33,7 @@ pub struct Plan {
     pub general: Version,
     /// Is tried first, by the vectors that have a work-item in each lane.
     pub speculative: Option<Speculative>,
+    pub filter: Option<Filter>,
     /// For the autotuner, the most promising first.
     pub candidates: Vec<Candidate>,
     pub specialization_candidates: Vec<SpecializationCandidate>,
@@ -55,6 +56,17 @@ pub struct Jam {
     pub comparisons: Vec<Value>,
     /// In order: those, and the scalars that they are computed from.
     pub tested: Vec<Value>,
+}
+
+/// On one lane, the tests with which a kernel starts are also made for a vector of work-items. That gives a *selection
+/// vector*, and only the work-items in it run, from the kernel's start. If a load's check fails, all of them do.
+pub struct Filter {
+    pub lanes: LanePlan,
+    /// In order. None has an effect or can trap, so all lanes run each.
+    pub statements: Vec<Value>,
+    /// Each with the value for which a work-item goes on. With the other, it returns.
+    pub conditions: Vec<(Value, bool)>,
+    pub loads: AccessPlans,
 }
 
 /// A private object of which each vector clears only as much as the one before may have written.

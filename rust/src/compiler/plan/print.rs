@@ -45,6 +45,10 @@ fn kernel_decisions(plan: &Plan) -> Vec<String> {
         let tests = jam.comparisons.iter().map(|it| format!(", if they agree on {it}")).format("");
         format!("jammed: {} rows{tests}", jam.rows)
     }));
+    lines.extend(plan.filter.as_ref().map(|filter| {
+        let tests = filter.conditions.iter().map(|(condition, wanted)| format!("{condition} is {wanted}"));
+        format!("filter: of {} work-items, those for which {}", filter.lanes.count, tests.format(" and "))
+    }));
     if let Some(coroutines) = plan.coroutines {
         let yields = coroutines.spins_per_yield.map(|spins| format!(", yielding every {spins} spins"));
         let checks = if coroutines.checks_barriers { ", with barrier checks" } else { "" };

@@ -43,15 +43,9 @@ impl LanePointers {
 
     /// A loop that runs `body` with the number and the pointer of each lane of `mask`, in order. There must be one.
     pub fn for_each(self, Active { builder, simd, runtime, .. }: Active, mask: Value, body: impl FnOnce(Value, Value)) {
-        let indices = runtime.spill.put_indices(self.indices);
-        let (all, before, head) = (simd.bits(mask), builder.block(), builder.new_block("lane"));
-        builder.fall_to(head);
-        let remaining = builder.phi(all.ty(), &[(all, before)]);
-        let lane = builder.apply("llvm.cttz", &[remaining, builder.bool(true)]);
-        let index_type = self.indices.ty().element();
-        body(lane, self.at(builder, builder.load(index_type, builder.index(index_type, indices, lane))));
-        let rest = builder.and(remaining, builder.sub(remaining, builder.i64(1)));
-        remaining.add_incoming(rest, builder.block());
-        builder.branch_if(builder.eq(rest, builder.i64(0)), head);
+        let (indices, index_type) = (runtime.spill.put_indices(self.indices), self.indices.ty().element());
+        builder.for_each_bit(simd.bits(mask), |lane| {
+            body(lane, self.at(builder, builder.load(index_type, builder.index(index_type, indices, lane))));
+        });
     }
 }

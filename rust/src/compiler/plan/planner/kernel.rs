@@ -1,6 +1,7 @@
 //! Puts the plan together.
 
 use super::context::{Request, VersionContext};
+use super::filter::plan_filter;
 use super::geometry::reuses_across_rows;
 use super::lane_count::{LaneCount, choose_lanes};
 use super::objects::{lay_out_objects, lazily_cleared, privatizable_reductions};
@@ -24,7 +25,8 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
         jam.is_some() || one_lane.is_none() && reuses_across_rows(function, &divergence.shapes, geometry, &tuning.cost);
     let LaneCount { lanes, reason, alternatives } =
         choose_lanes(function, &divergence, request, geometry, one_lane, lock_step);
-    let divergence = &if lanes == 1 { Divergence::new(function, None) } else { divergence };
+    let on_one_lane = (lanes == 1).then(|| Divergence::new(function, None));
+    let (across_lanes, divergence) = (&divergence, on_one_lane.as_ref().unwrap_or(&divergence));
 
     let objects = lay_out_objects(function, &divergence.uniform_objects);
     // Whoever a kernel waits for may first want to see its updates.
@@ -85,6 +87,7 @@ pub fn make_plan(function: &Function, request: Request, strategy: Strategy) -> P
     Plan {
         general: plan_version(general),
         speculative,
+        filter: plan_filter(general, across_lanes),
         geometry,
         local_size: spec.local_size,
         tile_rows: is_tiled.then_some(tuning.loops.tile_rows),

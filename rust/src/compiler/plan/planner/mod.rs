@@ -6,6 +6,7 @@
 //! | The dimension that lanes lie along, and tiling | [`geometry`] |
 //! | Whether a vector runs several rows | [`jam`] |
 //! | Whether to run on one lane, and else on how many | [`lock_step`], [`one_lane`], [`lane_count`] |
+//! | On one lane, which early returns are tested ahead | [`filter`] |
 //! | The arguments to compile in | [`specialization`] |
 //! | The layout of private objects, and privatized reductions | [`objects`] |
 //! | What the speculative version assumes, and what it tests ahead | [`speculation`], [`stretches`] |
@@ -20,6 +21,7 @@ mod atomics;
 mod bounds;
 mod context;
 mod cost;
+mod filter;
 mod geometry;
 mod jam;
 mod kernel;
