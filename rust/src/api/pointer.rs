@@ -1,9 +1,9 @@
 //! The pointers that a C caller passes.
 //!
 //! Only `entry` makes these, from a call's arguments, so each is null or has what OpenCL's specification promises for
-//! that argument. Their lifetime keeps an entry point from holding one past the call. Where the type can't know how much
-//! lies behind the pointer, the entry point says so in an `unsafe` call, from the argument that gives the length. Any
-//! alignment will do, since Java's buffers have none.
+//! that argument. Their lifetime keeps an entry point from holding one past the call. Where the type can't know how
+//! much lies behind the pointer, the entry point says so in an `unsafe` call, from the argument that gives the length.
+//! Any alignment will do, since Java's buffers have none.
 
 use super::error::{Result, ensure, error};
 use super::from_c::FromC;

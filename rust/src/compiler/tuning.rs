@@ -103,8 +103,8 @@ pub struct LaneTuning {
     pub min_scratch_gather_percent: u64,
     /// A kernel whose private arrays overflow the cache still gets this many lanes.
     pub min_private_table_lanes: u64,
-    /// A kernel that gathers or scatters starts with at most so many, since each lane of those is code to compile. If an
-    /// inner loop does, it starts with one machine vector: more rows than that may not fit one set of the cache.
+    /// A kernel that gathers or scatters starts with at most so many, since each lane of those is code to compile. If
+    /// an inner loop does, it starts with one machine vector: more rows than that may not fit one set of the cache.
     pub max_first_gathering_lanes: u64,
     /// The machine vectors that a launch of `SizeClass::Modest` starts with.
     pub modest_launch_vectors: u64,

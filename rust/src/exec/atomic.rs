@@ -1,5 +1,5 @@
-//! Atomic operations on device memory, for the runtime's own use. A cell has `BYTES`, at most 8, and its value is extended
-//! with zeros.
+//! Atomic operations on device memory, for the runtime's own use. A cell has `BYTES`, at most 8, and its value is
+//! extended with zeros.
 
 use crate::abi::AtomicKind;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::SeqCst};

@@ -1,5 +1,5 @@
-//! Every function that compiled code can call: our own entry points, and what the code generator uses for the instructions
-//! that a CPU lacks.
+//! Every function that compiled code can call: our own entry points, and what the code generator uses for the
+//! instructions that a CPU lacks.
 
 #![forbid(unsafe_code)]
 

@@ -1,6 +1,7 @@
 //! A box of a launch's work-items, and the units into which one piece of code divides it.
 //!
-//! A box means the same work-items to any code, whatever its geometry and lanes. So one code can take over from another.
+//! A box means the same work-items to any code, whatever its geometry and lanes. So one code can take over from
+//! another.
 
 #![forbid(unsafe_code)]
 
@@ -90,8 +91,8 @@ impl Subrange {
         self.is_whole_units(shape, range) && (!shape.is_vector || self.to[along_lanes] == range.global[along_lanes])
     }
 
-    /// The first units, at least one and at most `max_units`. The boxes that are left go to `rest`, the last first. They
-    /// [suit the geometry](Subrange::suits_geometry) if this one does.
+    /// The first units, at least one and at most `max_units`. The boxes that are left go to `rest`, the last first.
+    /// They [suit the geometry](Subrange::suits_geometry) if this one does.
     pub fn take_front(mut self, shape: UnitShape, max_units: u64, mut rest: impl FnMut(Subrange)) -> Subrange {
         let extent = self.extent(shape);
         for axis in [2, 1, 0] {

@@ -1,4 +1,5 @@
-//! Machine code and the autotuner's verdicts on disk. The cache is disposable: whatever goes wrong here only costs a compile.
+//! Machine code and the autotuner's verdicts on disk. The cache is disposable: whatever goes wrong here only costs a
+//! compile.
 //!
 //! An entry's name is a hash of all that its code depends on. The bitcode stands for the source, its included files and
 //! the options; the library's build id stands for the compiler. The content is a checksum and the serialised value.

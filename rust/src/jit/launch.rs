@@ -1,4 +1,5 @@
-//! A launch, or a slice of one, on fixed code: the current variant, and perhaps a candidate that gets a share of the work.
+//! A launch, or a slice of one, on fixed code: the current variant, and perhaps a candidate that gets a share of the
+//! work.
 
 use super::autotuner::{Autotuner, Selection};
 use super::clock::Clock;

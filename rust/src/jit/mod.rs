@@ -1,8 +1,8 @@
 //! A kernel's variants of machine code: quick code first, then optimised code and the autotuner's candidates, which
 //! compile in the background. All are cached.
 //!
-//! This is also the way in for tests, so it exports all that they need: build a [`Program`], make a [`Kernel`] of one of
-//! its kernels, and run a [`Launch`] or a [`TieredLaunch`].
+//! This is also the way in for tests, so it exports all that they need: build a [`Program`], make a [`Kernel`] of one
+//! of its kernels, and run a [`Launch`] or a [`TieredLaunch`].
 
 mod autotuner;
 mod cache;

@@ -103,7 +103,8 @@ impl CompileQueue {
         }
     }
 
-    /// Speculative jobs hold up no others. They are short, and the application often waits for one, so its core is free.
+    /// Speculative jobs hold up no others. They are short, and the application often waits for one, so its core is
+    /// free.
     fn allows(&self, priority: Priority, started: &[Entry]) -> bool {
         let asked_for = started.iter().filter(|entry| entry.priority > Priority::Speculative).count();
         // One core is left to the application.

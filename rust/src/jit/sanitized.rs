@@ -7,7 +7,8 @@
 //! | May hand data from group to group through atomics | On one thread, since the order can decide whether it races |
 //! | Is any other | On all threads. If that finds anything, one thread *replays* it on a snapshot, and has the last word |
 //!
-//! The last kind runs on one thread from the start where it can have no snapshot, or that would cost more than it saves.
+//! The last kind runs on one thread from the start where it can have no snapshot, or that would cost more than it
+//! saves.
 
 use super::autotuner::Selection;
 use super::kernel::Kernel;

@@ -58,8 +58,8 @@ pub const TIER_UP_FACTOR: u32 = 2;
 pub const LAST_RESORT_FACTOR: u32 = 16;
 /// The threshold grows by this whenever a changed argument withdraws code, which bounds the time spent on such code.
 pub const BACK_OFF_FACTOR: u32 = 2;
-/// A kernel that is launched twice on this many work-items is likely to go on, and gets its first candidate at once. Its
-/// first launch asks for optimised code at once.
+/// A kernel that is launched twice on this many work-items is likely to go on, and gets its first candidate at once.
+/// Its first launch asks for optimised code at once.
 pub const MIN_EAGER_ITEMS: usize = 1 << 15;
 /// A scalar that is only a loop's trip count is compiled in up to this value.
 pub const MAX_SPECIALIZED_TRIP_COUNT: u64 = 64;

@@ -1,7 +1,7 @@
 //! A launch that runs in *slices*, each on the best code that is ready when it starts.
 //!
-//! The slices are disjoint and cover the range, and each ends before the next starts. A launch waits for a compiler only
-//! before its first. Once nothing better can come, what is left is not cut again.
+//! The slices are disjoint and cover the range, and each ends before the next starts. A launch waits for a compiler
+//! only before its first. Once nothing better can come, what is left is not cut again.
 
 use super::autotuner::Selection;
 use super::dry_run;
@@ -59,7 +59,8 @@ struct Slicer<'a> {
 
 impl<'a> TieredLaunch<'a> {
     /// Binds `arguments`, and waits for code if the kernel has none that such a launch can start on. Without a
-    /// `background`, and for [the sanitizer](super::sanitized), a slice is all of the range, on the code of [`Launch::new`].
+    /// `background`, and for [the sanitizer](super::sanitized), a slice is all of the range, on the code of
+    /// [`Launch::new`].
     ///
     /// # Safety
     /// As for [`Launch::new`], for every slice.
@@ -266,8 +267,8 @@ impl Slicer<'_> {
     }
 
     fn bind(&self, selection: Selection, subrange: Subrange) -> Result<Launch, LaunchError> {
-        // SAFETY: all code here is for this launch's spec or a more general one, the autotuner has checked its constants
-        // against this argument block, and the caller of `TieredLaunch::new` vouches for the memory.
+        // SAFETY: all code here is for this launch's spec or a more general one, the autotuner has checked its
+        // constants against this argument block, and the caller of `TieredLaunch::new` vouches for the memory.
         unsafe { Launch::bind(selection, &self.binding, subrange, self.kernel.clock) }
     }
 

@@ -1,4 +1,5 @@
-//! The log on standard error. A forked child gets a logger of its own, since another thread may have locked the parent's.
+//! The log on standard error. A forked child gets a logger of its own, since another thread may have locked the
+//! parent's.
 
 #![forbid(unsafe_code)]
 

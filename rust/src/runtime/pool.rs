@@ -4,9 +4,9 @@
 //! parked. Workers start when first needed.
 //!
 //! Most enqueues are followed at once by a blocking call that runs the command itself, so a listed queue is no reason
-//! to hurry: a worker that is searching or in a timed park gets to it within [`TIMED_PARK`]. A worker that finds a queue
-//! served by its caller takes another timed park. So a stream of small launches wakes nobody, and a pool with no traffic
-//! uses no CPU.
+//! to hurry: a worker that is searching or in a timed park gets to it within [`TIMED_PARK`]. A worker that finds a
+//! queue served by its caller takes another timed park. So a stream of small launches wakes nobody, and a pool with no
+//! traffic uses no CPU.
 //!
 //! Invariant: while a queue is listed, some worker is searching or in a timed park, or all are busy.
 

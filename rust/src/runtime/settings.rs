@@ -1,7 +1,7 @@
 //! The settings: `JOCL_RS_<NAME>` variables, overridden by [`set`].
 //!
-//! Those of [`FixedSettings`] are fixed by the first call of [`fixed`] or [`start`], which also starts logging. The rest
-//! may change at any time.
+//! Those of [`FixedSettings`] are fixed by the first call of [`fixed`] or [`start`], which also starts logging. The
+//! rest may change at any time.
 
 #![forbid(unsafe_code)]
 

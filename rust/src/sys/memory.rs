@@ -11,8 +11,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// The size of the largest OpenCL type, `long16`.
 pub const ALIGNMENT: usize = 128;
 const HUGE_PAGE: usize = 2 << 20;
-/// Large blocks start at so many different places in a huge page (*cache colouring*). If all had the same, equal indices
-/// would compete for one set of the outer caches.
+/// Large blocks start at so many different places in a huge page (*cache colouring*). If all had the same, equal
+/// indices would compete for one set of the outer caches.
 const COLOURS: usize = 16;
 /// Less would make loads wait for stores whose addresses only end alike (4K aliasing).
 const COLOUR_BYTES: usize = 4096;

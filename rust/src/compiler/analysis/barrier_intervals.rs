@@ -60,7 +60,8 @@ pub fn barrier_regions(function: &Function) -> impl Iterator<Item = Vec<Value>> 
     })
 }
 
-/// For each barrier and each return, the instructions from which a work-item can get there with no other barrier between.
+/// For each barrier and each return, the instructions from which a work-item can get there with no other barrier
+/// between.
 pub fn barrier_approaches(function: &Function) -> impl Iterator<Item = Vec<Value>> {
     let is_barrier = |value: Value| matches!(function.op(value), Op::Barrier { .. });
     let ends = function.blocks().flat_map(move |block| {

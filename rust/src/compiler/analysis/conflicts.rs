@@ -95,7 +95,8 @@ fn effect_of(access: &Access) -> Effect {
     if access.kind.writes() { write } else { read }
 }
 
-/// The plain loads that a compare-and-swap starts from. They count as atomic, since the swap checks what they have read.
+/// The plain loads that a compare-and-swap starts from. They count as atomic, since the swap checks what they have
+/// read.
 fn reads_that_start_swaps(function: &Function) -> FxHashSet<Value> {
     let swaps = function.accesses().filter(|(_, it)| it.kind == AccessKind::Atomic(AtomicKind::CompareSwap));
     let mut reads = FxHashSet::default();

@@ -72,7 +72,8 @@ impl<'a> PrivateMemory<'a> {
             };
             let used = builder.apply("llvm.umin", &[mark.take(simd), builder.i64(bytes as i64)]);
             if granule < bytes || simd.lanes == 1 {
-                // A call of `memset` would cost more than the few stores that it usually takes. Each object is padded to this size.
+                // A call of `memset` would cost more than the few stores that it usually takes. Each object is padded
+                // to this size.
                 let (chunk, end) =
                     (builder.context().int(8).vector(OBJECT_ALIGNMENT), builder.mul(used, builder.i64(copies as i64)));
                 builder.counted_loop(builder.i64(0), end, builder.i64(OBJECT_ALIGNMENT as i64), |at| {

@@ -24,7 +24,8 @@ pub enum ObstacleKind {
     // These have a repair.
     NeedlessAddressSpace,
     ZeroForImage,
-    /// A `local` or `constant` variable is declared elsewhere than at the top of a kernel. The attempt has let that pass.
+    /// A `local` or `constant` variable is declared elsewhere than at the top of a kernel. The attempt has let that
+    /// pass.
     NestedVariable,
 }
 

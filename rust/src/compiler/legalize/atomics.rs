@@ -1,4 +1,5 @@
-//! Reduces what Clang's `__atomic` and `__sync` built-ins can ask for to OpenCL's own atomics, plain accesses and fences.
+//! Reduces what Clang's `__atomic` and `__sync` built-ins can ask for to OpenCL's own atomics, plain accesses and
+//! fences.
 
 use super::sharing::may_be_shared;
 use crate::abi::AtomicKind;

@@ -12,8 +12,8 @@ use crate::compiler::llvm::{Builder, Module, Opcode, Type, Value};
 use crate::compiler::tuning::LegalizeTuning;
 use crate::compiler::{KernelSignature, ParameterKind};
 
-/// Restores the accesses of the variables whose every access has a constant offset, and the constant reads of constants.
-/// Returns whether there were any.
+/// Restores the accesses of the variables whose every access has a constant offset, and the constant reads of
+/// constants. Returns whether there were any.
 pub fn restore_safe_accesses(
     module: &Module,
     function: Value,

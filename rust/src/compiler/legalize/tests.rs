@@ -1,4 +1,5 @@
-//! Looks at the item function: what each step has done to it, and what it still knows of the source after LLVM's passes.
+//! Looks at the item function: what each step has done to it, and what it still knows of the source after LLVM's
+//! passes.
 
 use super::*;
 use crate::abi::{

@@ -150,7 +150,8 @@ impl Value {
         ffi!(joclrs_set_tag(self.raw_as(&[LLVMIsAFunction]), tag));
     }
 
-    /// Promises that a function touches only its pointer arguments' memory and, if `hidden`, memory that the module can't see.
+    /// Promises that a function touches only its pointer arguments' memory and, if `hidden`, memory that the module
+    /// can't see.
     pub fn set_memory_effects(self, reads: bool, writes: bool, hidden: bool) {
         ffi!(joclrs_set_memory_effects(self.raw_as(&[LLVMIsAFunction]), reads, writes, hidden));
     }

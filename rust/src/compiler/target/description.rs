@@ -17,7 +17,8 @@ pub struct Target {
     pub cache_line_bytes: u64,
     /// Of the first level.
     pub data_cache_bytes: u64,
-    /// A stream through a buffer of this size comes from main memory, and our prefetches then only slow the processor's.
+    /// A stream through a buffer of this size comes from main memory, and our prefetches then only slow the
+    /// processor's.
     pub min_unprefetched_bytes: Option<u64>,
     pub has_fused_multiply_add: bool,
     /// Masks have registers of their own, and a store under one is as cheap as any.

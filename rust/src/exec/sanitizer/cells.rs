@@ -1,5 +1,5 @@
-//! A *cell* has a few slots for the records of one location: enough for any later access to meet one that it races with,
-//! if there is any. Its live records fill it from the front.
+//! A *cell* has a few slots for the records of one location: enough for any later access to meet one that it races
+//! with, if there is any. Its live records fill it from the front.
 //!
 //! A location is a *granule* of an object: the largest piece that all its accesses touch whole or not at all.
 //!

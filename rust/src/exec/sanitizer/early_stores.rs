@@ -43,7 +43,8 @@ pub unsafe fn store_early(
     unchanged
 }
 
-/// Gives the lanes that find `BYTES` of their value, from the bit `shift` on, in their place. If it `STORES`, all leave them.
+/// Gives the lanes that find `BYTES` of their value, from the bit `shift` on, in their place. If it `STORES`, all leave
+/// them.
 ///
 /// # Safety
 /// Those bytes at `start` plus each lane's offset must be valid to write.

@@ -65,7 +65,8 @@ impl<'a> Operands<'a> {
         &self.rows[(row * self.width) as usize..][..self.width as usize]
     }
 
-    /// What a lane's access of `size` bytes reaches. `None` if it is out of bounds, which is for its slow path to report.
+    /// What a lane's access of `size` bytes reaches. `None` if it is out of bounds, which is for its slow path to
+    /// report.
     #[inline]
     pub fn target(self, lane: u64, descriptors: &[Descriptor], size: u64, writes: bool) -> Option<Target> {
         let (named_as, offset) = (self.get(OBJECTS, lane), self.get(OFFSETS, lane));

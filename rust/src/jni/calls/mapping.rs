@@ -1,7 +1,7 @@
 //! Maps, and the pins that keep a mapped `ByteBuffer` safe.
 //!
-//! A pin holds the storage of one of the built-in driver's memory objects or SVM allocations, and not the object, whose destructor
-//! callbacks therefore run on time. Java gives a pin back when its `ByteBuffer` has been collected.
+//! A pin holds the storage of one of the built-in driver's memory objects or SVM allocations, and not the object, whose
+//! destructor callbacks therefore run on time. Java gives a pin back when its `ByteBuffer` has been collected.
 
 use super::image::host_size;
 use crate::api::{self, BackingStore};

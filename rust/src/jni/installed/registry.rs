@@ -101,8 +101,8 @@ impl Registry {
         self.tombstones.iter().find_map(|generation| generation.get(&address).copied())
     }
 
-    /// PoCL calls back on a thread of its own, while the release may still hold the object's lock. Unlocking changes the
-    /// fingerprint, and the dying object would then pass for a new one.
+    /// PoCL calls back on a thread of its own, while the release may still hold the object's lock. Unlocking changes
+    /// the fingerprint, and the dying object would then pass for a new one.
     fn renew_fingerprints(&mut self) {
         for address in self.just_ended.drain(..) {
             if let Some(Tombstone::Released(left)) = self.tombstones[0].get_mut(&address) {

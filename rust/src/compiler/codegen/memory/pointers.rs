@@ -26,7 +26,8 @@ impl LanePointers {
         builder.index(builder.context().int(8).array(self.scale), self.base, builder.resize(index, 64, false))
     }
 
-    /// Gives each lane's pointer by its number. Indices leave their vector 64 bits at a time, which takes half the moves.
+    /// Gives each lane's pointer by its number. Indices leave their vector 64 bits at a time, which takes half the
+    /// moves.
     pub fn by_lane(self, Simd { builder, lanes, .. }: Simd) -> impl Fn(u64) -> Value {
         let indices = self.indices;
         let is_paired = indices.ty().bits() == 32 && lanes > 1 && !indices.is_constant();

@@ -1,4 +1,5 @@
-//! Decides on unroll-and-jam: one vector runs the work-items of several rows, whose loops then load what they share once.
+//! Decides on unroll-and-jam: one vector runs the work-items of several rows, whose loops then load what they share
+//! once.
 
 use super::context::Request;
 use super::geometry::reuses_across_rows;

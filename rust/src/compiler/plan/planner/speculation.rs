@@ -23,7 +23,8 @@ pub struct Assumptions {
     pub divergence: Divergence,
     /// The instructions before which a vector has had no effect.
     pub may_bail_out: FxHashSet<Value>,
-    /// Present if vectors run in stretches. The guards of these values are tested before any effect, wherever they stand.
+    /// Present if vectors run in stretches. The guards of these values are tested before any effect, wherever they
+    /// stand.
     pub known_ahead: Option<FxHashSet<Value>>,
 }
 

@@ -226,7 +226,8 @@ fn ask_runtime(cursor: &mut Cursor, access: &Access, index: u64) -> Value {
     })
 }
 
-/// Whether a store's component is just what was loaded from its place. Clang assigns to `p->xy` by rewriting all of `*p`.
+/// Whether a store's component is just what was loaded from its place. Clang assigns to `p->xy` by rewriting all of
+/// `*p`.
 fn is_written_back(function: &Function, store: &Access, index: u64, mut stored: Value) -> bool {
     while let Op::Convert(Conversion::Bitcast, operand) = *function.op(stored) {
         stored = operand;
