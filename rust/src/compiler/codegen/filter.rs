@@ -15,6 +15,7 @@ impl ItemLoops<'_> {
     pub(super) fn run_filtered(self, filter: &Filter, (from, to): (Value, Value), place: impl Fn(Value) -> Place) {
         let (builder, lanes) = (self.runtime.builder, self.runtime.builder.i64(filter.lanes.count as i64));
         builder.counted_loop(from, to, lanes, |first| {
+            self.runtime.poll_stop_flag();
             let count = builder.apply("llvm.umin", &[builder.sub(to, first), lanes]);
             let present = builder.lshr(builder.i64(-1), builder.sub(builder.i64(64), count));
             let (selected, done) = (builder.and(present, self.select(filter, place(first))), builder.new_block(""));
