@@ -99,6 +99,9 @@ pub struct LaneTuning {
     /// The registers that its widest pack may then fill, and the share of all registers that a loop may carry.
     pub max_pack_registers: u64,
     pub max_carried_percent: u64,
+    /// With more varying instructions, and this share of its work in packs, a kernel gets one register for a pack.
+    pub max_unpacked_instructions: usize,
+    pub min_long_packed_percent: u64,
     /// With this share of its work in gathers and scatters of scratch memory, a kernel has no latency to hide.
     pub min_scratch_gather_percent: u64,
     /// A kernel whose private arrays overflow the cache still gets this many lanes.
@@ -245,6 +248,8 @@ impl Tuning {
             min_packed_percent: 66,
             max_pack_registers: 4,
             max_carried_percent: 50,
+            max_unpacked_instructions: 4000,
+            min_long_packed_percent: 90,
             min_scratch_gather_percent: 33,
             min_private_table_lanes: 4,
             max_first_gathering_lanes: 16,

@@ -10,6 +10,7 @@ use crate::compiler::analysis::divergence::Divergence;
 use crate::compiler::analysis::shape::{Shape, Shapes};
 use crate::compiler::ir::{Access, Function, Loop, Op, Value};
 use crate::compiler::plan::lanes::LaneReason;
+use crate::compiler::plan::packs::Packs;
 use crate::compiler::spec::{Candidate, SizeClass};
 use crate::compiler::target::Target;
 use crate::compiler::tuning::Tuning;
@@ -150,19 +151,27 @@ fn best_vector(function: &Function, divergence: &Divergence, target: &Target, ma
 
 /// For a kernel that mostly computes on packs.
 pub fn lanes_for_own_vectors(function: &Function, shapes: &Shapes, target: &Target) -> Option<u64> {
-    let (tuning, packs) = (&target.tuning, plan_packs(function, shapes, target, target.native_lanes()));
+    let tuning = &target.tuning;
     let bits = |value: Value| if shapes.of(value).is_exact() { 0 } else { u64::from(function.ty(value).bits()) };
-    let widest = packs.places.iter().map(|(&member, (leader, _))| packs.by_leader[leader].size * bits(member)).max()?;
     // Offsets are left out, since most never become vectors.
     let is_work = |it: Value| shapes.of(it) == Shape::Varying && bits(it) > 0;
-    let all = weighted_cost(function, &tuning.cost, |it| is_work(it).into());
-    let packed = weighted_cost(function, &tuning.cost, |it| (is_work(it) && packs.places.contains_key(&it)).into());
-    if widest == 0 || 100 * packed < tuning.lanes.min_packed_percent * all {
-        return None;
-    }
+    let widest_pack = |lanes: u64, min_percent: u64| {
+        let Packs { by_leader, places, .. } = plan_packs(function, shapes, target, lanes);
+        let widest = places.iter().map(|(&member, (leader, _))| by_leader[leader].size * bits(member)).max()?;
+        let all = weighted_cost(function, &tuning.cost, |it| is_work(it).into());
+        let packed = weighted_cost(function, &tuning.cost, |it| (is_work(it) && places.contains_key(&it)).into());
+        (widest > 0 && 100 * packed >= min_percent * all).then_some(widest)
+    };
+    // Lanes that fill a register gain nothing from packs in mere arithmetic. But each component then has instructions
+    // of its own, and those of a long kernel overflow the code cache.
+    let is_long = function.instructions().filter(|&it| is_work(it)).count() > tuning.lanes.max_unpacked_instructions;
+    let (registers, widest) = match is_long.then(|| widest_pack(1, tuning.lanes.min_long_packed_percent)).flatten() {
+        Some(widest) => (1, widest),
+        None => (tuning.lanes.max_pack_registers, widest_pack(target.native_lanes(), tuning.lanes.min_packed_percent)?),
+    };
     let carried = hot_loops(function).map(|of| function.phis(of.header).iter().copied().map(bits).sum::<u64>()).max();
     let room = target.vector_registers * target.vector_bits * tuning.lanes.max_carried_percent / 100;
-    let lanes = (tuning.lanes.max_pack_registers * target.vector_bits / widest).min(room / carried.unwrap_or(0).max(1));
+    let lanes = (registers * target.vector_bits / widest).min(room / carried.unwrap_or(0).max(1));
     Some(1 << lanes.clamp(1, MAX_LANES).ilog2())
 }
 
