@@ -100,7 +100,8 @@ pub struct LaneTuning {
     pub max_pack_registers: u64,
     pub max_carried_percent: u64,
     /// With more varying instructions, and this share of its work in packs, a kernel gets one register for a pack.
-    pub max_unpacked_instructions: usize,
+    /// An instruction on 64 bits counts twice.
+    pub max_unpacked_instructions: u64,
     pub min_long_packed_percent: u64,
     /// With this share of its work in gathers and scatters of scratch memory, a kernel has no latency to hide.
     pub min_scratch_gather_percent: u64,

@@ -164,7 +164,8 @@ pub fn lanes_for_own_vectors(function: &Function, shapes: &Shapes, target: &Targ
     };
     // Lanes that fill a register gain nothing from packs in mere arithmetic. But each component then has instructions
     // of its own, and those of a long kernel overflow the code cache.
-    let is_long = function.instructions().filter(|&it| is_work(it)).count() > tuning.lanes.max_unpacked_instructions;
+    let words = function.instructions().filter(|&it| is_work(it)).map(|it| bits(it).div_ceil(32));
+    let is_long = words.sum::<u64>() > tuning.lanes.max_unpacked_instructions;
     let (registers, widest) = match is_long.then(|| widest_pack(1, tuning.lanes.min_long_packed_percent)).flatten() {
         Some(widest) => (1, widest),
         None => (tuning.lanes.max_pack_registers, widest_pack(target.native_lanes(), tuning.lanes.min_packed_percent)?),
