@@ -1,11 +1,15 @@
 // An application that exits or forks while the library is busy. Usage: process LIBRARY SCENARIO SEED
 
+#define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 120
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #include <CL/cl_icd.h>
 #include <dlfcn.h>
+#include <execinfo.h>
+#include <glob.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +37,26 @@ typedef struct {
     cl_kernel kernel;
     cl_mem out;
 } Job;
+
+static void print_stack(int signal) {
+    void *frames[64];
+    dprintf(STDERR_FILENO, "thread %d:\n", gettid());
+    backtrace_symbols_fd(frames, backtrace(frames, sizeof frames / sizeof *frames), STDERR_FILENO);
+}
+
+// A rare hang may never come again, so it leaves each thread's stack, for `addr2line`.
+static void report_hang(int signal) {
+    // The report can hang too.
+    alarm(PATIENCE_SECONDS);
+    dprintf(STDERR_FILENO, "process %d, child of %d, hangs\n", getpid(), getppid());
+    glob_t threads;
+    CHECK(glob("/proc/self/task/*", 0, NULL, &threads) == 0);
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        tgkill(getpid(), atoi(basename(threads.gl_pathv[i])), SIGUSR1);
+        usleep(100000);
+    }
+    _exit(1);
+}
 
 static void load(const char *path) {
     void *library = dlopen(path, RTLD_NOW);
@@ -151,6 +175,8 @@ int main(int count, char **arguments) {
     CHECK(count == 4);
     const char *scenario = arguments[2];
     srand(atoi(arguments[3]));
+    signal(SIGUSR1, print_stack);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = report_hang, .sa_flags = SA_RESETHAND | SA_NODEFER}, NULL);
     alarm(4 * PATIENCE_SECONDS);
     // Before the library is loaded, so that it runs after anything that the library registers.
     atexit(call_late);
@@ -165,7 +191,8 @@ int main(int count, char **arguments) {
         // The library is compiling for these, or is about to.
         Job jobs[] = {build(FILL), build(FILL), build(FILL)};
         pid_t child = fork();
-        alarm(PATIENCE_SECONDS);
+        if (child == 0)
+            alarm(PATIENCE_SECONDS);
         for (size_t i = 0; i < sizeof jobs / sizeof *jobs; i++) {
             start(jobs[i], ITEMS, NULL);
             CHECK(cl->clFinish(jobs[i].queue) == CL_SUCCESS);

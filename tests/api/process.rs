@@ -18,7 +18,7 @@ fn run(scenario: &str, runs: u32, variables: &[(&str, &str)]) -> String {
         let output = command.output().unwrap();
         let errors = String::from_utf8_lossy(&output.stderr);
         let errors: Vec<_> = errors.lines().filter(|line| !line.starts_with('[')).collect();
-        assert!(output.status.success(), "{scenario}, run {seed}: {}: {errors:?}", output.status);
+        assert!(output.status.success(), "{scenario}, run {seed}: {}: {errors:#?}", output.status);
         printed = String::from_utf8(output.stdout).unwrap();
     }
     printed
