@@ -65,6 +65,7 @@ impl Generator<'_> {
             24 if self.helpers > 0 => self.call(),
             25..28 => self.store(),
             28 => self.sweep(),
+            29 if flow.depth < 2 => self.pointer_walk(flow.converged && self.has_barriers),
             _ => self.assignment(),
         };
         optional(&text)
@@ -223,6 +224,28 @@ impl Generator<'_> {
                 ),
             },
         }
+    }
+
+    /// Two loops that advance a pointer, by amounts that the work-items mostly share.
+    fn pointer_walk(&mut self, may_synchronize: bool) -> String {
+        let start = self.pick(&["(int)id % 512 + n", "(uint)lid * n % 512", "(int)x + 3 * n", "(in32[lid] & 255)"]);
+        let [inner, outer] = [(); 2].map(|()| {
+            let step = match self.dares() {
+                true => self.pick(&["-n * 97", "n * 0x4000001", "(long)n << 56"]),
+                false => self.pick(&["1", "1", "3", "n % 7", "-(n & 3)", "lid % 3"]),
+            };
+            optional(&match self.rng.u8(..8) {
+                0 => format!("if ({}) q += {step};", self.condition(0)),
+                1 => format!("if ({}) {{\nuint_1 ^= *q;\nq -= {step};\n}}", self.uniform_condition()),
+                2 => format!("q += {step};\nuint_1 += *q;\n").repeat(self.rng.usize(2..9)),
+                _ => format!("q += {step};"),
+            })
+        });
+        let bound = self.pick(&["n % 9", "n % 9", "(n & 3) + 4", "lid % 5"]);
+        let barrier = if may_synchronize && self.one_in(2) { optional(BARRIER) } else { String::new() };
+        let row = format!("for (int j = 0; j < {bound}; j++) {{\nuint_0 = uint_0 * 3 + *q;\n{inner}}}");
+        let rows = format!("for (int r = 0; r < n % 3 + 1; r++) {{\n{row}\n{barrier}{outer}}}");
+        format!("{{\nglobal const int *q = in32 + 700 + ({start});\n{rows}\nuint_1 ^= *q;\n}}")
     }
 
     fn call(&mut self) -> String {

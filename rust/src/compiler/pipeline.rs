@@ -195,6 +195,11 @@ impl MiddleEnd<'_> {
             return verify_after("inserting turns", &function).map(|()| (function, strategy));
         }
         let mut function = self.unroll_row_walks(imported, &mut strategy)?;
+        if transform::rebase_offsets(&mut function, &strategy.divergence) {
+            transform::remove_dead_code(&mut function);
+            verify_after("rebasing", &function)?;
+            strategy.reanalyse(&function);
+        }
         let (distinct_buffers, tuning) = (self.request.spec.distinct_buffers, self.request.tuning());
         if transform::coalesce_accesses(&mut function, &strategy.divergence.shapes, distinct_buffers, tuning) {
             verify_after("coalescing", &function)?;

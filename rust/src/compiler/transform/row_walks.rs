@@ -33,6 +33,6 @@ pub fn row_walks(function: &Function, shapes: &Shapes, tuning: &Tuning) -> Vec<B
 fn steps_by_one_element(function: &Function, header: Block, access: &Access) -> bool {
     AffineForm::without_overflow(function, access.offset).terms.iter().any(|term| {
         let counter = InductionVariable::at(function, term.value).filter(|it| it.of.header == header);
-        term.factor == access.bytes() as i64 && counter.is_some_and(|it| function.as_int(it.step) == Some(1))
+        counter.and_then(|it| function.as_int(it.step)?.checked_mul(term.factor)) == Some(access.bytes() as i64)
     })
 }
