@@ -63,8 +63,7 @@ pub fn forward_constant_copies(module: &Module, function: Value, signature: &Ker
     let builder = Builder::new(module.context());
     for copy in Cfg::new(function).instructions().into_iter().filter(|&it| Op::of(it) == Some(Op::Copy)) {
         let (variable, source) = (copy.operand(1), copy.operand(2));
-        let uncast = if source.is_a(Opcode::LLVMAddrSpaceCast) { source.operand(0) } else { source };
-        let Some(constant) = Constant::behind(module, function, signature, uncast) else { continue };
+        let Some(constant) = Constant::behind(module, function, signature, source) else { continue };
         let is_whole = variable.is_a(Opcode::LLVMAlloca)
             && module.size_of(variable.allocated_type()) == constant.size
             && copy.operand(3).as_int() == Some(constant.size as i64);
@@ -97,6 +96,9 @@ struct Constant {
 
 impl Constant {
     fn behind(module: &Module, function: Value, signature: &KernelSignature, pointer: Value) -> Option<Constant> {
+        // A private table that is read in place keeps the type of a private pointer.
+        let opcode = if pointer.is_constant_expression() { Some(pointer.constant_opcode()) } else { pointer.opcode() };
+        let pointer = if opcode == Some(Opcode::LLVMAddrSpaceCast) { pointer.operand(0) } else { pointer };
         if pointer.is_global_variable() && pointer.is_read_only() && !pointer.is_declaration() {
             return Some(Constant { size: module.size_of(variable_type(pointer)?), argument_offset: None });
         }
