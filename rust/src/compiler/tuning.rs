@@ -92,6 +92,8 @@ pub struct LaneTuning {
     /// The registers that a loop needs beside what it carries: in all for two machine vectors, and each for four.
     pub spare_registers_doubled: u64,
     pub spare_registers_quadrupled: u64,
+    /// With so many vector registers, the autotuner tries twice the lanes for every kernel.
+    pub min_registers_to_try_doubling: u64,
     /// The registers that each word of an access takes while it is shuffled.
     pub registers_per_accessed_word: u64,
     /// With this share of its vector work in packs, a kernel's lanes go by the size of those.
@@ -245,6 +247,7 @@ impl Tuning {
             max_quadrupled_instructions: 80,
             spare_registers_doubled: 4,
             spare_registers_quadrupled: 2,
+            min_registers_to_try_doubling: 32,
             registers_per_accessed_word: 4,
             min_packed_percent: 66,
             max_pack_registers: 4,

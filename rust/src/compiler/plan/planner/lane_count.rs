@@ -59,8 +59,9 @@ pub fn choose_lanes(
     let narrower = narrower_alternatives(function, divergence, request.target).collect_vec();
     // Whatever the kernel, vectorizing must not lose to scalar code for long.
     let scalar = if narrower.is_empty() && !is_rough { Candidate::LastResort } else { Candidate::Lanes(1) };
-    // A gather's latency may be worth hiding even where the registers run out.
-    let wider = [if narrower.is_empty() { many.min(2 * lanes) } else { 2 * lanes }, many];
+    // A gather's latency may be worth hiding even where the registers run out, and any latency where there are many.
+    let has_room = request.target.vector_registers >= request.tuning().lanes.min_registers_to_try_doubling;
+    let wider = [if narrower.is_empty() && !has_room { many.min(2 * lanes) } else { 2 * lanes }, many];
     let alternatives = neighbours.chain(wider).chain(narrower.into_iter().filter(|&it| it < lanes));
     let alternatives = alternatives.filter(|it| (1..=max).contains(it)).map(as_candidate).chain([scalar]);
     LaneCount {
