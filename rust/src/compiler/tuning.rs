@@ -170,6 +170,8 @@ pub struct MemoryTuning {
     pub max_coalesced_components: u64,
     /// Up to this many elements of a private array, trying each of them beats a gather or a scatter.
     pub max_tried_elements: u64,
+    /// A constant table that fits so many vector registers is permuted, and not gathered from.
+    pub max_table_registers: u64,
     /// For a pointer of unknown provenance. Each costs a comparison of all lanes; the slow path tries the others.
     pub max_searched_objects: usize,
     /// A gather, a scatter or a strided access that runs often has a load or a store for each lane. That is as fast as
@@ -289,6 +291,7 @@ impl Tuning {
         memory: MemoryTuning {
             max_coalesced_components: 16,
             max_tried_elements: 10,
+            max_table_registers: 4,
             max_searched_objects: 8,
             unrolls_gathers: true,
             min_lazily_cleared_bytes: 512,

@@ -58,7 +58,7 @@ impl AccessPlan {
                 Pattern::Contiguous
             }
             Route::Run(_) | Route::TestedRun { .. } => Pattern::Strided,
-            Route::PerLane | Route::Atomic(_) | Route::Private(_) => Pattern::PerLane,
+            Route::PerLane | Route::Table(_) | Route::Atomic(_) | Route::Private(_) => Pattern::PerLane,
         }
     }
 }
@@ -103,6 +103,8 @@ pub enum Route {
     },
     /// A gather or a scatter.
     PerLane,
+    /// The object has so many entries. All are loaded, and each lane picks its own from the registers.
+    Table(u64),
     /// Each lane has a copy of the object.
     Private(PrivateRoute),
     Atomic(AtomicPlan),

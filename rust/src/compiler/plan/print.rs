@@ -222,6 +222,7 @@ fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> Strin
         }
         Route::TestedRun { run: it, .. } => format!("if even {}, or {}", run(access, plan, it), by_lane(plan)),
         Route::PerLane => by_lane(plan),
+        Route::Table(entries) => format!("permutation of {entries} entries"),
         Route::Private(PrivateRoute::Row { is_masked: true }) if access.kind.writes() => "one row, blended".to_owned(),
         Route::Private(PrivateRoute::Row { .. }) => "one row".to_owned(),
         Route::Private(PrivateRoute::EachRow(rows)) => format!("each of {rows} rows"),

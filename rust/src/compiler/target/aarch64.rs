@@ -23,6 +23,7 @@ fn describe(name: String, has_lse: bool) -> Target {
         min_masked_store_bytes: None,
         has_gather: false,
         has_scatter: false,
+        permutation: None,
         inserts_floats_faster: false,
         has_mask_to_bits: false,
         orders_memory_weakly: true,

@@ -28,6 +28,8 @@ pub struct Target {
     /// It has an instruction that gathers, or scatters, elements of 32 or 64 bits under a mask.
     pub has_gather: bool,
     pub has_scatter: bool,
+    /// The intrinsic that picks from a machine vector of 32-bit elements, by the low bits of each lane's index.
+    pub permutation: Option<&'static str>,
     /// A `float` goes from memory into a lane faster than an integer of its width.
     pub inserts_floats_faster: bool,
     /// One instruction takes a bit from each lane of a mask.

@@ -31,6 +31,11 @@ fn describe(name: String, features: String) -> Target {
         min_masked_store_bytes,
         has_gather: has(&features, "avx2"),
         has_scatter: has_avx512,
+        permutation: match vector_bits {
+            512 => Some("llvm.x86.avx512.permvar.si.512"),
+            256 => Some("llvm.x86.avx2.permd"),
+            _ => None,
+        },
         inserts_floats_faster: true,
         has_mask_to_bits: true,
         orders_memory_weakly: false,

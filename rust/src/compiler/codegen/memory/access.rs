@@ -12,6 +12,7 @@ use super::private::{access_private, access_rows};
 use super::runs::access_run;
 use super::search::find_lanes;
 use super::slow_path::{access_slowly, call_slow_path};
+use super::table::look_up;
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::code_copy::{CodeCopy, Iteration};
 use crate::compiler::codegen::packs::build_operand;
@@ -115,6 +116,7 @@ fn fast_paths(context: AccessContext, value: ir::Value, common: Value, on_failur
             prefetch_each_lane(context, pointers);
             gather_or_scatter(context, pointers)
         }
+        Route::Table(entries) => vec![look_up(checker(), entries)],
         Route::Private(route) => access_private(checker(), route),
         Route::Atomic(atomic) => vec![update_atomically(context, atomic, checker().aligned_lanes(atomic.is_aligned))],
     };

@@ -133,6 +133,17 @@ impl Checker<'_> {
         LanePointers { indices, ..pointers }
     }
 
+    /// As [`Checker::lanes`], for an object so small that 32 bits hold each lane's offset from its start.
+    pub fn small_offsets(self) -> Value {
+        let (Active { builder, simd, .. }, checked) = (self.context.active, self.lanes());
+        let common = builder.sub(builder.address_of(checked.base), builder.address_of(self.bounds.start));
+        let indices = builder.resize(checked.indices, 32, false);
+        builder.add(
+            builder.mul(indices, indices.ty().int(checked.scale as i64)),
+            simd.splat(builder.resize(common, 32, false)),
+        )
+    }
+
     /// `None` if only a check can find a place for the inactive lanes.
     fn unchecked_lanes(self, index: Index, indices: Value) -> Option<LanePointers> {
         let (active, builder, scale) = (self.context.active, self.context.active.builder, index.scale as u64);

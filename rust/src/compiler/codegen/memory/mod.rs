@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | Find the object | [`bounds`], [`search`] |
 //! | Check the offsets | [`checks`] |
-//! | Move the data | [`one_place`], [`runs`], [`gather_scatter`], [`transpose`], [`private`], [`atomics`] |
+//! | Move the data | [`one_place`], [`runs`], [`gather_scatter`], [`transpose`], [`table`], [`private`], [`atomics`] |
 //! | After a failed check | [`slow_path`] |
 
 mod access;
@@ -20,6 +20,7 @@ mod private;
 mod runs;
 mod search;
 mod slow_path;
+mod table;
 mod transpose;
 
 pub use access::emit_access;

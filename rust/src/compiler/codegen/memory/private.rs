@@ -19,7 +19,7 @@ pub fn access_private(checker: Checker, route: PrivateRoute) -> Vec<Value> {
             access_rows(context, start, checker.common, is_masked)
         }
         PrivateRoute::EachRow(rows) => {
-            let offsets = checked_offsets(checker);
+            let offsets = checker.small_offsets();
             let tried = (0..rows).filter_map(|index| {
                 let lanes = active.lanes_where(builder.eq(offsets, offsets.ty().int((index * access.bytes()) as i64)));
                 Some((lanes, access_row(context, row(context, start, index), 0, lanes)?))
@@ -28,7 +28,7 @@ pub fn access_private(checker: Checker, route: PrivateRoute) -> Vec<Value> {
             chosen.into_iter().map(|(_, read)| read).collect()
         }
         PrivateRoute::AcrossRows => {
-            let offsets = checked_offsets(checker);
+            let offsets = checker.small_offsets();
             let row_offsets = builder.mul(offsets, offsets.ty().int(simd.lanes as i64));
             let indices = builder.add(row_offsets, simd.counting(builder.i32(0), access.component_bytes() as i64));
             let component = |index: u64| {
@@ -38,7 +38,7 @@ pub fn access_private(checker: Checker, route: PrivateRoute) -> Vec<Value> {
             (0..access.components).filter_map(component).collect()
         }
         PrivateRoute::AcrossCopies(bytes) => {
-            let indices = builder.add(checked_offsets(checker), simd.counting(builder.i32(0), bytes as i64));
+            let indices = builder.add(checker.small_offsets(), simd.counting(builder.i32(0), bytes as i64));
             gather_or_scatter(context, LanePointers { base: start, indices, scale: 1 })
         }
     }
@@ -52,17 +52,6 @@ pub fn access_rows(context: AccessContext, start: Value, offset: Value, is_maske
     (0..context.access.components)
         .filter_map(|index| access_row(context, row(context, first, index), index, mask))
         .collect()
-}
-
-/// Each lane's offset in its own copy. Checked offsets are small, so 32 bits hold them.
-fn checked_offsets(checker: Checker) -> Value {
-    let (Active { builder, simd, .. }, checked) = (checker.context.active, checker.lanes());
-    let common = builder.sub(builder.address_of(checked.base), builder.address_of(checker.bounds.start));
-    let indices = builder.resize(checked.indices, 32, false);
-    builder.add(
-        builder.mul(indices, indices.ty().int(checked.scale as i64)),
-        simd.splat(builder.resize(common, 32, false)),
-    )
 }
 
 /// The row that comes `index` after the one at `first`.

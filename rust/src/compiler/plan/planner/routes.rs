@@ -5,6 +5,7 @@ use super::atomics::plan_atomic;
 use super::bounds::{has_bounds, is_local, is_proved, object_bytes, storage};
 use super::context::VersionContext;
 use crate::abi::{AccessKind, Safety, Space, Storage, UNTRACED_OBJECT, max_shuffled_stride};
+use crate::compiler::analysis::affine::AffineForm;
 use crate::compiler::analysis::uniform_objects::may_yet_access;
 use crate::compiler::ir::{Access, Block, Value};
 use crate::compiler::plan::accesses::{AccessPlan, Address, Check, Failure, PartialStore, PrivateRoute, Route};
@@ -24,6 +25,7 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
         AccessKind::Atomic(kind) => Route::Atomic(plan_atomic(context, value, kind, &address)),
         _ if is_scalar => Route::OnePlace,
         _ if has_copy_per_lane => Route::Private(private_route(context, value, &address)),
+        _ if let Some(entries) = table_entries(context, access) => Route::Table(entries),
         _ => lane_route(context, value, &address, is_proved),
     };
     let check = match route {
@@ -87,6 +89,18 @@ fn search(context: &VersionContext, access: &Access) -> Route {
     if has_fast_path { Route::Search(likely) } else { Route::SlowPath }
 }
 
+/// For a load of whole entries from a constant table that fits a few registers.
+fn table_entries(context: &VersionContext, access: &Access) -> Option<u64> {
+    let target = context.request.target;
+    let Storage::Constant { bytes } = storage(context, access)? else { return None };
+    let reads_entries = (access.kind, access.components) == (AccessKind::Load, 1)
+        && access.component_bits <= 32
+        && access.offset_alignment >= access.bytes();
+    let most = target.tuning.memory.max_table_registers * target.native_lanes();
+    let can_permute = target.permutation.is_some() && context.lanes >= target.native_lanes();
+    Some(bytes / access.bytes()).filter(|entries| reads_entries && can_permute && (2..=most).contains(entries))
+}
+
 fn lane_route(context: &VersionContext, value: Value, address: &Address, is_proved: bool) -> Route {
     let access = context.function.access(value).expect("an access");
     let index = address.index.expect("an offset that varies");
@@ -113,8 +127,22 @@ fn often_has_inactive_lanes_outside(context: &VersionContext, value: Value, stri
     let (access, block) = (function.access(value).expect("an access"), function[value].block.expect("an instruction"));
     let is_wide = stride.unsigned_abs() > context.tuning().cost.max_strided_elements * access.bytes();
     let is_frequent = is_local(context, access) || is_wide && function[block].loop_depth > 0;
-    // The slow path copies a contiguous run quickly.
-    frontiers.mask_owner(block) != Block::ENTRY && stride.unsigned_abs() > access.bytes() && is_frequent
+    let is_spread = stride.unsigned_abs() > access.bytes();
+    frontiers.mask_owner(block) != Block::ENTRY
+        && if is_spread { is_frequent } else { may_overhang_local_array(context, access) }
+}
+
+/// As `if (lid > 0) sum += tile[lid - 1]` does, once in every group. Elsewhere the slow path is less code, and copies
+/// a contiguous run quickly enough.
+fn may_overhang_local_array(context: &VersionContext, access: &Access) -> bool {
+    let AffineForm { terms, constant } = AffineForm::without_overflow(context.function, access.offset);
+    let gathers_in_one_instruction =
+        context.request.target.has_gather && access.components == 1 && access.component_bits >= 32;
+    (constant != 0 || terms.len() > 1)
+        && access.kind == AccessKind::Load
+        && is_local(context, access)
+        && gathers_in_one_instruction
+        && context.tuning().memory.unrolls_gathers
 }
 
 /// From the lowest lane's first byte to the highest lane's last.

@@ -75,7 +75,7 @@ fn is_hoistable(context: &VersionContext, value: Value, checked: &AccessPlan, of
         Route::Atomic(_) | Route::SlowPath | Route::Search(_) => false,
         // Beside a gather, or the shuffles of another stride, a check is nothing.
         Route::Private(route) => matches!(route, PrivateRoute::Row { .. }),
-        Route::OnePlace | Route::Run(_) | Route::TestedRun { .. } | Route::PerLane => {
+        Route::OnePlace | Route::Run(_) | Route::TestedRun { .. } | Route::PerLane | Route::Table(_) => {
             needs_no_shuffle(context, value, offset.stride)
         }
     };
