@@ -63,7 +63,7 @@ fn repeat(module: &Module, builder: &Builder, bulk: Value, piece: Type, body: im
     builder.jump(tail);
 }
 
-fn root(mut pointer: Value) -> Value {
+pub fn root(mut pointer: Value) -> Value {
     while pointer.is_a(Opcode::LLVMGetElementPtr) || pointer.is_a(Opcode::LLVMAddrSpaceCast) {
         pointer = pointer.operand(0);
     }

@@ -1,6 +1,7 @@
 //! A function's reachable blocks, numbered in reverse postorder, with their dominators.
 
 use crate::compiler::llvm::{Block, Value};
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Cfg {
@@ -37,6 +38,23 @@ impl Cfg {
     pub fn is_reducible(&self) -> bool {
         let mut edges = self.successors.iter().enumerate().flat_map(|(from, to)| to.iter().map(move |&to| (from, to)));
         edges.all(|(from, to)| to > from || self.dominates(to, from))
+    }
+
+    /// Each as its loop's header and latch.
+    pub fn back_edges(&self) -> Vec<(usize, usize)> {
+        let edges = self.successors.iter().enumerate().flat_map(|(from, to)| to.iter().map(move |&to| (to, from)));
+        edges.filter(|&(to, from)| to <= from && self.dominates(to, from)).collect()
+    }
+
+    /// The blocks that come back to `header` from `latch`, both among them. `header` must dominate `latch`.
+    pub fn natural_loop(&self, header: usize, latch: usize) -> Vec<usize> {
+        let (mut seen, mut pending) = (FxHashSet::from_iter([header]), vec![latch]);
+        while let Some(block) = pending.pop() {
+            if seen.insert(block) {
+                pending.extend(&self.predecessors[block]);
+            }
+        }
+        seen.into_iter().sorted().collect()
     }
 
     /// Every instruction comes after its operands, unless it is a phi.

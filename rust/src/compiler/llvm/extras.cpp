@@ -218,6 +218,7 @@ uint64_t joclrs_reported_stack_bytes(LLVMDiagnosticInfoRef diagnostic) {
 struct InductionVariable {
   int64_t step;
   unsigned trip_count;
+  unsigned max_trip_count;
 };
 
 // Leaves a result alone unless its phi has a constant start and step. A trip count that is no constant is 0.
@@ -229,15 +230,20 @@ void joclrs_induction_variables(LLVMValueRef value, LLVMValueRef *phis, size_t c
   DominatorTree dominators(function);
   LoopInfo loops(dominators);
   ScalarEvolution evolution(function, library, assumptions, dominators, loops);
+  auto is_counted = [](const SCEV *value) {
+    return !isa<SCEVCouldNotCompute>(value) && !SCEVExprContains(value, IsaPred<SCEVUnknown>);
+  };
   for (size_t index = 0; index < count; index++) {
     auto *phi = unwrap<PHINode>(phis[index]);
     auto *recurrence = phi->getType()->isIntegerTy() ? dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(phi)) : nullptr;
-    if (!recurrence || recurrence->getLoop()->getHeader() != phi->getParent() ||
-        !isa<SCEVConstant>(recurrence->getStart()))
+    const Loop *loop = recurrence ? recurrence->getLoop() : nullptr;
+    if (!loop || loop->getHeader() != phi->getParent() || !is_counted(recurrence) ||
+        !is_counted(evolution.getBackedgeTakenCount(loop)))
       continue;
+    unsigned trip_count = isa<SCEVConstant>(recurrence->getStart()) ? evolution.getSmallConstantTripCount(loop) : 0;
     if (auto *step = dyn_cast<SCEVConstant>(recurrence->getStepRecurrence(evolution)))
       if (std::optional<int64_t> small = step->getAPInt().trySExtValue())
-        results[index] = {*small, evolution.getSmallConstantTripCount(recurrence->getLoop())};
+        results[index] = {*small, trip_count, evolution.getSmallConstantMaxTripCount(loop)};
   }
 }
 

@@ -54,6 +54,7 @@ pub use instruction::Ordering;
 pub use intrinsic::Intrinsic;
 pub use jit::LoadedObject;
 pub use module::{Context, Module};
+pub use scalar_evolution::InductionVariable;
 pub use target::TargetMachine;
 pub use tracked::Tracked;
 pub use types::Type;

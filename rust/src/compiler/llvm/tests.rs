@@ -266,7 +266,7 @@ fn what_llvm_refuses_is_an_error() {
 
 #[test]
 fn an_induction_variable_has_a_constant_start_step_and_trip_count() {
-    let counted = |step, trip_count| Some(InductionVariable { step, trip_count });
+    let counted = |step, trip_count| Some(InductionVariable { step, trip_count, max_trip_count: trip_count });
     for (start, next, repeats, expected) in [
         ("0", "add i32 %i, 1", "slt i32 %next, 8", counted(1, 8)),
         ("0", "add i32 %i, 1", "slt i32 %i, 8", counted(1, 9)),
