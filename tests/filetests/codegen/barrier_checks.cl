@@ -5,5 +5,5 @@
 kernel void k(global int* data) {
     if (data[get_global_id(0)]) barrier(CLK_GLOBAL_MEM_FENCE);
 }
-// CHECK-DAG: @joclrs_arrive.thunk(ptr $(=%\w+), i32 1, i32 6, i64 %
-// CHECK-DAG: @joclrs_arrive.thunk(ptr $(=%\w+), i32 0, i32 0, i64 0)
+// CHECK-DAG: @joclrs_arrive.thunk(ptr $(=%\w+), i64 1, i64 6, i64 %
+// CHECK-DAG: @joclrs_arrive.thunk(ptr $(=%\w+), i64 0, i64 0, i64 0)

@@ -41,7 +41,10 @@ impl Runtime<'_> {
     /// kept current in the worker, and only `exec` reads it there.
     pub fn call(&self, name: &str, column: Value, operands: &[Value]) {
         self.launch.set_member(offset_of!(Worker, position), column);
-        let operands = [&[self.launch.worker], operands].concat();
+        // Each operand fills its register. Where one is the low half of a live value, LLVM 22 takes the whole register
+        // to be saved by a thunk that does not save it.
+        let fill = |&it: &Value| if it.ty().is_pointer() { it } else { self.builder.resize(it, 64, false) };
+        let operands: Vec<Value> = [self.launch.worker].iter().chain(operands).map(fill).collect();
         self.target.preserve_registers(self.builder.call(self.register_saving_thunk(name, &operands), &operands));
     }
 
