@@ -109,7 +109,7 @@ impl Constant {
 }
 
 /// Not lazy, since the caller erases instructions that are still to come.
-fn variables(function: Value) -> Vec<Value> {
+pub fn variables(function: Value) -> Vec<Value> {
     function.instructions().into_iter().filter(|it| it.is_a(Opcode::LLVMAlloca)).collect()
 }
 

@@ -4,6 +4,7 @@
 use super::bulk::{root, variable_type};
 use super::cfg::Cfg;
 use super::ops::Op;
+use super::promote::variables;
 use crate::compiler::llvm::{Block, InductionVariable, Module, Opcode, Value, address_space};
 use crate::compiler::tuning::LegalizeTuning;
 use itertools::Itertools;
@@ -18,23 +19,25 @@ struct ShortLoop {
 
 /// Asks LLVM's unroller for such loops. Returns whether there are any.
 pub fn mark_array_walks(module: &Module, tuning: &LegalizeTuning, function: Value, budget: &mut usize) -> bool {
-    let (before, mut marked) = (*budget, FxHashSet::default());
-    let loops = if before > 0 { short_loops(module, tuning, function) } else { Vec::new() };
+    if *budget == 0 {
+        return false;
+    }
+    let (loops, before, mut marked) = (short_loops(module, tuning, function), *budget, FxHashSet::default());
     let counters: FxHashSet<Value> = loops.iter().flat_map(|it| &it.counters).map(|&(phi, _)| phi).collect();
+    let is_counted = |&it: &Value| is_small_array(module, tuning, it) && is_indexed_by(it, &counters);
+    let counted: FxHashSet<Value> = variables(function).into_iter().filter(is_counted).collect();
     for of in &loops {
         let instructions: Vec<Value> = of.blocks.iter().flat_map(|block| block.instructions()).collect();
         let Some(iterations) = of.counters.iter().map(|(_, it)| it.trip_count).find(|&it| it > 1) else { continue };
         let size = iterations as usize * instructions.len();
+        let walks_array = |&(phi, it): &(Value, InductionVariable)| {
+            it.step == 1 && it.trip_count > 1 && indexes_array(module, tuning, phi)
+        };
+        let frees_array = || instructions.iter().any(|&it| has_variable_index(it) && counted.contains(&root(it)));
         let pays = || match of.blocks.len() {
-            1 => of
-                .counters
-                .iter()
-                .any(|&(phi, it)| it.step == 1 && it.trip_count > 1 && indexes_array(module, tuning, phi)),
-            // Branches are dear to compile, so the array must be sure to go.
-            _ => {
-                unrolled_size(of, &loops) <= *budget
-                    && instructions.iter().any(|&it| indexes_counted_variable(module, tuning, &counters, it))
-            }
+            1 => of.counters.iter().any(walks_array),
+            // Branches are dear to compile, so nothing else may keep the array in memory.
+            _ => frees_array() && unrolled_size(of, &loops) <= *budget,
         };
         if size <= tuning.max_unrolled_instructions.min(*budget)
             && !instructions.iter().any(|&it| Op::of(it) == Some(Op::Barrier))
@@ -59,9 +62,9 @@ fn short_loops(module: &Module, tuning: &LegalizeTuning, function: Value) -> Vec
         return Vec::new();
     }
     let is_short = |it: &InductionVariable| i64::from(it.max_trip_count) <= tuning.max_unrolled_iterations;
-    let variables = phis.iter().zip(function.induction_variables(&phis));
+    let analysed = phis.iter().zip(function.induction_variables(&phis));
     let mut by_header =
-        variables.filter_map(|(&phi, it)| Some((phi.block(), (phi, it.filter(is_short)?)))).into_group_map();
+        analysed.filter_map(|(&phi, it)| Some((phi.block(), (phi, it.filter(is_short)?)))).into_group_map();
     let short_loop = |&(header, latch): &(usize, usize)| {
         let counters = by_header.remove(&cfg.blocks[header])?;
         let blocks = cfg.natural_loop(header, latch).into_iter().map(|it| cfg.blocks[it]).collect();
@@ -81,21 +84,12 @@ fn unrolled_size(nest: &ShortLoop, all: &[ShortLoop]) -> usize {
     nest.blocks.iter().map(size).fold(0, usize::saturating_add)
 }
 
-/// Whether an instruction indexes a small private array, all of whose indices come from `counters` and constants.
-fn indexes_counted_variable(
-    module: &Module,
-    tuning: &LegalizeTuning,
-    counters: &FxHashSet<Value>,
-    instruction: Value,
-) -> bool {
-    let has_variable_index = |it: Value| it.operands().into_iter().skip(1).any(|index| !index.is_constant());
-    if !instruction.is_a(Opcode::LLVMGetElementPtr) || !has_variable_index(instruction) {
-        return false;
-    }
-    let variable = root(instruction);
-    if !variable.is_a(Opcode::LLVMAlloca) || !is_small_array(module, tuning, variable) {
-        return false;
-    }
+fn has_variable_index(instruction: Value) -> bool {
+    instruction.is_a(Opcode::LLVMGetElementPtr) && instruction.operands()[1..].iter().any(|it| !it.is_constant())
+}
+
+/// Whether all indices into a variable come from `counters` and constants.
+fn is_indexed_by(variable: Value, counters: &FxHashSet<Value>) -> bool {
     let (mut pending, mut indices, mut seen) = (vec![variable], Vec::new(), FxHashSet::default());
     while let Some(pointer) = pending.pop() {
         for element in pointer.users().into_iter().filter(|it| it.is_a(Opcode::LLVMGetElementPtr)) {

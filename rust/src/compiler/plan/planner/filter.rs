@@ -24,9 +24,11 @@ pub fn plan_filter(general: VersionContext, divergence: &Divergence) -> Option<F
     let (mut statements, mut conditions, mut loads) = (Vec::new(), Vec::new(), AccessPlans::default());
     for (block, condition) in early_returns(function) {
         let more = function.statements(block);
-        let is_short = statements.len() + more.len() <= context.tuning().lanes.max_filter_instructions;
+        if statements.len() + more.len() > context.tuning().lanes.max_filter_instructions {
+            break;
+        }
         let plans = function.accesses_in([block]).map(|(load, _)| Some((load, plan_load(&context, load)?)));
-        let Some(plans) = plans.collect::<Option<Vec<_>>>().filter(|_| is_short) else { break };
+        let Some(plans) = plans.collect::<Option<Vec<_>>>() else { break };
         statements.extend(more);
         conditions.push(condition);
         loads.extend(plans);
@@ -44,9 +46,9 @@ pub fn plan_filter(general: VersionContext, divergence: &Divergence) -> Option<F
 /// The blocks with which the kernel starts, while each has no effect and then either returns or goes on to the next.
 /// Each comes with its condition, and the value of that for which it goes on.
 fn early_returns(function: &Function) -> impl Iterator<Item = (Block, (Value, bool))> {
-    let is_harmless = |op: &Op| match op {
-        Op::Access(access) => (access.kind, access.space) == (AccessKind::Load, Space::Global),
-        op => !op.has_side_effect() && !op.is_division() && !op.is_phi(),
+    let ends_filter = |op: &Op| match op {
+        Op::Access(access) => (access.kind, access.space) != (AccessKind::Load, Space::Global),
+        op => op.has_side_effect() || op.is_division() || op.is_phi(),
     };
     let mut next = Block::ENTRY;
     std::iter::from_fn(move || {
@@ -54,7 +56,7 @@ fn early_returns(function: &Function) -> impl Iterator<Item = (Block, (Value, bo
         let Op::Branch { condition, targets, .. } = *function.op(function.terminator(block)) else { return None };
         let going_on = 1 - targets.iter().position(|&it| only_returns(function, it))?;
         next = targets[going_on];
-        (!function.any_in([block], |op| !is_harmless(op))).then_some((block, (condition, going_on == 0)))
+        (!function.any_in([block], ends_filter)).then_some((block, (condition, going_on == 0)))
     })
 }
 

@@ -165,7 +165,7 @@ pub fn lanes_for_own_vectors(function: &Function, shapes: &Shapes, target: &Targ
     };
     // Lanes that fill a register gain nothing from packs in mere arithmetic. But each component then has instructions
     // of its own, and those of a long kernel overflow the code cache.
-    let words = function.instructions().filter(|&it| is_work(it)).map(|it| bits(it).div_ceil(32));
+    let words = function.instructions().filter(|&it| is_work(it)).map(|it| words_of(function, shapes, it));
     let is_long = words.sum::<u64>() > tuning.lanes.max_unpacked_instructions;
     let (registers, widest) = match is_long.then(|| widest_pack(1, tuning.lanes.min_long_packed_percent)).flatten() {
         Some(widest) => (1, widest),
@@ -209,14 +209,15 @@ fn mostly_gathers_scratch(function: &Function, shapes: &Shapes, tuning: &Tuning)
     gathers > 0 && 100 * gathers >= tuning.lanes.min_scratch_gather_percent * (gathers + others)
 }
 
+/// The registers that a value takes for each machine vector of lanes.
+fn words_of(function: &Function, shapes: &Shapes, value: Value) -> u64 {
+    if shapes.of(value).is_exact() { 0 } else { function.ty(value).bits().div_ceil(32).into() }
+}
+
 /// More vectors hide latency and share the scalar work, until they no longer fit the registers.
 fn machine_vectors(function: &Function, shapes: &Shapes, target: &Target) -> u64 {
     let (tuning, registers) = (&target.tuning.lanes, target.vector_registers);
-    // The registers that a value takes for each machine vector of lanes.
-    let words = |value: Value| match shapes.of(value).is_exact() {
-        true => 0,
-        false => u64::from(function.ty(value).bits().div_ceil(32)),
-    };
+    let words = |value: Value| words_of(function, shapes, value);
     let size: u64 = function.instructions().map(words).sum();
     let spread = function.accesses().filter(|(_, access)| !shapes.is_uniform(access.offset));
     let widest_access = spread.map(|(_, access)| access.bytes().div_ceil(4)).max().unwrap_or(0);

@@ -89,12 +89,13 @@ fn search(context: &VersionContext, access: &Access) -> Route {
     if has_fast_path { Route::Search(likely) } else { Route::SlowPath }
 }
 
-/// For a load of whole entries from a constant table that fits a few registers.
+/// For a load of whole entries from a constant table that fits a few registers, unless the lanes are a run.
 fn table_entries(context: &VersionContext, access: &Access) -> Option<u64> {
     let target = context.request.target;
     let Storage::Constant { bytes } = storage(context, access)? else { return None };
     let reads_entries = (access.kind, access.components) == (AccessKind::Load, 1)
         && access.component_bits <= 32
+        && !context.shape(access.offset).is_exact()
         && access.offset_alignment >= access.bytes();
     let most = target.tuning.memory.max_table_registers * target.native_lanes();
     let can_permute = target.permutation.is_some() && context.lanes >= target.native_lanes();
@@ -128,8 +129,8 @@ fn often_has_inactive_lanes_outside(context: &VersionContext, value: Value, stri
     let is_wide = stride.unsigned_abs() > context.tuning().cost.max_strided_elements * access.bytes();
     let is_frequent = is_local(context, access) || is_wide && function[block].loop_depth > 0;
     let is_spread = stride.unsigned_abs() > access.bytes();
-    frontiers.mask_owner(block) != Block::ENTRY
-        && if is_spread { is_frequent } else { may_overhang_local_array(context, access) }
+    let may_leave_object = if is_spread { is_frequent } else { may_overhang_local_array(context, access) };
+    frontiers.mask_owner(block) != Block::ENTRY && may_leave_object
 }
 
 /// As `if (lid > 0) sum += tile[lid - 1]` does, once in every group. Elsewhere the slow path is less code, and copies
