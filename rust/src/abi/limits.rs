@@ -42,8 +42,9 @@ pub const fn max_shuffled_stride(components: u64) -> u64 {
     }
 }
 
-/// `exec` leaves this much readable memory behind the last local object, for the gap that a wide load covers.
-pub const LOCAL_SLACK_BYTES: u64 = 256;
+/// `exec` leaves this much readable memory behind the last local object, for the gap that a wide load covers, and for
+/// inactive lanes that a load reads past its array's end.
+pub const LOCAL_SLACK_BYTES: u64 = 4096;
 const _: () = {
     let mut components = 1;
     while components <= MAX_SHUFFLED_COMPONENTS + 1 {

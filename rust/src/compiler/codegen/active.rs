@@ -104,8 +104,13 @@ impl<'a> Active<'a> {
 
     /// The element of the last active lane.
     pub fn last_of(self, vector: Value) -> Value {
+        self.builder.extract(vector, self.last_lane())
+    }
+
+    /// The number of the last active lane, or -1 if there is none.
+    pub fn last_lane(self) -> Value {
         let builder = self.builder;
-        let above = builder.apply("llvm.ctlz", &[self.simd.bits(self.mask), builder.bool(true)]);
-        builder.extract(vector, builder.sub(builder.i64(63), above))
+        let above = builder.apply("llvm.ctlz", &[self.simd.bits(self.mask), builder.bool(false)]);
+        builder.sub(builder.i64(63), above)
     }
 }

@@ -100,6 +100,9 @@ pub enum Route {
     TestedRun {
         run: Run,
         is_proved: bool,
+        /// A load from local memory whose lanes behind the last active one may lie past the object's end. The whole run
+        /// is no longer than `LOCAL_SLACK_BYTES`, and its stride is positive.
+        may_overhang: bool,
     },
     /// A gather or a scatter.
     PerLane,
@@ -137,7 +140,8 @@ pub enum PartialStore {
     Masked,
     /// The inactive lanes are written with what they hold, so no other thread may see this memory.
     Blended,
-    /// The last two are slow, so a vector whose lanes are all active goes round them.
+    /// The last three are slow, so a vector whose lanes are all active goes round them.
+    BlendedUnlessFull,
     MaskedUnlessFull,
     EachLaneUnlessFull,
 }

@@ -217,6 +217,9 @@ fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> Strin
 
         Route::OnePlace => "one place".to_owned(),
         Route::Run(it) => run(access, plan, it),
+        Route::TestedRun { run: it, may_overhang: true, .. } => {
+            format!("if inside to the last active lane {}, or {}", run(access, plan, it), by_lane(plan))
+        }
         Route::TestedRun { run: it, .. } if plan.address.index.is_some_and(|index| index.is_exact) => {
             format!("if inside {}, or {}", run(access, plan, it), by_lane(plan))
         }
@@ -275,6 +278,7 @@ fn run(access: &Access, plan: &AccessPlan, run: &Run) -> String {
         None => "",
         Some(PartialStore::Masked) => ", masked",
         Some(PartialStore::Blended) => ", blended",
+        Some(PartialStore::BlendedUnlessFull) => ", blended unless full",
         Some(PartialStore::MaskedUnlessFull) => ", masked unless full",
         Some(PartialStore::EachLaneUnlessFull) => ", a loop unless full",
     };

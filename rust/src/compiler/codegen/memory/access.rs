@@ -102,11 +102,13 @@ fn fast_paths(context: AccessContext, value: ir::Value, common: Value, on_failur
             checker.one_place();
             access_one_place(context, builder.offset(checker.bounds.start, common))
         }
-        Route::Run(run) => access_checked_run(checker(), run),
-        Route::TestedRun { run, is_proved } => {
+        Route::Run(run) => access_run_and_prefetch(context, run, checker().run(run)),
+        Route::TestedRun { run, is_proved, may_overhang } => {
             let (checker, uneven) = (checker(), builder.new_block("uneven"));
             let check = if is_proved { Check::Proved } else { Check::EachTime };
-            let read = access_checked_run(Checker { check, on_failure: uneven, ..checker }, run);
+            let tester = Checker { check, on_failure: uneven, ..checker };
+            let lowest = if may_overhang { tester.run_to_last_active(run) } else { tester.run(run) };
+            let read = access_run_and_prefetch(context, run, lowest);
             ends.push((builder.block(), read));
             builder.at_end(uneven);
             gather_or_scatter(context, checker.lanes())
@@ -122,10 +124,6 @@ fn fast_paths(context: AccessContext, value: ir::Value, common: Value, on_failur
     };
     ends.push((builder.block(), read));
     ends
-}
-
-fn access_checked_run(checker: Checker, run: Run) -> Vec<Value> {
-    access_run_and_prefetch(checker.context, run, checker.run(run))
 }
 
 fn access_run_and_prefetch(context: AccessContext, run: Run, lowest: Value) -> Vec<Value> {

@@ -64,6 +64,17 @@ impl Checker<'_> {
         builder.offset(self.bounds.start, lowest)
     }
 
+    /// As [`Checker::run`], but not for the lanes behind the last active one. The first lane's check alone keeps those
+    /// within local memory's slack.
+    pub fn run_to_last_active(self, run: Run) -> Value {
+        let AccessContext { active: active @ Active { builder, .. }, access, .. } = self.context;
+        let lowest = self.run(Run { checked_bytes: access.bytes(), ..run });
+        let first = builder.sub(builder.address_of(lowest), builder.address_of(self.bounds.start));
+        let last = builder.add(first, builder.mul(active.last_lane(), builder.i64(run.stride)));
+        builder.likely(builder.ult(last, offset_limit(builder, self.bounds.size, access.bytes())), self.on_failure);
+        lowest
+    }
+
     fn first_of_even_lanes(self, index: Index) -> Value {
         let Active { builder, simd, values, .. } = self.context.active;
         if index.is_exact {

@@ -1,7 +1,7 @@
 //! Moves components between vectors and evenly spaced lanes, whose bounds are already checked.
 
 use super::context::AccessContext;
-use super::gather_scatter::{gather, gather_blocks, scatter, store_each_active};
+use super::gather_scatter::{gather, gather_blocks, gather_component, scatter, store_each_active};
 use super::pointers::LanePointers;
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::branches::Branches;
@@ -60,6 +60,10 @@ fn store_run(context: AccessContext, run: Run, partial: PartialStore, lowest: Va
         _ if active.is_full() => store_all(),
         PartialStore::Masked => store_masked(),
         PartialStore::Blended => store_blended(simd, components[0], lowest, mask),
+        PartialStore::BlendedUnlessFull => unless_full(&|| {
+            let held = gather_component(context, pointers());
+            scatter(context, pointers(), &[simd.blend(mask, components[0], held)]);
+        }),
         PartialStore::MaskedUnlessFull => unless_full(&store_masked),
         PartialStore::EachLaneUnlessFull => unless_full(&|| store_each_active(active, pointers(), components)),
     }

@@ -4,7 +4,7 @@ use super::address::{plan_address, stride_bytes};
 use super::atomics::plan_atomic;
 use super::bounds::{has_bounds, is_local, is_proved, object_bytes, storage};
 use super::context::VersionContext;
-use crate::abi::{AccessKind, Safety, Space, Storage, UNTRACED_OBJECT, max_shuffled_stride};
+use crate::abi::{AccessKind, LOCAL_SLACK_BYTES, Safety, Space, Storage, UNTRACED_OBJECT, max_shuffled_stride};
 use crate::compiler::analysis::affine::AffineForm;
 use crate::compiler::analysis::uniform_objects::may_yet_access;
 use crate::compiler::ir::{Access, Block, Value};
@@ -61,7 +61,10 @@ fn lane_moves(context: &VersionContext, value: Value, route: &Route, check: Chec
     let (function, target) = (context.function, context.request.target);
     let access = function.access(value).expect("an access");
     let is_cold = function[value].block.is_some_and(|it| function.is_cold(it));
-    let is_rare = is_cold || matches!(route, Route::TestedRun { .. }) || !context.tuning().memory.unrolls_gathers;
+    // A store that is blended to spare it a loop must not get one back in a vector that overhangs its array.
+    let is_fallback =
+        matches!(route, Route::TestedRun { run, .. } if run.partial_store != Some(PartialStore::BlendedUnlessFull));
+    let is_rare = is_cold || is_fallback || !context.tuning().memory.unrolls_gathers;
     let is_across_rows = matches!(route, Route::Private(PrivateRoute::AcrossRows));
     // The instructions take a 32-bit index as signed, and only one that is checked is sure to be small.
     let suits_instruction =
@@ -116,7 +119,9 @@ fn lane_route(context: &VersionContext, value: Value, address: &Address, is_prov
         }
         Some(stride) => {
             let run = plan_run(context, value, stride);
-            Route::TestedRun { run, is_proved: is_proved && !reads_past_lanes(context, access, run) }
+            let is_proved = is_proved && !reads_past_lanes(context, access, run);
+            let may_overhang = index.is_exact && !is_proved && can_read_into_slack(context, access, stride);
+            Route::TestedRun { run, is_proved, may_overhang }
         }
     }
 }
@@ -146,6 +151,12 @@ fn may_overhang_local_array(context: &VersionContext, access: &Access) -> bool {
         && context.tuning().memory.unrolls_gathers
 }
 
+/// As for `if (row < n) … a[row * n + k]` in a group of more than `n`, whose last vector always overhangs the array.
+fn can_read_into_slack(context: &VersionContext, access: &Access, stride: i64) -> bool {
+    let strides = access.bytes() as i64 + 1..=(LOCAL_SLACK_BYTES / context.lanes) as i64;
+    access.kind == AccessKind::Load && is_local(context, access) && strides.contains(&stride)
+}
+
 /// From the lowest lane's first byte to the highest lane's last.
 fn covered_bytes(context: &VersionContext, access: &Access, stride: i64) -> u64 {
     stride.unsigned_abs() * (context.lanes - 1) + access.bytes()
@@ -166,7 +177,10 @@ pub fn plan_run(context: &VersionContext, value: Value, stride: i64) -> Run {
         let is_wide = is_contiguous && (is_packed || fills_blocks(components).is_none());
         let transfer = if is_wide { Transfer::Wide(components * context.lanes) } else { Transfer::PerLane };
         let is_one_vector = is_contiguous && (is_packed || components == 1);
-        let partial_store = access.kind.writes().then(|| partial_store(context, access, is_one_vector));
+        let partial_store = access.kind.writes().then(|| match blends_lane_by_lane(context, value, stride) {
+            true => PartialStore::BlendedUnlessFull,
+            false => partial_store(context, access, is_one_vector),
+        });
         return Run { stride, checked_bytes: covered, transfer, partial_store };
     }
 
@@ -180,6 +194,18 @@ pub fn plan_run(context: &VersionContext, value: Value, stride: i64) -> Run {
     // The load also covers the gap behind the last lane, for which local memory has `LOCAL_SLACK_BYTES`.
     let checked_bytes = if is_local(context, access) { covered } else { loaded * width };
     Run { stride, checked_bytes, transfer, partial_store: None }
+}
+
+/// Where the active lanes change from one iteration to the next, as in a triangular loop, the end of a loop over them
+/// is mispredicted. For one machine vector, that costs more than reading and writing every lane.
+fn blends_lane_by_lane(context: &VersionContext, store: Value, stride: i64) -> bool {
+    let function = context.function;
+    let access = function.access(store).expect("an access");
+    is_local(context, access)
+        && access.components == 1
+        && stride.unsigned_abs() > access.bytes()
+        && context.lanes <= context.request.target.native_lanes()
+        && function[store].block.is_some_and(|it| function[context.divergence.frontiers.mask_owner(it)].loop_depth > 0)
 }
 
 /// `is_one_vector` says that the lanes' elements are consecutive.
