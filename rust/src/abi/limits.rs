@@ -43,7 +43,7 @@ pub const fn max_shuffled_stride(components: u64) -> u64 {
 }
 
 /// `exec` leaves this much readable memory behind the last local object, for the gap that a wide load covers, and for
-/// inactive lanes that a load reads past its array's end.
+/// inactive lanes or a window that a load reads past its array's end.
 pub const LOCAL_SLACK_BYTES: u64 = 4096;
 const _: () = {
     let mut components = 1;

@@ -172,6 +172,10 @@ pub struct MemoryTuning {
     pub max_tried_elements: u64,
     /// A constant table that fits so many vector registers is permuted, and not gathered from.
     pub max_table_registers: u64,
+    /// A window of local memory is permuted for lanes that fill so many registers, at the square of that in cost.
+    pub max_window_registers: u64,
+    /// In a group with longer rows, so few vectors have a clamped lane that a test for a run is cheaper than a window.
+    pub max_windowed_row_vectors: u64,
     /// For a pointer of unknown provenance. Each costs a comparison of all lanes; the slow path tries the others.
     pub max_searched_objects: usize,
     /// A gather, a scatter or a strided access that runs often has a load or a store for each lane. That is as fast as
@@ -292,6 +296,8 @@ impl Tuning {
             max_coalesced_components: 16,
             max_tried_elements: 10,
             max_table_registers: 4,
+            max_window_registers: 2,
+            max_windowed_row_vectors: 4,
             max_searched_objects: 8,
             unrolls_gathers: true,
             min_lazily_cleared_bytes: 512,

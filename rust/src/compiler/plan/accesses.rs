@@ -58,7 +58,9 @@ impl AccessPlan {
                 Pattern::Contiguous
             }
             Route::Run(_) | Route::TestedRun { .. } => Pattern::Strided,
-            Route::PerLane | Route::Table(_) | Route::Atomic(_) | Route::Private(_) => Pattern::PerLane,
+            Route::PerLane | Route::Table(_) | Route::Window(_) | Route::Atomic(_) | Route::Private(_) => {
+                Pattern::PerLane
+            }
         }
     }
 }
@@ -108,9 +110,19 @@ pub enum Route {
     PerLane,
     /// The object has so many entries. All are loaded, and each lane picks its own from the registers.
     Table(u64),
+    /// A load from local memory. If the active lanes lie in a window of one element for each lane, that is loaded and
+    /// permuted. Else they go as for `PerLane`. The index has 32 bits, and counts elements.
+    Window(WindowStart),
     /// Each lane has a copy of the object.
     Private(PrivateRoute),
     Atomic(AtomicPlan),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum WindowStart {
+    FirstLane,
+    /// The first lane's index, rounded down to a multiple of the number of lanes.
+    Aligned,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! The text form of a plan: the decisions about the kernel, and then the IR once for each version, with notes.
 
 use super::accesses::{AccessPlan, Address, AtomicPlan, Check, Failure, PartialStore, Prefetch, PrivateRoute, Route};
-use super::accesses::{LaneMoves, Run, Transfer, Update};
+use super::accesses::{LaneMoves, Run, Transfer, Update, WindowStart};
 use super::kernel::{Branching, GuardPlan, Plan, Skip, Version};
 use super::lanes::Division;
 use super::loops::{Fallback, LoopPlan, Repetition, VectorLoop, VersionedLoop};
@@ -226,6 +226,8 @@ fn access_plan(function: &Function, access: &Access, plan: &AccessPlan) -> Strin
         Route::TestedRun { run: it, .. } => format!("if even {}, or {}", run(access, plan, it), by_lane(plan)),
         Route::PerLane => by_lane(plan),
         Route::Table(entries) => format!("permutation of {entries} entries"),
+        Route::Window(WindowStart::FirstLane) => format!("if close a permuted window, or {}", by_lane(plan)),
+        Route::Window(WindowStart::Aligned) => format!("if close an aligned, permuted window, or {}", by_lane(plan)),
         Route::Private(PrivateRoute::Row { is_masked: true }) if access.kind.writes() => "one row, blended".to_owned(),
         Route::Private(PrivateRoute::Row { .. }) => "one row".to_owned(),
         Route::Private(PrivateRoute::EachRow(rows)) => format!("each of {rows} rows"),

@@ -12,7 +12,7 @@ use super::private::{access_private, access_rows};
 use super::runs::access_run;
 use super::search::find_lanes;
 use super::slow_path::{access_slowly, call_slow_path};
-use super::table::look_up;
+use super::table::{look_up, permute};
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::code_copy::{CodeCopy, Iteration};
 use crate::compiler::codegen::packs::build_operand;
@@ -119,6 +119,14 @@ fn fast_paths(context: AccessContext, value: ir::Value, common: Value, on_failur
             gather_or_scatter(context, pointers)
         }
         Route::Table(entries) => vec![look_up(checker(), entries)],
+        Route::Window(start) => {
+            let (checker, apart) = (checker(), builder.new_block("apart"));
+            let (window, elements) = Checker { on_failure: apart, ..checker }.window(start);
+            let read = permute(context, window, active.simd.lanes, elements);
+            ends.push((builder.block(), vec![read]));
+            builder.at_end(apart);
+            gather_or_scatter(context, checker.lanes())
+        }
         Route::Private(route) => access_private(checker(), route),
         Route::Atomic(atomic) => vec![update_atomically(context, atomic, checker().aligned_lanes(atomic.is_aligned))],
     };

@@ -9,7 +9,7 @@ use crate::abi::{IndexType, SCRATCH_OFFSET_BITS};
 use crate::compiler::codegen::active::Active;
 use crate::compiler::codegen::branches::Branches;
 use crate::compiler::llvm::{Block, Opcode, Value};
-use crate::compiler::plan::{Check, Index, Run};
+use crate::compiler::plan::{Check, Index, Run, WindowStart};
 
 /// The most elements that a check of 32-bit indices lets pass, so that its sums can't wrap.
 const NARROW_RANGE: i64 = 1 << 30;
@@ -73,6 +73,27 @@ impl Checker<'_> {
         let last = builder.add(first, builder.mul(active.last_lane(), builder.i64(run.stride)));
         builder.likely(builder.ult(last, offset_limit(builder, self.bounds.size, access.bytes())), self.on_failure);
         lowest
+    }
+
+    /// Checks that the active lanes are in bounds, and in one window. Returns the pointer to that, and each lane's
+    /// element in it. The window begins within the object, so it ends within local memory's slack.
+    pub fn window(self, start: WindowStart) -> (Value, Value) {
+        let AccessContext { active: active @ Active { builder, simd, .. }, access, plan, .. } = self.context;
+        let index = Index { stride: Some(1), ..plan.address.index.expect("an offset that varies") };
+        let indices = self.context.index_vector(index);
+        let first = match start {
+            WindowStart::FirstLane => builder.member(indices, 0),
+            WindowStart::Aligned => builder.and(builder.member(indices, 0), builder.i32(-(simd.lanes as i64))),
+        };
+        let wide = widen(self.context, index, first);
+        let offset = builder.add(self.common, builder.mul(wide, builder.i64(index.scale)));
+        let limit = self.exclude_wrapping(index, wide, offset_limit(builder, self.bounds.size, access.bytes()));
+        builder.likely(builder.ult(offset, limit), self.on_failure);
+        let inside = elements_below(builder, builder.sub(limit, offset), index.scale);
+        let usable = builder.resize(builder.apply("llvm.umin", &[inside, builder.i64(simd.lanes as i64)]), 32, false);
+        let elements = builder.sub(indices, simd.splat(first));
+        builder.usually(simd.all_below(active.zero_inactive(elements), usable), self.on_failure);
+        (builder.offset(self.bounds.start, offset), elements)
     }
 
     fn first_of_even_lanes(self, index: Index) -> Value {

@@ -12,7 +12,7 @@
 //! | What the speculative version assumes, and what it tests ahead | [`speculation`], [`stretches`] |
 //! | For each version: masks, divisions, blocks and guards | [`version`], [`arithmetic`] |
 //! | Which of the kernel's own vectors stay together | [`packs`] |
-//! | Each access's route, check and prefetch | [`address`], [`bounds`], [`routes`], [`atomics`], [`prefetch`] |
+//! | Each access's route, check and prefetch | [`address`], [`bounds`], [`routes`], [`permutations`], [`atomics`], [`prefetch`] |
 //! | Each loop's copies | [`versioning`], [`vector_loops`] |
 
 mod address;
@@ -30,6 +30,7 @@ mod lock_step;
 mod objects;
 mod one_lane;
 mod packs;
+mod permutations;
 mod prefetch;
 mod routes;
 mod specialization;

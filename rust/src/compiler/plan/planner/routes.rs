@@ -4,6 +4,7 @@ use super::address::{plan_address, stride_bytes};
 use super::atomics::plan_atomic;
 use super::bounds::{has_bounds, is_local, is_proved, object_bytes, storage};
 use super::context::VersionContext;
+use super::permutations::{table_entries, window_start};
 use crate::abi::{AccessKind, LOCAL_SLACK_BYTES, Safety, Space, Storage, UNTRACED_OBJECT, max_shuffled_stride};
 use crate::compiler::analysis::affine::AffineForm;
 use crate::compiler::analysis::uniform_objects::may_yet_access;
@@ -26,6 +27,7 @@ pub fn plan_access(context: &VersionContext, value: Value) -> AccessPlan {
         _ if is_scalar => Route::OnePlace,
         _ if has_copy_per_lane => Route::Private(private_route(context, value, &address)),
         _ if let Some(entries) = table_entries(context, access) => Route::Table(entries),
+        _ if let Some(start) = window_start(context, access, &address) => Route::Window(start),
         _ => lane_route(context, value, &address, is_proved),
     };
     let check = match route {
@@ -62,8 +64,10 @@ fn lane_moves(context: &VersionContext, value: Value, route: &Route, check: Chec
     let access = function.access(value).expect("an access");
     let is_cold = function[value].block.is_some_and(|it| function.is_cold(it));
     // A store that is blended to spare it a loop must not get one back in a vector that overhangs its array.
-    let is_fallback =
-        matches!(route, Route::TestedRun { run, .. } if run.partial_store != Some(PartialStore::BlendedUnlessFull));
+    let is_fallback = match route {
+        Route::TestedRun { run, .. } => run.partial_store != Some(PartialStore::BlendedUnlessFull),
+        _ => matches!(route, Route::Window(_)),
+    };
     let is_rare = is_cold || is_fallback || !context.tuning().memory.unrolls_gathers;
     let is_across_rows = matches!(route, Route::Private(PrivateRoute::AcrossRows));
     // The instructions take a 32-bit index as signed, and only one that is checked is sure to be small.
@@ -90,19 +94,6 @@ fn search(context: &VersionContext, access: &Access) -> Route {
         (0..objects.len()).filter(is_likely).take(context.tuning().memory.max_searched_objects).collect();
     let has_fast_path = !likely.is_empty() && access.space != Space::Private && !access.is_atomic();
     if has_fast_path { Route::Search(likely) } else { Route::SlowPath }
-}
-
-/// For a load of whole entries from a constant table that fits a few registers, unless the lanes are a run.
-fn table_entries(context: &VersionContext, access: &Access) -> Option<u64> {
-    let target = context.request.target;
-    let Storage::Constant { bytes } = storage(context, access)? else { return None };
-    let reads_entries = (access.kind, access.components) == (AccessKind::Load, 1)
-        && access.component_bits <= 32
-        && !context.shape(access.offset).is_exact()
-        && access.offset_alignment >= access.bytes();
-    let most = target.tuning.memory.max_table_registers * target.native_lanes();
-    let can_permute = target.permutation.is_some() && context.lanes >= target.native_lanes();
-    Some(bytes / access.bytes()).filter(|entries| reads_entries && can_permute && (2..=most).contains(entries))
 }
 
 fn lane_route(context: &VersionContext, value: Value, address: &Address, is_proved: bool) -> Route {

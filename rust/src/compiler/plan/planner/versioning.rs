@@ -75,9 +75,12 @@ fn is_hoistable(context: &VersionContext, value: Value, checked: &AccessPlan, of
         Route::Atomic(_) | Route::SlowPath | Route::Search(_) => false,
         // Beside a gather, or the shuffles of another stride, a check is nothing.
         Route::Private(route) => matches!(route, PrivateRoute::Row { .. }),
-        Route::OnePlace | Route::Run(_) | Route::TestedRun { .. } | Route::PerLane | Route::Table(_) => {
-            needs_no_shuffle(context, value, offset.stride)
-        }
+        Route::OnePlace
+        | Route::Run(_)
+        | Route::TestedRun { .. }
+        | Route::PerLane
+        | Route::Table(_)
+        | Route::Window(_) => needs_no_shuffle(context, value, offset.stride),
     };
     suits && checked.check != Check::Proved && context.function.known_object(access).is_some()
 }
