@@ -23,7 +23,7 @@ kernel void ring(global int* out, local short* row, int length) {
     int x = get_local_id(0);
     row[x] = x - 9;
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (x % 5 != 0) out[x] = row[(x + 1) % length];
+    if (x % 5 != 0) out[x] = row[x + 1 < length ? x + 1 : 0];
 }
 
 //! launch butterfly global=64 local=64

@@ -4,7 +4,8 @@ use super::bounds::{is_local, storage};
 use super::context::VersionContext;
 use crate::abi::{AccessKind, IndexType, LOCAL_SLACK_BYTES, Storage};
 use crate::compiler::analysis::shape::Shape;
-use crate::compiler::ir::{Access, BinaryOp, Op};
+use crate::compiler::analysis::slice::depends_through;
+use crate::compiler::ir::{Access, BinaryOp, Op, Value};
 use crate::compiler::plan::accesses::{Address, Index, WindowStart};
 
 /// For a load of whole entries from a constant table that fits a few registers, unless the lanes are a run.
@@ -40,7 +41,20 @@ fn can_permute(context: &VersionContext, access: &Access) -> bool {
 fn is_often_at_edge(context: &VersionContext, index: Index) -> bool {
     let longest_row = context.tuning().memory.max_windowed_row_vectors * context.lanes;
     let row = context.request.spec.local_size.map(|local| context.geometry.group_extent(local)[0] as u64);
-    !index.is_exact && index.stride == Some(1) && row.is_some_and(|it| it <= longest_row)
+    let is_likely_run = |value| matches!(context.shape(value), Shape::Likely(_));
+    index.stride == Some(1)
+        && row.is_some_and(|it| it <= longest_row)
+        && depends_through(context.function, index.value, is_likely_run, |it| is_clamp(context, it))
+}
+
+/// Some lanes may get a bound that all share in the place of their own value.
+fn is_clamp(context: &VersionContext, value: Value) -> bool {
+    let choices = match *context.function.op(value) {
+        Op::Binary(op, left, right) if op.is_extremum() => [left, right],
+        Op::Select(condition, if_true, if_false) if !context.is_uniform(condition) => [if_true, if_false],
+        _ => return false,
+    };
+    choices.iter().any(|&it| context.is_uniform(it))
 }
 
 /// As for `tile[lid ^ step]`, which only reorders an aligned run.
