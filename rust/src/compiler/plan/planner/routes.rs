@@ -129,13 +129,13 @@ fn often_has_inactive_lanes_outside(context: &VersionContext, value: Value, stri
     frontiers.mask_owner(block) != Block::ENTRY && may_leave_object
 }
 
-/// As `if (lid > 0) sum += tile[lid - 1]` does, once in every group. Elsewhere the slow path is less code, and copies
-/// a contiguous run quickly enough.
+/// As `if (lid > 0) sum += tile[lid - 1]` does, once in every group, but not a reduction's `tile[lid + step]`.
+/// Elsewhere the slow path is less code, and copies a contiguous run quickly enough.
 fn may_overhang_local_array(context: &VersionContext, access: &Access) -> bool {
     let AffineForm { terms, constant } = AffineForm::without_overflow(context.function, access.offset);
     let gathers_in_one_instruction =
         context.request.target.has_gather && access.components == 1 && access.component_bits >= 32;
-    (constant != 0 || terms.len() > 1)
+    (constant != 0 || terms.iter().any(|term| term.factor < 0))
         && access.kind == AccessKind::Load
         && is_local(context, access)
         && gathers_in_one_instruction
